@@ -1,4 +1,4 @@
-import { isGroupRunning } from '@terminator-kit/core';
+import { isGroupRunning } from '@terminator-kit/process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually, runBin, succeeded } from '../support/index.ts';

@@ -1,4 +1,5 @@
-import { endGroup, entryPath, Progress, spawnGroup } from '@terminator-kit/core';
+import { endGroup, spawnGroup } from '@terminator-kit/process';
+import { entryPath, Progress } from '@terminator-kit/core';
 import type { ChildProcess } from 'node:child_process';
 import { temporaryHome } from './home.ts';
 

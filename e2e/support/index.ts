@@ -1,6 +1,17 @@
-export * from './commands.ts';
-export * from './home.ts';
-export * from './installed-package.ts';
-export * from './mcp-client.ts';
-export * from './http-agent.ts';
-export * from './ports.ts';
+export {
+  type Bin,
+  eventually,
+  type Finished,
+  run,
+  runBin,
+  type RunOptions,
+  start,
+  startBin,
+  type Started,
+  succeeded,
+} from './commands.ts';
+export { type Home, temporaryFolder, temporaryHome } from './home.ts';
+export { installedPackage, installInto, NODES, npm, npmProgram, pathWithNode } from './installed-package.ts';
+export { connectClient, type Mcp, type McpOptions, startMcp } from './mcp-client.ts';
+export { startHttpAgent } from './http-agent.ts';
+export { freePort } from './ports.ts';

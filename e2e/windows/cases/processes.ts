@@ -1,11 +1,5 @@
-import {
-  confineGroup,
-  endGroup,
-  isGroupRunning,
-  spawnGroup,
-  windowsCommand,
-  writeAtomically,
-} from '@terminator-kit/core';
+import { confineGroup, endGroup, isGroupRunning, spawnGroup, windowsCommand } from '@terminator-kit/process';
+import { writeAtomically } from '@terminator-kit/core';
 import { runningSince } from '@terminator-kit/win32';
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';

@@ -1,4 +1,5 @@
-import { entryPath, Progress, spawnGroup } from '@terminator-kit/core';
+import { entryPath, Progress } from '@terminator-kit/core';
+import { spawnGroup } from '@terminator-kit/process';
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';

@@ -1,13 +1,43 @@
-export * from './check.ts';
-export * from './driver.ts';
-export * from './geometry.ts';
-export * from './headless.ts';
-export * from './input-port.ts';
-export * from './launch-port.ts';
-export * from './name-filter.ts';
-export * from './node.ts';
-export * from './roles.ts';
-export * from './screen-port.ts';
-export * from './tree-port.ts';
-export * from './keys.ts';
-export * from './overlay-layout.ts';
+export type { Check } from './check.ts';
+export type { Driver } from './driver.ts';
+export {
+  centerOf,
+  containsPoint,
+  enclosingRect,
+  intersection,
+  type Point,
+  type Rect,
+  sameRect,
+} from './geometry.ts';
+export { asksForHeadless } from './headless.ts';
+export type { Direction, InputPort, KeyStroke, Modifier, MouseButton, NamedKey } from './input-port.ts';
+export type { LaunchedProcess, LaunchPort } from './launch-port.ts';
+export { fold, type NameFilter, passesFilter } from './name-filter.ts';
+export {
+  type CellPosition,
+  type Detail,
+  flatten,
+  type NodeRef,
+  type Owner,
+  parentsOf,
+  type Range,
+  type UiNode,
+} from './node.ts';
+export { type Role, ROLES } from './roles.ts';
+export {
+  type ClipboardPort,
+  LABEL_POSITIONS,
+  type Monitor,
+  type NativeWindow,
+  type Overlay,
+  type OverlayBox,
+  type OverlayLabel,
+  type OverlayPort,
+  type Pixels,
+  type ScreenPort,
+  type WindowCommand,
+  type WindowPort,
+} from './screen-port.ts';
+export { type AppWindow, type ElementAction, exited, type Pacing, type TreePort } from './tree-port.ts';
+export { parseKeys, textToStrokes } from './keys.ts';
+export { bannerPatch, boxPatches, type Patch, type RenderText } from './overlay-layout.ts';

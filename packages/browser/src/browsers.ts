@@ -1,4 +1,5 @@
-import { AutomationError, isGroupRunning, Progress } from '@terminator-kit/core';
+import { AutomationError, Progress } from '@terminator-kit/core';
+import { isGroupRunning } from '@terminator-kit/process';
 import { withConnection } from './connection.ts';
 import { type Brand, findBrowser, installedBrands } from './installed.ts';
 import { Profile } from './profile.ts';

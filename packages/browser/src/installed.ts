@@ -1,4 +1,5 @@
-import { AutomationError, variableOf } from '@terminator-kit/core';
+import { AutomationError } from '@terminator-kit/core';
+import { variableOf } from '@terminator-kit/process';
 import { basename, join } from 'node:path';
 import which from 'which';
 

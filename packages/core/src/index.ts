@@ -1,24 +1,64 @@
-export * from './atomic-file.ts';
-export * from './detached-program.ts';
-export * from './cut-secrets.ts';
-export * from './diagnostics.ts';
-export * from './errors.ts';
-export * from './locations.ts';
-export * from './nearest.ts';
-export * from './process-group.ts';
-export { linuxProcess } from './process-state.ts';
-export * from './process-table.ts';
-export * from './progress.ts';
-export * from './rounded-number.ts';
-export * from './schema.ts';
-export * from './scope.ts';
-export * from './secret-forms.ts';
-export * from './text-file.ts';
-export * from './text-pattern.ts';
-export * from './tool.ts';
-export * from './tool-arguments.ts';
-export * from './tool-registry.ts';
-export * from './windows-command.ts';
-export { confineGroup } from './windows-group.ts';
-export * from './yaml-source.ts';
-export * from './yaml-text.ts';
+export { movePath, writeAtomically } from './files/replace-file.ts';
+export { maskCutSecrets } from './secrets/cut-secrets.ts';
+export {
+  type Diagnostic,
+  formatDiagnostic,
+  formatPosition,
+  type Position,
+  throwIfErrors,
+} from './diagnostics.ts';
+export {
+  AutomationError,
+  describeError,
+  type ErrorCode,
+  type ErrorDetails,
+  hasCode,
+  messageOf,
+  systemCode,
+  toAutomationError,
+} from './errors.ts';
+export { dataDirectory, entryPath, packageRoot, packageVersion } from './locations.ts';
+export { didYouMean, nearestWord } from './nearest.ts';
+export { type Limit, Progress } from './progress.ts';
+export { roundedKey } from './rounded-number.ts';
+export {
+  checkSchema,
+  type Fields,
+  type Infer,
+  type InferFields,
+  isRecord,
+  objectSchema,
+  type ObjectSchema,
+  type Schema,
+  type SchemaProblem,
+} from './tools/schema.ts';
+export { Scope } from './scope.ts';
+export { encodedForms } from './secrets/secret-forms.ts';
+export { decodeText, MAX_TEXT_FILE_BYTES, readTextFile } from './files/text-file.ts';
+export { patternForAny } from './text-pattern.ts';
+export {
+  type Question,
+  type SequenceView,
+  type Tool,
+  type ToolArguments,
+  type ToolCall,
+  type ToolDefinition,
+  type ToolEffect,
+  type ToolEvent,
+  toolFamily,
+  type ToolImage,
+  type ToolResult,
+  type ToolSpec,
+} from './tools/tool.ts';
+export { convertToSchema, prepareArguments, type PreparedArguments } from './tools/tool-arguments.ts';
+export { ToolRegistry } from './tools/tool-registry.ts';
+export { type DataPath, parseYaml, type YamlSource } from './files/yaml-source.ts';
+export { toYaml } from './files/yaml-text.ts';
+export {
+  namesIn,
+  PRIVATE_FILE,
+  PRIVATE_FOLDER,
+  readJson,
+  readSlice,
+  unlessMissing,
+} from './files/own-files.ts';

@@ -20,7 +20,16 @@ import { valueTools } from './ui/value-tools.ts';
 import { windowTools } from './ui/window-tools.ts';
 import { getFocusedWindowTree, getWindowTree } from './ui/window-tree.ts';
 
-export * from './browser/index.ts';
+export {
+  type BrowserScriptArguments,
+  browserTools,
+  chooseBrowser,
+  evaluateInBrowser,
+  isBrowserProcess,
+  listDom,
+  reportedFailure,
+  resultText,
+} from './browser/index.ts';
 export { INSTRUCTIONS } from './instructions.ts';
 export { type DesktopAccess, openedPids } from './ui/context.ts';
 export { MASK } from './ui/keyboard-tools.ts';

@@ -1,5 +1,6 @@
 import type { LaunchedProcess, LaunchPort } from '@terminator-kit/accessibility';
-import { AutomationError, type Progress, startDetached } from '@terminator-kit/core';
+import { AutomationError, type Progress } from '@terminator-kit/core';
+import { startDetached } from '@terminator-kit/process';
 import type { DriverHost } from '@terminator-kit/driver-host';
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';

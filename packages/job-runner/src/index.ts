@@ -14,15 +14,6 @@ export { delegateLaunch } from './launch/delegate.ts';
 export { continueLaunch } from './launch/hand-off.ts';
 export { hasOwnTerminal, launchProcess } from './launch/launchers.ts';
 export { WorkflowTerminalService } from './launch/terminal-service.ts';
-export {
-  diagnoseWorkflow,
-  findWorkflowFiles,
-  readWorkflowCatalog,
-  summarizeWorkflow,
-} from './load/catalog.ts';
-export { parseWorkflowFile } from './load/load-workflow.ts';
-export type { WorkflowFile } from './load/model.ts';
-export { WORKFLOW_SCHEMA } from './load/schema.ts';
 export type { RunEvent, Transition } from './report/events.ts';
 export {
   describeTransition,
@@ -36,6 +27,3 @@ export { formatSummary } from './report/summary.ts';
 export type { RegisteredRun, RunOptions, RunResult } from './run/options.ts';
 export { runWorkflow } from './run/run-workflow.ts';
 export type { CommandStepRequest, CustomStepRequest, StepExecutor } from './steps/host-executor.ts';
-export { changesOf } from './worktree/changes.ts';
-export { mergeRun } from './worktree/merge.ts';
-export { pruneRuns } from './worktree/prune.ts';

@@ -1,5 +1,3 @@
-// Libraries that most runs never need. Their callers are synchronous, so import() cannot put off loading them.
+// A library that most runs never need. Its caller is synchronous, so import() cannot put off loading it.
 /* eslint-disable @typescript-eslint/no-require-imports */
 exports.dotenv = () => require('dotenv');
-exports.liquidjs = () => require('liquidjs');
-exports.tinyglobby = () => require('tinyglobby');

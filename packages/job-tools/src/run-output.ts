@@ -1,4 +1,5 @@
-import { readSlice, type RunRecord, type WorkflowRegistryService } from '@terminator-kit/run-registry';
+import { readSlice } from '@terminator-kit/core';
+import type { RunRecord, WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 

@@ -5,7 +5,7 @@ import {
   WORKFLOW_DECISION_STEERING_ENV,
   WORKFLOW_DECISION_STEERING_HOST,
 } from '@terminator-kit/job-runner';
-import { unlessMissing } from '@terminator-kit/run-registry';
+import { unlessMissing } from '@terminator-kit/core';
 import type { Pi } from './pi-api.ts';
 
 const STEP_REMINDER = 'workflow-step-reminder';

@@ -1,4 +1,4 @@
-import { objectSchema, type Tool, toolFamily } from '@terminator-kit/core';
+import { objectSchema, readSlice, type Tool, toolFamily } from '@terminator-kit/core';
 import {
   callTool,
   describeRun,
@@ -9,7 +9,6 @@ import {
   type Session,
 } from '@terminator-kit/job-tools';
 import {
-  readSlice,
   readWorkflowProgress,
   type RunRecord,
   summarizeWorkflowProgress,

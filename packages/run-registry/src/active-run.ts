@@ -1,7 +1,6 @@
-import { hasCode, Progress } from '@terminator-kit/core';
+import { hasCode, PRIVATE_FILE, Progress } from '@terminator-kit/core';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PRIVATE_FILE } from './files.ts';
 import { appendProgress, type ProgressEvent } from './progress-log.ts';
 import type { RunEnding, RunRecord } from './record.ts';
 import type { RunFolder } from './run-folder.ts';

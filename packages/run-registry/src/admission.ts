@@ -1,10 +1,9 @@
-import { AutomationError } from '@terminator-kit/core';
+import { AutomationError, PRIVATE_FILE, unlessMissing } from '@terminator-kit/core';
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
-import { PRIVATE_FILE, unlessMissing } from './files.ts';
 import { firstFreeName, generatedName, slugOf, suggestCommand } from './names.ts';
-import { isAlive, ownIdentity } from './process-identity.ts';
+import { isAlive, ownIdentity } from '@terminator-kit/process';
 import { PROGRESS_FILE } from './progress-log.ts';
 import {
   FORMAT_VERSION,

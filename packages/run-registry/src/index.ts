@@ -1,10 +1,35 @@
 export type { ActiveRun } from './active-run.ts';
 export { assertRecoverable, type Promotion, type Registration } from './admission.ts';
-export * from './files.ts';
-export * from './lock.ts';
-export * from './names.ts';
-export * from './page.ts';
-export { identify, isAlive, type ProcessIdentity } from './process-identity.ts';
-export * from './progress-log.ts';
-export * from './record.ts';
-export * from './registry-service.ts';
+export { firstFreeName, generatedName, safeSegment, shellWord, slugOf, suggestCommand } from './names.ts';
+export { type Page, pageOf } from './page.ts';
+export {
+  appendProgress,
+  type JobProgress,
+  PROGRESS_FILE,
+  type ProgressEvent,
+  type ProgressStatus,
+  readProgressFrom,
+  readWorkflowProgress,
+  type StepProgress,
+  summarizeWorkflowProgress,
+} from './progress-log.ts';
+export {
+  type ExecutionCursor,
+  type ExecutionState,
+  FORMAT_VERSION,
+  hasFailed,
+  isLive,
+  type Launcher,
+  OWNER_ENV,
+  type RecoveryClaim,
+  type RunAddress,
+  type RunEnding,
+  type RunLaunch,
+  type RunOutcome,
+  type RunRecord,
+  type RunStage,
+  stageOf,
+  STAGES,
+  statusOf,
+} from './record.ts';
+export { type RunFilter, type RunSelector, WorkflowRegistryService } from './registry-service.ts';

@@ -1,7 +1,6 @@
-import { isRecord } from '@terminator-kit/core';
+import { isRecord, PRIVATE_FILE, readSlice } from '@terminator-kit/core';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PRIVATE_FILE, readSlice } from './files.ts';
 
 export const PROGRESS_FILE = 'progress.ndjson';
 

@@ -1,8 +1,7 @@
-import { AutomationError, endGroup, writeAtomically } from '@terminator-kit/core';
+import { AutomationError, namesIn, PRIVATE_FOLDER, readJson, writeAtomically } from '@terminator-kit/core';
+import { endGroup, identifyChild, isGroupAlive, type ProcessIdentity } from '@terminator-kit/process';
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn, PRIVATE_FOLDER, readJson } from './files.ts';
-import { identifyChild, isGroupAlive, type ProcessIdentity } from './process-identity.ts';
 import { FORMAT_VERSION, type RunRecord } from './record.ts';
 
 export interface ControlRequest {

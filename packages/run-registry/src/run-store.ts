@@ -1,10 +1,15 @@
-import { type AutomationError, hasCode, movePath } from '@terminator-kit/core';
+import {
+  type AutomationError,
+  hasCode,
+  movePath,
+  namesIn,
+  PRIVATE_FOLDER,
+  unlessMissing,
+} from '@terminator-kit/core';
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { namesIn, PRIVATE_FOLDER, unlessMissing } from './files.ts';
-import { withLock } from './lock.ts';
+import { isAlive, withLock } from '@terminator-kit/process';
 import { safeSegment } from './names.ts';
-import { isAlive } from './process-identity.ts';
 import { type RunAddress, type RunEnding, type RunRecord, type RunStage, stageOf, STAGES } from './record.ts';
 import { RunFolder } from './run-folder.ts';
 

@@ -1,4 +1,5 @@
-import { AutomationError, endGroup, spawnGroup, systemCode } from '@terminator-kit/core';
+import { AutomationError, systemCode } from '@terminator-kit/core';
+import { endGroup, spawnGroup } from '@terminator-kit/process';
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import type { Socket } from 'node:net';

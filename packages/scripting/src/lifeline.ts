@@ -1,4 +1,5 @@
-import { type Scope, spawnGroup } from '@terminator-kit/core';
+import type { Scope } from '@terminator-kit/core';
+import { spawnGroup } from '@terminator-kit/process';
 import type { Socket } from 'node:net';
 
 /** Each line lists the groups that are running. The pipe closes when this process ends, however it does. */

@@ -3,11 +3,10 @@ import { type Desktop, listApplications } from '@terminator-kit/desktop';
 import { describeScreen, desktopTools, INSTRUCTIONS } from '@terminator-kit/desktop-tools';
 import { commandTools, StoppableRegistry } from '@terminator-kit/scripting';
 import { executeSequenceTool, workflowFileTools } from '@terminator-kit/workflow';
-import { desktopLink } from './classic/desktop-link.ts';
+import { desktopLink } from '@terminator-kit/classic';
 import { DesktopConnection, type DisplayOptions } from './desktop-connection.ts';
 import { programEnvironment } from './program-environment.ts';
-import { recorded } from './recording/recorder.ts';
-import { saveSequenceTool } from './recording/save-sequence.ts';
+import { recorded, saveSequenceTool } from '@terminator-kit/recording';
 
 const PROBE_TIMEOUT_MS = 10_000;
 

@@ -1,12 +1,30 @@
-export * from './abi/constants.ts';
-export * from './abi/functions.ts';
-export * from './abi/interfaces.ts';
-export * from './abi/layouts.ts';
-export * from './abi/msaa-constants.ts';
-export * from './abi/types.ts';
-export * from './abi/uia-constants.ts';
-export * from './command-line.ts';
-export * from './native.ts';
-export * from './process-tree.ts';
-export * from './processes.ts';
-export * from './struct.ts';
+export { WIN } from './abi/constants.ts';
+export { FUNCTIONS } from './abi/functions.ts';
+export { CLASSES, INTERFACES } from './abi/interfaces.ts';
+export { LAYOUTS } from './abi/layouts.ts';
+export { MSAA } from './abi/msaa-constants.ts';
+export { CALLBACKS, TYPES } from './abi/types.ts';
+export { UIA } from './abi/uia-constants.ts';
+export { batchArguments, quoteArgument } from './command-line.ts';
+export {
+  callOffThread,
+  callSlot,
+  integerFrom,
+  memoryAt,
+  type NativeFunction,
+  pointerFrom,
+  textFrom,
+  textIn,
+  win,
+} from './native.ts';
+export { ProcessTree } from './process-tree.ts';
+export {
+  descendantsOf,
+  isRunning,
+  listProcesses,
+  openProcess,
+  runningSince,
+  startTimeOf,
+  withProcess,
+} from './processes.ts';
+export { sizeOf, Struct } from './struct.ts';

@@ -1,10 +1,6 @@
 import { AutomationError, formatPosition } from '@terminator-kit/core';
-import {
-  diagnoseWorkflow,
-  findWorkflowFiles,
-  firstLine,
-  readWorkflowCatalog,
-} from '@terminator-kit/job-runner';
+import { diagnoseWorkflow, findWorkflowFiles, readWorkflowCatalog } from '@terminator-kit/job-model';
+import { firstLine } from '@terminator-kit/job-runner';
 import { statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 

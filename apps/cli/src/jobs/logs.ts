@@ -1,5 +1,5 @@
-import { systemCode } from '@terminator-kit/core';
-import { hasFailed, isLive, readSlice, statusOf, suggestCommand } from '@terminator-kit/run-registry';
+import { readSlice, systemCode } from '@terminator-kit/core';
+import { hasFailed, isLive, statusOf, suggestCommand } from '@terminator-kit/run-registry';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';

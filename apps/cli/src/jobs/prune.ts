@@ -1,5 +1,5 @@
 import { AutomationError } from '@terminator-kit/core';
-import { pruneRuns } from '@terminator-kit/job-runner';
+import { pruneRuns } from '@terminator-kit/workspace';
 import { WorkflowRegistryService } from '@terminator-kit/run-registry';
 
 const SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };

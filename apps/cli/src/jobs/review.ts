@@ -1,4 +1,4 @@
-import { changesOf, mergeRun } from '@terminator-kit/job-runner';
+import { changesOf, mergeRun } from '@terminator-kit/workspace';
 import { statusOf } from '@terminator-kit/run-registry';
 import { spawnSync } from 'node:child_process';
 import { namedRun, type RunFlags } from './named-run.ts';

@@ -1,6 +1,6 @@
 import { MARKS } from '@terminator-kit/job-runner';
 import type { Excerpt } from '@terminator-kit/report';
-import { readSlice } from '@terminator-kit/run-registry';
+import { readSlice } from '@terminator-kit/core';
 import { basename } from 'node:path';
 import type { Span } from './job-spans.ts';
 

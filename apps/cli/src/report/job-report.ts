@@ -1,13 +1,7 @@
 import { readSequenceRuns, type SequenceRun } from '@terminator-kit/job-runner';
 import type { Entry, EntryStatus, Report } from '@terminator-kit/report';
-import {
-  isLive,
-  namesIn,
-  readJson,
-  readWorkflowProgress,
-  type RunRecord,
-  statusOf,
-} from '@terminator-kit/run-registry';
+import { isLive, readWorkflowProgress, type RunRecord, statusOf } from '@terminator-kit/run-registry';
+import { namesIn, readJson } from '@terminator-kit/core';
 import type { RunRecord as SequenceRecord } from '@terminator-kit/workflow';
 import { basename, join } from 'node:path';
 import { fileExcerpt, stepLogs } from './job-logs.ts';

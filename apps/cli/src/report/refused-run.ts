@@ -1,4 +1,4 @@
-import { readSlice } from '@terminator-kit/run-registry';
+import { readSlice } from '@terminator-kit/core';
 import { parseArgs } from 'node:util';
 import { writeReport } from './write-report.ts';
 

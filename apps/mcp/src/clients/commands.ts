@@ -1,4 +1,5 @@
-import { AutomationError, systemCode, windowsCommand } from '@terminator-kit/core';
+import { AutomationError, systemCode } from '@terminator-kit/core';
+import { windowsCommand } from '@terminator-kit/process';
 import { spawnSync } from 'node:child_process';
 import { AGENT_NAME } from '../identity.ts';
 import type { Launch } from './catalog.ts';

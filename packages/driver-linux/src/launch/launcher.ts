@@ -1,5 +1,6 @@
 import type { LaunchedProcess, LaunchPort } from '@terminator-kit/accessibility';
-import { AutomationError, type Progress, startDetached } from '@terminator-kit/core';
+import { AutomationError, type Progress } from '@terminator-kit/core';
+import { startDetached } from '@terminator-kit/process';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';

@@ -1,4 +1,5 @@
-import { AutomationError, type Progress, spawnGroup } from '@terminator-kit/core';
+import { AutomationError, type Progress } from '@terminator-kit/core';
+import { spawnGroup } from '@terminator-kit/process';
 import { randomBytes } from 'node:crypto';
 import { closeSync, mkdtempSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

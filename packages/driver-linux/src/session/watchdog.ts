@@ -1,4 +1,4 @@
-import { spawnGroup } from '@terminator-kit/core';
+import { spawnGroup } from '@terminator-kit/process';
 import type { Socket } from 'node:net';
 import { PRIVATE_MARK } from './session.ts';
 

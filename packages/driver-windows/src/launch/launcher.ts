@@ -1,5 +1,6 @@
 import type { LaunchedProcess, LaunchPort } from '@terminator-kit/accessibility';
-import { AutomationError, type Progress, windowsCommand } from '@terminator-kit/core';
+import { AutomationError, type Progress } from '@terminator-kit/core';
+import { windowsCommand } from '@terminator-kit/process';
 import {
   descendantsOf,
   integerFrom,

@@ -1,4 +1,5 @@
-import { AutomationError, didYouMean, findWindowsProgram, type Progress } from '@terminator-kit/core';
+import { AutomationError, didYouMean, type Progress } from '@terminator-kit/core';
+import { findWindowsProgram } from '@terminator-kit/process';
 import { textFrom, WIN, win } from '@terminator-kit/win32';
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';

@@ -1,5 +1,6 @@
 import { AutomationError, describeError } from '@terminator-kit/core';
-import { runWorkflow, summarizeWorkflow } from '@terminator-kit/job-runner';
+import { runWorkflow } from '@terminator-kit/job-runner';
+import { summarizeWorkflow } from '@terminator-kit/job-model';
 import { readRows, type Row, Secrets } from '@terminator-kit/workflow';
 import type { Submission } from '../protocol.ts';
 import type { CheckContext, CheckedFile, SubmitRequest } from './checked-file.ts';

@@ -1,4 +1,5 @@
-import { endGroup, entryPath, spawnGroup } from '@terminator-kit/core';
+import { endGroup, spawnGroup } from '@terminator-kit/process';
+import { entryPath } from '@terminator-kit/core';
 import { type RunAddress, WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';

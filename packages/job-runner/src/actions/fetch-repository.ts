@@ -1,12 +1,19 @@
-import { AutomationError, describeError, hasCode, movePath, writeAtomically } from '@terminator-kit/core';
-import { PRIVATE_FOLDER, unlessMissing } from '@terminator-kit/run-registry';
+import {
+  AutomationError,
+  describeError,
+  hasCode,
+  movePath,
+  PRIVATE_FOLDER,
+  unlessMissing,
+  writeAtomically,
+} from '@terminator-kit/core';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { serverUrl } from '../github/contexts.ts';
-import type { RemoteReference } from '../load/reference.ts';
+import type { RemoteReference } from '@terminator-kit/job-model';
 import type { Setting } from '../run/frames.ts';
 import type { Session } from '../run/session.ts';
-import { Git } from '../worktree/git.ts';
+import { Git } from '@terminator-kit/workspace';
 
 const LOOK_UP_MS = 30_000;
 const FETCH_MS = 10 * 60_000;

@@ -1,7 +1,6 @@
 import { AutomationError, hasCode } from '@terminator-kit/core';
 import { join } from 'node:path';
-import { expand, expandMap, type Variables } from '../expressions/evaluate.ts';
-import { parseReference, skipHint } from '../load/reference.ts';
+import { expand, expandMap, parseReference, skipHint, type Variables } from '@terminator-kit/job-model';
 import type { ActiveStep, StepList } from '../steps/step-types.ts';
 import { fetchRepository } from './fetch-repository.ts';
 import { type Metadata, readMetadata } from './metadata.ts';

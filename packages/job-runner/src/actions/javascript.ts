@@ -1,10 +1,8 @@
 import { describeError, hasCode } from '@terminator-kit/core';
 import { join } from 'node:path';
-import type { Variables } from '../expressions/evaluate.ts';
+import { matchesAny, type Step, stepLabel, type Variables } from '@terminator-kit/job-model';
 import { contextVariables } from '../github/contexts.ts';
 import { ownCommand } from '../launch/bin-directory.ts';
-import { type Step, stepLabel } from '../load/model.ts';
-import { matchesAny } from '../load/reference.ts';
 import { runProcess } from '../steps/run-process.ts';
 import { runStep } from '../steps/run-step.ts';
 import { processEnvironment } from '../steps/step-environment.ts';

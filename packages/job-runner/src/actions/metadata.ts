@@ -1,13 +1,17 @@
 import { AutomationError, throwIfErrors } from '@terminator-kit/core';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkAgainstSchema } from '../load/check-schema.ts';
-import { checkActionExpressions } from '../load/check-expressions.ts';
-import { Findings } from '../load/findings.ts';
-import { readWithImports } from '../load/merge-sources.ts';
-import type { Scalar, Step } from '../load/model.ts';
-import { needsDocker, skipHint } from '../load/reference.ts';
-import { ACTION_SCHEMA } from '../load/schema.ts';
+import {
+  ACTION_SCHEMA,
+  checkActionExpressions,
+  checkAgainstSchema,
+  Findings,
+  needsDocker,
+  readWithImports,
+  type Scalar,
+  skipHint,
+  type Step,
+} from '@terminator-kit/job-model';
 
 /** An `action.yml`. */
 export interface Metadata {

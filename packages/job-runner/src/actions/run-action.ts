@@ -1,5 +1,5 @@
 import { didYouMean } from '@terminator-kit/core';
-import { expandMap } from '../expressions/evaluate.ts';
+import { expandMap } from '@terminator-kit/job-model';
 import { listScope } from '../steps/list-scope.ts';
 import { runSteps } from '../steps/run-steps.ts';
 import type { ActiveStep, Failure, StepList } from '../steps/step-types.ts';

@@ -1,5 +1,4 @@
-import { AutomationError, didYouMean, writeAtomically } from '@terminator-kit/core';
-import { readJson } from '@terminator-kit/run-registry';
+import { AutomationError, didYouMean, readJson, writeAtomically } from '@terminator-kit/core';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decisionInstructions } from '../repair/prompts.ts';

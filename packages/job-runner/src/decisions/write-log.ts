@@ -1,8 +1,14 @@
-import { PRIVATE_FILE } from '@terminator-kit/run-registry';
+import { PRIVATE_FILE } from '@terminator-kit/core';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { declaredEntries, own, type RunDirectoryEntry, toList, type Workflow } from '../load/model.ts';
+import {
+  declaredEntries,
+  own,
+  type RunDirectoryEntry,
+  toList,
+  type Workflow,
+} from '@terminator-kit/job-model';
 import { fingerprint, type OwedFile } from './owed-files.ts';
 
 /** File times move in ticks of up to 10 ms, and a rewrite within one tick would go unseen. */

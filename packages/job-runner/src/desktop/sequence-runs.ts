@@ -1,5 +1,11 @@
-import { AutomationError, writeAtomically } from '@terminator-kit/core';
-import { namesIn, PRIVATE_FOLDER, readJson, unlessMissing } from '@terminator-kit/run-registry';
+import {
+  AutomationError,
+  namesIn,
+  PRIVATE_FOLDER,
+  readJson,
+  unlessMissing,
+  writeAtomically,
+} from '@terminator-kit/core';
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 

@@ -1,9 +1,8 @@
-import { didYouMean, entryPath, isRecord, readTextFile } from '@terminator-kit/core';
-import { PRIVATE_FILE } from '@terminator-kit/run-registry';
+import { didYouMean, entryPath, isRecord, PRIVATE_FILE, readTextFile } from '@terminator-kit/core';
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { givenInputs } from '../actions/find-action.ts';
-import type { Variables } from '../expressions/evaluate.ts';
+import type { Variables } from '@terminator-kit/job-model';
 import { ownCommand } from '../launch/bin-directory.ts';
 import { firstLine } from '../report/plain-lines.ts';
 import { resolveDirectory } from '../steps/resolve-step.ts';

@@ -1,7 +1,6 @@
 import { hostname, userInfo } from 'node:os';
 import { join, relative } from 'node:path';
-import { toText, type Variables } from '../expressions/evaluate.ts';
-import { inputsAsText } from '../plan/inputs.ts';
+import { inputsAsText, toText, type Variables } from '@terminator-kit/job-model';
 import type { Setting } from '../run/frames.ts';
 import { refsOf } from './event.ts';
 

@@ -1,5 +1,5 @@
 import { AutomationError, isRecord, messageOf, readTextFile } from '@terminator-kit/core';
-import type { Workflow } from '../load/model.ts';
+import type { Workflow } from '@terminator-kit/job-model';
 
 export function defaultEvent({ triggers }: Workflow): string {
   const [first = 'workflow_dispatch'] = triggers.keys();

@@ -1,7 +1,7 @@
 import { AutomationError, readTextFile } from '@terminator-kit/core';
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Variables } from '../expressions/evaluate.ts';
+import type { Variables } from '@terminator-kit/job-model';
 
 const STEP_FILES = ['output', 'env', 'path', 'state', 'step_summary'];
 const MAX_SUMMARY_BYTES = 1024 * 1024;

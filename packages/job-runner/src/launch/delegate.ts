@@ -1,23 +1,12 @@
-import {
-  AutomationError,
-  hasCode,
-  messageOf,
-  Progress,
-  variableOf,
-  windowsCommand,
-} from '@terminator-kit/core';
-import {
-  readSlice,
-  type RunRecord,
-  suggestCommand,
-  type WorkflowRegistryService,
-} from '@terminator-kit/run-registry';
+import { AutomationError, hasCode, messageOf, Progress, readSlice } from '@terminator-kit/core';
+import { variableOf, windowsCommand, without } from '@terminator-kit/process';
+import { type RunRecord, suggestCommand, type WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { binDirectory } from './bin-directory.ts';
 import { HandOff } from './hand-off.ts';
-import { CALLER_IDENTITY, launchName, without } from './launchers.ts';
+import { CALLER_IDENTITY, launchName } from './launchers.ts';
 
 const REGISTRATION_MS = 60_000;
 const POLL_MS = 20;

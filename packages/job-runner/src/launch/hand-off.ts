@@ -1,10 +1,17 @@
-import { AutomationError, describeError, writeAtomically } from '@terminator-kit/core';
-import { PRIVATE_FILE, readJson, type RunAddress, shellWord } from '@terminator-kit/run-registry';
+import {
+  AutomationError,
+  describeError,
+  PRIVATE_FILE,
+  readJson,
+  writeAtomically,
+} from '@terminator-kit/core';
+import { type RunAddress, shellWord } from '@terminator-kit/run-registry';
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, sep } from 'node:path';
 import { ownCommand } from './bin-directory.ts';
-import { CALLER_IDENTITY, OWN_TERMINAL_ENV, without } from './launchers.ts';
+import { CALLER_IDENTITY, OWN_TERMINAL_ENV } from './launchers.ts';
+import { without } from '@terminator-kit/process';
 
 /** These describe the terminal that a process is in, so the new one's own values stand. */
 const TERMINAL_VARIABLES = /^(TMUX|CMUX_|TERM$|TERM_|TERMINFO|COLORTERM$|COLUMNS$|LINES$)/;

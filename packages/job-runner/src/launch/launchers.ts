@@ -2,7 +2,7 @@ import { AutomationError } from '@terminator-kit/core';
 import { firstFreeName, type Launcher, shellWord } from '@terminator-kit/run-registry';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { outputOf, runProgram } from './run-program.ts';
+import { outputOf, runProgram, without } from '@terminator-kit/process';
 
 /** Set for a process that was given a terminal of its own; the run's record then says how to reach it. */
 export const OWN_TERMINAL_ENV = 'WORKFLOW_MCP_OWN_TERMINAL';
@@ -25,10 +25,6 @@ export interface ProcessLaunch {
   cwd?: string;
   /** For bash. */
   command: string;
-}
-
-export function without(env: NodeJS.ProcessEnv, names: readonly string[]): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !names.includes(name)));
 }
 
 export function launchName(name: string | undefined): string {

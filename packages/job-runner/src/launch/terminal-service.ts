@@ -2,7 +2,7 @@ import { AutomationError } from '@terminator-kit/core';
 import { isLive, type Launcher, type RunRecord } from '@terminator-kit/run-registry';
 import { randomUUID } from 'node:crypto';
 import { socketOf } from './launchers.ts';
-import { outputOf, runProgram } from './run-program.ts';
+import { outputOf, runProgram } from '@terminator-kit/process';
 
 type Multiplexer = Exclude<Launcher, { type: 'native' }>;
 

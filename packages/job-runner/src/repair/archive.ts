@@ -1,5 +1,4 @@
-import { writeAtomically } from '@terminator-kit/core';
-import { PRIVATE_FOLDER, readJson } from '@terminator-kit/run-registry';
+import { PRIVATE_FOLDER, readJson, writeAtomically } from '@terminator-kit/core';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repair } from './machine.ts';

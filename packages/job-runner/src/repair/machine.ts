@@ -1,5 +1,4 @@
-import { own } from '../load/model.ts';
-import type { PlannedJob } from '../plan/order.ts';
+import { own, type PlannedJob } from '@terminator-kit/job-model';
 
 /**
  * Which job runs next, and what a repair request does to that. Everything here is a pure function of plain

@@ -2,11 +2,21 @@ import { describeError, hasCode, messageOf } from '@terminator-kit/core';
 import { join } from 'node:path';
 import { builtInFor } from '../actions/built-in/index.ts';
 import { readMetadata } from '../actions/metadata.ts';
-import { expand, expandMap, type Scope } from '../expressions/evaluate.ts';
+import {
+  expand,
+  expandMap,
+  isControlStep,
+  type Job,
+  matchesAny,
+  orderJobs,
+  own,
+  parseReference,
+  type Scope,
+  type Step,
+  stepLabel,
+  toList,
+} from '@terminator-kit/job-model';
 import { serverUrl } from '../github/contexts.ts';
-import { isControlStep, type Job, own, type Step, stepLabel, toList } from '../load/model.ts';
-import { matchesAny, parseReference } from '../load/reference.ts';
-import { orderJobs } from '../plan/order.ts';
 import { resolveCommand, resolveRunConfig } from '../steps/resolve-step.ts';
 import { stepVariables } from '../steps/step-environment.ts';
 import {

@@ -1,11 +1,19 @@
 import { join } from 'node:path';
-import { expand, expandMap, type Scope, type Status, type Variables } from '../expressions/evaluate.ts';
+import {
+  expand,
+  expandMap,
+  type Inputs,
+  inputsAsText,
+  inputVariable,
+  type Job,
+  repositoryOf,
+  type Scope,
+  type Status,
+  type Variables,
+  type Workflow,
+} from '@terminator-kit/job-model';
 import type { Checkout } from '../github/checkout.ts';
 import { type Context, githubContext, runnerContext } from '../github/contexts.ts';
-import { inputVariable } from '../load/check-expressions.ts';
-import type { Job, Workflow } from '../load/model.ts';
-import { repositoryOf } from '../load/reference.ts';
-import { type Inputs, inputsAsText } from '../plan/inputs.ts';
 import { decisionInstructions } from '../repair/prompts.ts';
 import type { Launch } from './launch.ts';
 

@@ -1,8 +1,12 @@
-import { conditionHolds, type Variables } from '../expressions/evaluate.ts';
-import { conditionSource, parseExpression } from '../expressions/parse.ts';
+import {
+  ancestorsOf,
+  conditionHolds,
+  conditionSource,
+  type Job,
+  parseExpression,
+  type Variables,
+} from '@terminator-kit/job-model';
 import type { Context } from '../github/contexts.ts';
-import type { Job } from '../load/model.ts';
-import { ancestorsOf } from '../plan/order.ts';
 import type { JobStatus } from '../repair/machine.ts';
 import { type JobPlace, jobScope } from './frames.ts';
 

@@ -1,5 +1,5 @@
 import { describeError } from '@terminator-kit/core';
-import { type Job, own } from '../load/model.ts';
+import { type Job, own } from '@terminator-kit/job-model';
 import { archiveRepair, repairFiles } from '../repair/archive.ts';
 import {
   finishJob,

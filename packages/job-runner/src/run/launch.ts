@@ -1,15 +1,22 @@
 import { AutomationError, didYouMean, formatDiagnostic, throwIfErrors } from '@terminator-kit/core';
 import { WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { resolve, sep } from 'node:path';
-import type { Variables } from '../expressions/evaluate.ts';
+import {
+  ancestorsOf,
+  gitHubRootOf,
+  type Inputs,
+  inputsAsText,
+  type Job,
+  orderJobs,
+  own,
+  requireWorkflow,
+  resolveInputs,
+  type Selection,
+  selectRunner,
+  type Variables,
+  type Workflow,
+} from '@terminator-kit/job-model';
 import { defaultEvent, readPayload } from '../github/event.ts';
-import { requireWorkflow } from '../load/load-workflow.ts';
-import { type Job, own, type Workflow } from '../load/model.ts';
-import { gitHubRootOf } from '../load/reference.ts';
-import type { Selection } from '../plan/commands.ts';
-import { type Inputs, inputsAsText, resolveInputs } from '../plan/inputs.ts';
-import { ancestorsOf, orderJobs } from '../plan/order.ts';
-import { selectRunner } from '../plan/runners.ts';
 import { Masker } from '../report/masker.ts';
 import type { RunOptions } from './options.ts';
 import { checkVersion, type SavedRun, type Settings } from './saved-run.ts';

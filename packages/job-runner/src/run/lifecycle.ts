@@ -1,14 +1,12 @@
-import { AutomationError, describeError, readTextFile } from '@terminator-kit/core';
-import { PRIVATE_FILE, type RunEnding } from '@terminator-kit/run-registry';
+import { AutomationError, describeError, PRIVATE_FILE, readTextFile } from '@terminator-kit/core';
+import type { RunEnding } from '@terminator-kit/run-registry';
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expand } from '../expressions/evaluate.ts';
+import { type BlockName, expand, type Job, toList } from '@terminator-kit/job-model';
 import { inspectCheckout } from '../github/checkout.ts';
 import { eventPayload } from '../github/contexts.ts';
-import { type BlockName, type Job, toList } from '../load/model.ts';
 import { type Plan, standingOf } from '../repair/machine.ts';
-import { openWorktree } from '../worktree/open.ts';
-import { removeWorktreeIfClean } from '../worktree/remove.ts';
+import { openWorktree, removeWorktreeIfClean } from '@terminator-kit/workspace';
 import { jobScope, launchedCall, type Setting } from './frames.ts';
 import { JobLoop, type Setback } from './job-loop.ts';
 import { checkPrompt, type Launch } from './launch.ts';

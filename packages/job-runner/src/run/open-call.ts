@@ -1,8 +1,13 @@
 import { AutomationError } from '@terminator-kit/core';
-import { expandMap, resolveMap, type Variables } from '../expressions/evaluate.ts';
-import { callFaults, MAX_CALL_DEPTH } from '../load/check-calls.ts';
-import { requireWorkflow } from '../load/load-workflow.ts';
-import { resolveInputs } from '../plan/inputs.ts';
+import {
+  callFaults,
+  expandMap,
+  MAX_CALL_DEPTH,
+  requireWorkflow,
+  resolveInputs,
+  resolveMap,
+  type Variables,
+} from '@terminator-kit/job-model';
 import { type Call, type JobPlace, jobScope } from './frames.ts';
 
 /** Loads the workflow that a job calls, from the repository at `root`, and binds its inputs and secrets. */

@@ -1,5 +1,4 @@
-import type { Variables } from '../expressions/evaluate.ts';
-import type { Workflow } from '../load/model.ts';
+import type { Variables, Workflow } from '@terminator-kit/job-model';
 import type { FixRequest } from '../repair/machine.ts';
 import type { Failure } from '../steps/step-types.ts';
 

@@ -1,7 +1,6 @@
 import { AutomationError, describeError } from '@terminator-kit/core';
 import { mkdirSync } from 'node:fs';
-import { expandMap, resolvePositive, type Variables } from '../expressions/evaluate.ts';
-import { gitHubRootOf } from '../load/reference.ts';
+import { expandMap, gitHubRootOf, resolvePositive, type Variables } from '@terminator-kit/job-model';
 import { listScope } from '../steps/list-scope.ts';
 import { runSteps } from '../steps/run-steps.ts';
 import type { Attempt, Failure, StepList } from '../steps/step-types.ts';

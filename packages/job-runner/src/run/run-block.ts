@@ -1,5 +1,4 @@
-import type { BlockName } from '../load/model.ts';
-import { conditionHolds } from '../expressions/evaluate.ts';
+import { type BlockName, conditionHolds } from '@terminator-kit/job-model';
 import { jobScope, launchedCall, PASSING, type Setting } from './frames.ts';
 import { type Outcome, outcomeOf } from './outcome.ts';
 import { runAttempts } from './run-attempts.ts';

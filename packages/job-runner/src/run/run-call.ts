@@ -1,10 +1,7 @@
 import { describeError } from '@terminator-kit/core';
 import { join } from 'node:path';
 import { fetchRepository } from '../actions/fetch-repository.ts';
-import { expandMap } from '../expressions/evaluate.ts';
-import type { Job } from '../load/model.ts';
-import { parseReference } from '../load/reference.ts';
-import { orderJobs } from '../plan/order.ts';
+import { expandMap, type Job, orderJobs, parseReference } from '@terminator-kit/job-model';
 import type { JobStatus } from '../repair/machine.ts';
 import { isPartOf } from '../report/events.ts';
 import { type Call, type JobPlace, jobScope } from './frames.ts';

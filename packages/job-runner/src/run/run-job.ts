@@ -1,6 +1,5 @@
 import { describeError } from '@terminator-kit/core';
-import { resolveFlag, type Variables } from '../expressions/evaluate.ts';
-import { own } from '../load/model.ts';
+import { own, resolveFlag, type Variables } from '@terminator-kit/job-model';
 import { type JobPlace, jobScope } from './frames.ts';
 import { combine, describeFailure, type Outcome, outcomeOf } from './outcome.ts';
 import { runAttempts } from './run-attempts.ts';

@@ -3,8 +3,7 @@ import { type ActiveRun, OWNER_ENV, type RunEnding, type RunRecord } from '@term
 import { inspectCheckout } from '../github/checkout.ts';
 import { delegateLaunch } from '../launch/delegate.ts';
 import { currentLauncher } from '../launch/launchers.ts';
-import { own } from '../load/model.ts';
-import { inputsAsText } from '../plan/inputs.ts';
+import { inputsAsText, own } from '@terminator-kit/job-model';
 import { type Plan, standingOf } from '../repair/machine.ts';
 import type { Setting } from './frames.ts';
 import { type Launch, prepareLaunch } from './launch.ts';

@@ -1,5 +1,5 @@
 import { AutomationError } from '@terminator-kit/core';
-import type { Variables } from '../expressions/evaluate.ts';
+import type { Variables } from '@terminator-kit/job-model';
 import type { Position } from '../repair/machine.ts';
 
 const VERSION = 1;

@@ -1,5 +1,5 @@
 import { AutomationError, readTextFile } from '@terminator-kit/core';
-import type { Variables } from '../expressions/evaluate.ts';
+import type { Variables } from '@terminator-kit/job-model';
 import { dotenv } from '../on-demand.cjs';
 
 const NAME = /(?:export[ \t]+)?[\w.-]+(?:[ \t]*=|:[ \t])[ \t]*/.source;

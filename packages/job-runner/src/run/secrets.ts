@@ -1,7 +1,6 @@
 import { AutomationError, patternForAny } from '@terminator-kit/core';
 import { resolve } from 'node:path';
-import type { Variables } from '../expressions/evaluate.ts';
-import { own } from '../load/model.ts';
+import { own, type Variables } from '@terminator-kit/job-model';
 import type { RunOptions } from './options.ts';
 import { readSecretFile } from './secret-file.ts';
 

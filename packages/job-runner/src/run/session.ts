@@ -1,10 +1,11 @@
-import { type ActiveRun, PRIVATE_FOLDER } from '@terminator-kit/run-registry';
+import type { ActiveRun } from '@terminator-kit/run-registry';
+import { PRIVATE_FOLDER } from '@terminator-kit/core';
 import { setMaxListeners } from 'node:events';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { WriteLog } from '../decisions/write-log.ts';
 import { binDirectory } from '../launch/bin-directory.ts';
-import { matchesAny } from '../load/reference.ts';
+import { matchesAny } from '@terminator-kit/job-model';
 import { FixInbox } from '../repair/request-files.ts';
 import { Reporter } from '../report/reporter.ts';
 import { Processes } from '../steps/processes.ts';

@@ -1,8 +1,8 @@
 import { AutomationError } from '@terminator-kit/core';
 import { type RunRecord, shellWord, suggestCommand } from '@terminator-kit/run-registry';
-import { type Job, own } from '../load/model.ts';
+import { type Job, own } from '@terminator-kit/job-model';
 import { type Plan, type Position, resume, START } from '../repair/machine.ts';
-import { describeLoss, hasLostWorktree } from '../worktree/open.ts';
+import { describeLoss, hasLostWorktree } from '@terminator-kit/workspace';
 import { jobScope, launchedCall, type Setting } from './frames.ts';
 import type { Launch } from './launch.ts';
 import { countFrom } from './run-attempts.ts';

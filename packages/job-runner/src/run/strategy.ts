@@ -1,5 +1,4 @@
-import { resolveFlag, resolveMap, resolvePositive, toText } from '../expressions/evaluate.ts';
-import { expandMatrix } from '../plan/matrix.ts';
+import { expandMatrix, resolveFlag, resolveMap, resolvePositive, toText } from '@terminator-kit/job-model';
 import { type JobPlace, jobScope } from './frames.ts';
 
 export interface Legs {

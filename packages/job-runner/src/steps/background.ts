@@ -1,4 +1,4 @@
-import { type Step, toList } from '../load/model.ts';
+import { type Step, toList } from '@terminator-kit/job-model';
 import { allFinished } from '../run/slots.ts';
 import type { ActiveStep, Failure, StepList } from './step-types.ts';
 

@@ -1,5 +1,5 @@
 import type { ProgressEvent } from '@terminator-kit/run-registry';
-import type { RunConfig } from '../load/model.ts';
+import type { RunConfig } from '@terminator-kit/job-model';
 
 export interface StepRequest {
   cwd: string;

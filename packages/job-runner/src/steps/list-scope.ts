@@ -1,4 +1,4 @@
-import type { Scope, Status, Variables } from '../expressions/evaluate.ts';
+import type { Scope, Status, Variables } from '@terminator-kit/job-model';
 import { scopeOf, statusWord } from '../run/frames.ts';
 import type { StepList } from './step-types.ts';
 

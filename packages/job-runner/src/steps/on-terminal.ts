@@ -1,4 +1,4 @@
-import { spawnGroup } from '@terminator-kit/core';
+import { spawnGroup } from '@terminator-kit/process';
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
 

@@ -1,11 +1,5 @@
-import {
-  AutomationError,
-  confineGroup,
-  endGroup,
-  signalGroup,
-  spawnGroup,
-  systemCode,
-} from '@terminator-kit/core';
+import { AutomationError, systemCode } from '@terminator-kit/core';
+import { confineGroup, endGroup, signalGroup, spawnGroup } from '@terminator-kit/process';
 import type { ActiveRun } from '@terminator-kit/run-registry';
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';

@@ -1,8 +1,18 @@
 import { isRecord } from '@terminator-kit/core';
 import { resolve } from 'node:path';
-import { expand, resolveValue, type Scope } from '../expressions/evaluate.ts';
-import { own, type RunConfig, type Step } from '../load/model.ts';
-import { commandReads, renderCommand, runConfigOf, selectChoice, selectCommand } from '../plan/commands.ts';
+import {
+  commandReads,
+  expand,
+  own,
+  renderCommand,
+  resolveValue,
+  type RunConfig,
+  runConfigOf,
+  type Scope,
+  selectChoice,
+  selectCommand,
+  type Step,
+} from '@terminator-kit/job-model';
 import type { JobFrame } from '../run/frames.ts';
 import type { CommandStepRequest } from './host-executor.ts';
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createStepDecision, readStepDecision } from '../decisions/decision-file.ts';
-import { expand, type Scope } from '../expressions/evaluate.ts';
+import { expand, type Scope } from '@terminator-kit/job-model';
 import { expectArtifacts } from './expect-artifacts.ts';
 import type { StepRequest } from './host-executor.ts';
 import { resolveCommand, resolveDirectory, resolveRunConfig } from './resolve-step.ts';

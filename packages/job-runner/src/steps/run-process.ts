@@ -1,5 +1,4 @@
-import { messageOf, Progress } from '@terminator-kit/core';
-import { unlessMissing } from '@terminator-kit/run-registry';
+import { messageOf, Progress, unlessMissing } from '@terminator-kit/core';
 import { readFileSync } from 'node:fs';
 import type { StepExecution } from './host-executor.ts';
 import type { ProcessRequest, StepProcess } from './processes.ts';

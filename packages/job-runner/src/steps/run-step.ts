@@ -1,7 +1,13 @@
 import { describeError } from '@terminator-kit/core';
-import { conditionHolds, expand, expandMap, resolveFlag } from '../expressions/evaluate.ts';
+import {
+  conditionHolds,
+  expand,
+  expandMap,
+  resolveFlag,
+  type Step,
+  stepLabel,
+} from '@terminator-kit/job-model';
 import { type Exports, stepFilePaths } from '../github/step-files.ts';
-import { type Step, stepLabel } from '../load/model.ts';
 import { firstLine } from '../report/plain-lines.ts';
 import { listScope } from './list-scope.ts';
 import { stepVariables } from './step-environment.ts';

@@ -1,4 +1,4 @@
-import { isControlStep, type Step } from '../load/model.ts';
+import { isControlStep, type Step } from '@terminator-kit/job-model';
 import { allFinished } from '../run/slots.ts';
 import { BackgroundSteps } from './background.ts';
 import { expectArtifacts } from './expect-artifacts.ts';

@@ -1,6 +1,6 @@
-import { variableOf } from '@terminator-kit/core';
+import { variableOf } from '@terminator-kit/process';
 import { delimiter, join } from 'node:path';
-import type { Variables } from '../expressions/evaluate.ts';
+import type { Variables } from '@terminator-kit/job-model';
 import { type Context, contextVariables } from '../github/contexts.ts';
 import { inputVariables } from '../run/frames.ts';
 import type { ActiveStep } from './step-types.ts';

@@ -1,8 +1,7 @@
 import type { Progress } from '@terminator-kit/core';
-import type { Scope, Variables } from '../expressions/evaluate.ts';
+import type { Scope, Step, Variables } from '@terminator-kit/job-model';
 import type { Context } from '../github/contexts.ts';
 import type { Exports } from '../github/step-files.ts';
-import type { Step } from '../load/model.ts';
 import type { FixRequest } from '../repair/machine.ts';
 import type { Transition } from '../report/events.ts';
 import type { JobFrame } from '../run/frames.ts';

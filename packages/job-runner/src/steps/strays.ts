@@ -1,4 +1,4 @@
-import { listProcesses } from '@terminator-kit/core';
+import { listProcesses } from '@terminator-kit/process';
 
 export interface StraySearch {
   /** The start of the WORKFLOW_STATUS_FILE that they inherited. A launch into another terminal drops it. */

@@ -1,5 +1,5 @@
 import { describeError, hasCode, Progress } from '@terminator-kit/core';
-import { resolvePositive, type Variables } from '../expressions/evaluate.ts';
+import { resolvePositive, type Variables } from '@terminator-kit/job-model';
 import { readStepFiles } from '../github/step-files.ts';
 import { WorkflowCommands } from '../github/workflow-commands.ts';
 import { StepOutput } from './step-output.ts';

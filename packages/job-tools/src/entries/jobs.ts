@@ -1,10 +1,8 @@
+export { diagnoseWorkflow, readWorkflowCatalog, summarizeWorkflow } from '@terminator-kit/job-model';
 export {
-  diagnoseWorkflow,
   gateStepDecision,
   readStepDecision,
-  readWorkflowCatalog,
   type StepExecutor,
-  summarizeWorkflow,
   WORKFLOW_DECISION_FILE_ENV,
   WORKFLOW_DECISION_STEERING_ENV,
   WORKFLOW_DECISION_STEERING_HOST,
@@ -19,7 +17,11 @@ export {
   WorkflowRegistryService,
 } from '@terminator-kit/run-registry';
 export type { CallToolResult, EmbeddedTool } from '../embedded-tool.ts';
-export * from '../feature.ts';
+export {
+  createEmbeddedWorkflowFeature,
+  type EmbeddedWorkflowFeature,
+  type EmbeddedWorkflowFeatureOptions,
+} from '../feature.ts';
 export type { RunReport } from '../interruptible.ts';
 export type { RecoverRequest, RecoverService } from '../recover-service.ts';
 export type { RunControl, RunControlEvents } from '../run-control.ts';

@@ -1,5 +1,5 @@
 import { objectSchema } from '@terminator-kit/core';
-import { readWorkflowCatalog } from '@terminator-kit/job-runner';
+import { readWorkflowCatalog } from '@terminator-kit/job-model';
 import { pageOf } from '@terminator-kit/run-registry';
 import { resolve } from 'node:path';
 import { defineJobTool, pageFields } from './define.ts';

@@ -2,15 +2,15 @@ import type { DesktopReply } from '@terminator-kit/scripting';
 import { once } from 'node:events';
 import { writeSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
-import { classicError } from '../classic/server/error-forms.ts';
-import { serveScript } from '../classic/server/serve.ts';
 import {
+  classicError,
   type FromWorker,
   HEARTBEAT_MS,
+  serveScript,
   Slot,
   type ToWorker,
   type WorkerSetup,
-} from '../classic/worker-protocol.ts';
+} from '@terminator-kit/classic';
 import { Caller } from '../library/calls.ts';
 import { createRuntime } from '../runtime.ts';
 

@@ -1,4 +1,4 @@
-import type { Bounds } from '../classic/data.ts';
+import type { Bounds } from '@terminator-kit/classic';
 
 export interface CallOptions {
   /** Aborting it ends the call with the code `Cancelled`, and nothing more is sent. */

@@ -1,10 +1,9 @@
-import { namesIn } from '@terminator-kit/run-registry';
+import { namesIn } from '@terminator-kit/core';
 import { createReadStream, createWriteStream, mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import picomatch from 'picomatch';
-import { absolutePattern, matchFiles, patternLines } from '../../github/match-files.ts';
-import { own } from '../../load/model.ts';
+import { absolutePattern, matchFiles, own, patternLines } from '@terminator-kit/job-model';
 import type { ActiveStep, Failure } from '../../steps/step-types.ts';
 import { givenInputs, warn } from '../find-action.ts';
 

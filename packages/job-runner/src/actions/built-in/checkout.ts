@@ -1,11 +1,10 @@
-import { namesIn } from '@terminator-kit/run-registry';
+import { namesIn } from '@terminator-kit/core';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
-import { toText } from '../../expressions/evaluate.ts';
+import { skipHint, toText } from '@terminator-kit/job-model';
 import { serverUrl } from '../../github/contexts.ts';
-import { skipHint } from '../../load/reference.ts';
 import type { ActiveStep, Failure } from '../../steps/step-types.ts';
-import { Git } from '../../worktree/git.ts';
+import { Git } from '@terminator-kit/workspace';
 import { fetchInto } from '../fetch-repository.ts';
 import { givenInputs, warn } from '../find-action.ts';
 

@@ -1,0 +1,47 @@
+export type { HighlightHandle } from './api.ts';
+export type {
+  ActionOptions,
+  ActionResult,
+  Bounds,
+  BrowserDomResult,
+  BrowserScript,
+  ClickResult,
+  CommandOutput,
+  FontStyle,
+  IndexToBounds,
+  InspectElement,
+  Monitor,
+  ScreenshotResult,
+  SourceResult,
+  TreeBuildConfig,
+  TypeTextOptions,
+  UIElementAttributes,
+  UINode,
+  WindowTreeResult,
+} from './data.ts';
+export {
+  ClickType,
+  ElementSource,
+  OverlayDisplayMode,
+  PropertyLoadingMode,
+  TextPosition,
+  TreeOutputFormat,
+  VisionType,
+} from './enums.ts';
+export {
+  ElementNotFoundError,
+  InternalError,
+  InvalidArgumentError,
+  PermissionDeniedError,
+  PlatformError,
+  TimeoutError,
+  UnsupportedOperationError,
+  UnsupportedPlatformError,
+} from './errors.ts';
+export { Selector } from './selector.ts';
+export { WindowManager } from './window-manager.ts';
+export { Desktop, Element, Locator } from './classes.ts';
+export { desktopLink } from './desktop-link.ts';
+export { classicError } from './server/error-forms.ts';
+export { serveScript } from './server/serve.ts';
+export { type FromWorker, HEARTBEAT_MS, Slot, type ToWorker, type WorkerSetup } from './worker-protocol.ts';

@@ -1,0 +1,102 @@
+import type { ErrorCode } from '../errors.ts';
+import type { Progress } from '../progress.ts';
+import type { Fields, InferFields, ObjectSchema } from './schema.ts';
+import type { Scope } from '../scope.ts';
+
+/** `read` changes nothing; `input` acts on applications or files; `execute` runs the caller's code. */
+export type ToolEffect = 'read' | 'input' | 'execute';
+
+export type ToolArguments = Record<string, unknown>;
+
+/** Something that happened during a call. Terminal output, MCP notifications and logs all read these. */
+export interface ToolEvent {
+  type: string;
+  [field: string]: unknown;
+}
+
+export interface Question {
+  message: string;
+  choices?: readonly string[];
+}
+
+/** What a step can see of the sequence that it runs in. */
+export interface SequenceView {
+  env: Record<string, unknown>;
+  variables: Record<string, unknown>;
+  scriptsBasePath?: string;
+}
+
+/** Who is calling, and how to reach them. */
+export interface ToolCall {
+  progress: Progress;
+  /** Lasts as long as the caller's connection: tree indexes live here. */
+  connection: Scope;
+  /** Lasts for this call, or for the whole of the outermost sequence that it is a step of. */
+  run: Scope;
+  emit(event: ToolEvent): void;
+  /** Gives undefined when the user declines. Absent when the caller cannot be asked. */
+  ask?(question: Question): Promise<string | undefined>;
+  /** Where callers share a desktop, waits until the others have finished their input. The turn lasts for the call. */
+  takeInputTurn?(progress: Progress): Promise<void>;
+  /** The current workflow's folder. */
+  directory?: string;
+  sequence?: SequenceView;
+  /** The caller will fail unless the action's effect is confirmed. */
+  expectsEffect?: boolean;
+}
+
+export interface ToolImage {
+  mimeType: string;
+  data: Uint8Array;
+}
+
+export interface ToolResult {
+  /** The JSON reply, or plain text. */
+  data: Record<string, unknown> | string;
+  images?: ToolImage[];
+  /** Values that a sequence merges into its `env`. */
+  env?: Record<string, unknown>;
+  /** The step's tree, in the form that a sequence's output parser gets it. */
+  parserTree?: () => unknown;
+}
+
+interface ToolDescription {
+  name: string;
+  description: string;
+  effect: ToolEffect;
+  /** Other names that call this tool. */
+  aliases?: readonly string[];
+  /** Callable, but left out of tool lists. */
+  unlisted?: boolean;
+  /** The arguments that tool lists show, when not all of them. The rest are still accepted. */
+  listedArguments?: readonly string[];
+  /** Turns older forms of the arguments into the schema's, before they are checked. */
+  rewrite?(args: ToolArguments): ToolArguments;
+}
+
+/** A tool ready to call. */
+export interface Tool extends ToolDescription {
+  input: ObjectSchema;
+  /** Checks that need no desktop, such as a selector's syntax. Arguments may be missing. */
+  check?(args: ToolArguments): { argument: string; message: string; code?: ErrorCode }[];
+  run(args: ToolArguments, call: ToolCall): Promise<ToolResult>;
+}
+
+export interface ToolSpec<Context, F extends Fields, R extends string>
+  extends ToolDescription, Pick<Tool, 'check'> {
+  input: ObjectSchema<F, R>;
+  run(args: InferFields<F, R>, context: Context & ToolCall): Promise<ToolResult>;
+}
+
+/** A declared tool, still to be given what its family works on. */
+export type ToolDefinition<Context> = (context: Context) => Tool;
+
+/** Gives the `defineTool` of a family whose handlers need `Context`; their arguments are typed from the schema. */
+export function toolFamily<Context extends object>(): <F extends Fields, R extends string>(
+  spec: ToolSpec<Context, F, R>,
+) => ToolDefinition<Context> {
+  return (spec) => (context) => ({
+    ...spec,
+    run: (args, call) => spec.run(args as Parameters<typeof spec.run>[0], { ...context, ...call }),
+  });
+}

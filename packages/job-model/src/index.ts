@@ -1,0 +1,63 @@
+export {
+  conditionHolds,
+  expand,
+  expandMap,
+  resolveFlag,
+  resolveMap,
+  resolvePositive,
+  resolveValue,
+  type Scope,
+  type Status,
+  toText,
+  type Variables,
+} from './expressions/evaluate.ts';
+export { conditionSource, parseExpression } from './expressions/parse.ts';
+export { absolutePattern, matchFiles, patternLines } from './files/match-files.ts';
+export {
+  diagnoseWorkflow,
+  findWorkflowFiles,
+  readWorkflowCatalog,
+  summarizeWorkflow,
+} from './load/catalog.ts';
+export { callFaults, MAX_CALL_DEPTH } from './load/check-calls.ts';
+export { checkActionExpressions, inputVariable } from './load/check-expressions.ts';
+export { checkAgainstSchema } from './load/check-schema.ts';
+export { Findings } from './load/findings.ts';
+export { parseWorkflowFile, requireWorkflow } from './load/load-workflow.ts';
+export { readWithImports } from './load/merge-sources.ts';
+export {
+  type BlockName,
+  declaredEntries,
+  isControlStep,
+  type Job,
+  own,
+  type RunConfig,
+  type RunDirectoryEntry,
+  type Scalar,
+  type Step,
+  stepLabel,
+  toList,
+  type Workflow,
+} from './load/model.ts';
+export {
+  gitHubRootOf,
+  matchesAny,
+  needsDocker,
+  parseReference,
+  type RemoteReference,
+  repositoryOf,
+  skipHint,
+} from './load/reference.ts';
+export { ACTION_SCHEMA, WORKFLOW_SCHEMA } from './load/schema.ts';
+export {
+  commandReads,
+  renderCommand,
+  runConfigOf,
+  selectChoice,
+  selectCommand,
+  type Selection,
+} from './plan/commands.ts';
+export { type Inputs, inputsAsText, resolveInputs } from './plan/inputs.ts';
+export { expandMatrix } from './plan/matrix.ts';
+export { ancestorsOf, orderJobs, type PlannedJob } from './plan/order.ts';
+export { selectRunner } from './plan/runners.ts';

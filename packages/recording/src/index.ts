@@ -1,0 +1,2 @@
+export { recorded } from './recorder.ts';
+export { saveSequenceTool } from './save-sequence.ts';

@@ -1,0 +1,162 @@
+import { AutomationError, namesIn } from '@terminator-kit/core';
+import { type ActiveRun, firstFreeName, type RunRecord } from '@terminator-kit/run-registry';
+import { existsSync, mkdirSync } from 'node:fs';
+import { cp, rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { Git } from './git.ts';
+import { markAsOwn, worktreeOf } from './locate.ts';
+
+export interface WorktreeRequest {
+  base?: string;
+  path?: string;
+  /** Globs, from the repository's root, of files that git ignores. */
+  copy?: readonly string[];
+}
+
+export interface OpenWorktree {
+  path: string;
+  branch: string;
+  /** The launch directory's counterpart in the worktree. */
+  workingDirectory: string;
+  created: boolean;
+  warnings: string[];
+}
+
+/** Gives the run its worktree: a new one, or in a recovery the one that it had. */
+export async function openWorktree(
+  run: ActiveRun,
+  request: WorktreeRequest,
+  signal?: AbortSignal,
+): Promise<OpenWorktree> {
+  const launchDirectory = run.record.originalRepoPath ?? process.cwd();
+  const options = { signal, track: (pid: number) => run.trackGroup(pid) };
+  const located = await new Git(launchDirectory, options).attempt(
+    'rev-parse',
+    '--show-toplevel',
+    '--show-prefix',
+  );
+  const [root, prefix = ''] = located.stdout.split('\n');
+  if (located.exitCode !== 0 || !root) {
+    throw new AutomationError(
+      'InvalidArgument',
+      `A worktree needs a git repository, and ${launchDirectory} is not in one: ${located.stderr.trim()}`,
+    );
+  }
+  const git = new Git(root, options);
+  const created = !worktreeOf(run.record);
+  const warnings = hasLostWorktree(run.record) ? [`${describeLoss(run.record)} It is made again.`] : [];
+  if (created) {
+    await addWorktree(git, run, request);
+    const left = (await git.changes()).map((line) => line.slice(3));
+    if (left.length > 0) {
+      warnings.push(
+        `The worktree lacks the uncommitted changes in ${root}: ${left.slice(0, 5).join(', ')}${left.length > 5 ? ` and ${left.length - 5} more` : ''}`,
+      );
+    }
+  }
+  const { worktreePath: path = '', worktreeBranch: branch = '' } = run.record;
+  const workingDirectory = resolve(path, prefix);
+  if (created) {
+    markAsOwn(run.record, path);
+    await copyIgnored(git, path, request.copy ?? []);
+    mkdirSync(workingDirectory, { recursive: true });
+    run.update({ worktreeIncomplete: undefined });
+  }
+  return { path, branch, workingDirectory, created, warnings };
+}
+
+export function hasLostWorktree(record: RunRecord): boolean {
+  return record.worktreePath !== undefined && !record.worktreeIncomplete && !worktreeOf(record);
+}
+
+export function describeLoss({ worktreePath, worktreeBranch }: RunRecord): string {
+  return `The worktree ${worktreePath} is gone, and with it whatever was not committed to ${worktreeBranch}.`;
+}
+
+async function addWorktree(git: Git, run: ActiveRun, request: WorktreeRequest): Promise<void> {
+  const { runKey, workspace, worktreeBase, worktreeBranch, worktreePath, worktreeIncomplete } = run.record;
+  const base = worktreeBase ?? (await git.commitOf(request.base ?? 'HEAD'));
+  if (!base) {
+    throw new AutomationError(
+      'InvalidArgument',
+      `The worktree's base "${request.base ?? 'HEAD'}" is not a commit in ${git.directory}`,
+      {
+        hint: request.base ? undefined : 'Make a first commit.',
+      },
+    );
+  }
+  await git.exclusively(async () => {
+    const usual = join(run.home, 'worktrees', workspace, runKey);
+    const chosen = request.path && resolve(git.directory, request.path.replace(/^~(?=\/)/, homedir()));
+    const path = worktreePath ?? (chosen || firstFreeName(usual, existsSync));
+    if (worktreePath) await clearRemains(git, worktreePath, worktreeBranch, worktreeIncomplete === true);
+    if (namesIn(path).length > 0)
+      throw new AutomationError('Conflict', `The worktree's path ${path} is already in use`);
+    const branches = new Set(
+      (await git.run('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads/worktree')).split('\n'),
+    );
+    const branch = worktreeBranch ?? firstFreeName(`worktree/${runKey}`, (name) => branches.has(name));
+    // Recorded first, so that a kill leaves nothing that the record does not name.
+    run.update({ worktreePath: path, worktreeBranch: branch, worktreeBase: base, worktreeIncomplete: true });
+    try {
+      await git.run(
+        'worktree',
+        'add',
+        '--quiet',
+        ...(branches.has(branch) ? [path, branch] : ['-b', branch, path, base]),
+      );
+    } catch (error) {
+      if (branches.has(branch)) throw error;
+      // The run's own signal may be what ended the attempt.
+      const tidy = new Git(git.directory);
+      await clearRemains(tidy, path, branch, true);
+      await tidy.attempt('update-ref', '-d', `refs/heads/${branch}`, base);
+      run.update({
+        worktreePath: undefined,
+        worktreeBranch: undefined,
+        worktreeBase: undefined,
+        worktreeIncomplete: undefined,
+      });
+      throw error;
+    }
+  });
+}
+
+/** Clears away a worktree that was never finished, or git's memory of one whose folder was deleted. */
+async function clearRemains(
+  git: Git,
+  path: string,
+  branch: string | undefined,
+  incomplete: boolean,
+): Promise<void> {
+  if (existsSync(path)) {
+    if (!incomplete || !existsSync(join(path, '.git'))) return;
+    // A path that the workflow chose may since have become another run's.
+    const head = await new Git(path).attempt('symbolic-ref', '--quiet', 'HEAD');
+    if (head.exitCode === 0 && head.stdout.trim() !== `refs/heads/${branch}`) return;
+    await rm(path, { recursive: true });
+  }
+  await git.attempt('worktree', 'remove', '--force', '--force', path);
+}
+
+/** A copy of any other file would count as the run's work, and `merge` would commit it. */
+async function copyIgnored(git: Git, worktree: string, globs: readonly string[]): Promise<void> {
+  if (globs.length === 0) return;
+  const pathspecs = globs.map((glob) =>
+    glob.startsWith('!') ? `:(glob,exclude)${glob.slice(1)}` : `:(glob)${glob}`,
+  );
+  for (const file of await git.list(
+    'ls-files',
+    '--others',
+    '--ignored',
+    '--exclude-standard',
+    '-z',
+    '--',
+    ...pathspecs,
+  )) {
+    // A final slash marks a repository within this one, such as another run's worktree.
+    if (!file.endsWith('/'))
+      await cp(join(git.directory, file), join(worktree, file), { verbatimSymlinks: true });
+  }
+}
