@@ -1,4 +1,4 @@
-export { shorten } from './node-line.ts';
+export { shorten } from './render/node-line.ts';
 export {
   Annotations,
   annotationsOf,
@@ -29,7 +29,7 @@ export {
   wantsActionOverlay,
   windowsCovering,
 } from './screen/index.ts';
-export { aim, pointWithin, type RelativePosition } from './aim.ts';
+export { aim, pointWithin, type RelativePosition } from './input/aim.ts';
 export {
   absentProcess,
   accessibleOwners,
@@ -39,7 +39,7 @@ export {
   notAccessible,
   ownersNamed,
   ownersWithWindows,
-} from './applications.ts';
+} from './find/applications.ts';
 export { Desktop, notResponding } from './desktop.ts';
 export {
   act,
@@ -51,12 +51,12 @@ export {
   type Outcome,
   settle,
   type Watching,
-} from './effects.ts';
-export { focusedIn, type FocusOptions, locateForKeys } from './focus.ts';
-export { firstThatWorks, invoke, locateForApi, perform, press } from './invoke.ts';
-export { fieldOf, pressKeys, readOnly, type Typed, type TypeOptions, typeText } from './keyboard.ts';
-export { fetchAddressedCells, fetchCells, isPartlyListed, isSearchable } from './large-tables.ts';
-export { LAUNCH_TIMEOUT_MS, launchAndWait, openApplication } from './launch.ts';
+} from './observe/effects.ts';
+export { focusedIn, type FocusOptions, locateForKeys } from './input/focus.ts';
+export { firstThatWorks, invoke, locateForApi, perform, press } from './input/invoke.ts';
+export { fieldOf, pressKeys, readOnly, type Typed, type TypeOptions, typeText } from './input/keyboard.ts';
+export { fetchAddressedCells, fetchCells, isPartlyListed, isSearchable } from './find/large-tables.ts';
+export { LAUNCH_TIMEOUT_MS, launchAndWait, openApplication } from './controls/launch.ts';
 export {
   type Found,
   FRONT_WINDOW,
@@ -66,9 +66,9 @@ export {
   type Objection,
   type Target,
   targetOf,
-} from './locate.ts';
-export { ambiguous, explainMiss, showsNothing, unsearched } from './misses.ts';
-export { chooseOption, listOptions, selectOption } from './options.ts';
+} from './find/locate.ts';
+export { ambiguous, explainMiss, showsNothing, unsearched } from './find/misses.ts';
+export { chooseOption, listOptions, selectOption } from './controls/options.ts';
 export {
   type Acted,
   click,
@@ -81,7 +81,7 @@ export {
   locateForPointer,
   paceRepeat,
   sendClick,
-} from './pointer.ts';
+} from './input/pointer.ts';
 export {
   type ActionOptions,
   bringForward,
@@ -92,11 +92,11 @@ export {
   HIDDEN,
   nativeWindowOf,
   usability,
-} from './readiness.ts';
-export { scroll, scrollIntoView } from './scroll.ts';
-export { sendKeys, splitIntoBursts } from './send-keys.ts';
-export type { SearchScope } from './search.ts';
-export { type ElementSummary, summarize, summarizeAll } from './summary.ts';
+} from './input/readiness.ts';
+export { scroll, scrollIntoView } from './input/scroll.ts';
+export { sendKeys, splitIntoBursts } from './input/send-keys.ts';
+export type { SearchScope } from './find/search.ts';
+export { type ElementSummary, summarize, summarizeAll } from './render/summary.ts';
 export {
   compactTree,
   type CompactTree,
@@ -106,10 +106,17 @@ export {
   readTreeDetails,
   shownNodes,
   type TreeOptions,
-} from './tree-format.ts';
-export { rangeOf, setRangeValue, setState, setValue } from './values.ts';
-export { type Verification, verify } from './verify.ts';
-export { bringIntoView, centerInPage, isInPopup, scrollBarOf, scrolls, visibleArea } from './viewport.ts';
+} from './render/tree-format.ts';
+export { rangeOf, setRangeValue, setState, setValue } from './controls/values.ts';
+export { type Verification, verify } from './observe/verify.ts';
+export {
+  bringIntoView,
+  centerInPage,
+  isInPopup,
+  scrollBarOf,
+  scrolls,
+  visibleArea,
+} from './input/viewport.ts';
 export {
   AppView,
   DEFAULT_PATIENCE_MS,
@@ -123,6 +130,6 @@ export {
   label,
   readApp,
   refresh,
-} from './views.ts';
-export { readTable, type TableContent } from './read-table.ts';
-export { changeWindow } from './window-commands.ts';
+} from './find/views.ts';
+export { readTable, type TableContent } from './controls/read-table.ts';
+export { changeWindow } from './controls/window-commands.ts';

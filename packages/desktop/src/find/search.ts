@@ -9,7 +9,7 @@ import {
   type Selector,
 } from '@terminator-kit/selector';
 import { accessibleOwners, activePid, ownersNamed } from './applications.ts';
-import type { Desktop } from './desktop.ts';
+import type { Desktop } from '../desktop.ts';
 import { fetchAddressedCells } from './large-tables.ts';
 import { RowSearch } from './row-search.ts';
 import { type AppView, describe, detached, type Element, findAgain, readApp } from './views.ts';

@@ -1,9 +1,9 @@
 import type { AppWindow, NativeWindow, WindowCommand } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import type { Desktop } from './desktop.ts';
-import { letInputLand, type Watching } from './effects.ts';
-import type { Objection } from './locate.ts';
-import { type Element, label } from './views.ts';
+import type { Desktop } from '../desktop.ts';
+import { letInputLand, type Watching } from '../observe/effects.ts';
+import type { Objection } from '../find/locate.ts';
+import { type Element, label } from '../find/views.ts';
 
 const WINDOW_COMMAND_MS = 5000;
 

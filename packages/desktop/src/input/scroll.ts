@@ -1,12 +1,12 @@
 import { centerOf, type Direction, flatten, sameRect, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import type { Desktop } from './desktop.ts';
-import { act } from './effects.ts';
-import { locate, type Target } from './locate.ts';
+import type { Desktop } from '../desktop.ts';
+import { act } from '../observe/effects.ts';
+import { locate, type Target } from '../find/locate.ts';
 import { type Acted, locateForPointer } from './pointer.ts';
 import { type ActionOptions, HIDDEN } from './readiness.ts';
 import { bringIntoView, scrollBarOf, scrolls, visibleArea } from './viewport.ts';
-import { type AppView, describe, type Element, label } from './views.ts';
+import { type AppView, describe, type Element, label } from '../find/views.ts';
 
 /** About how far toolkits scroll for one notch of the wheel. */
 const NOTCH_PIXELS = 75;

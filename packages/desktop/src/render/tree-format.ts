@@ -1,9 +1,9 @@
 import type { UiNode } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import { elementId, quoteIfNeeded, selectorLink } from '@terminator-kit/selector';
-import type { Desktop } from './desktop.ts';
+import type { Desktop } from '../desktop.ts';
 import { nodeLine } from './node-line.ts';
-import { describe, type Element } from './views.ts';
+import { describe, type Element } from '../find/views.ts';
 
 export interface TreeOptions {
   maxDepth?: number;

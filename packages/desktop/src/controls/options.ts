@@ -1,13 +1,13 @@
 import { flatten, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, didYouMean, type Progress, toAutomationError } from '@terminator-kit/core';
-import type { Desktop } from './desktop.ts';
-import { act, type Expectation } from './effects.ts';
-import { firstThatWorks, locateForApi } from './invoke.ts';
-import { type Found, type Target, targetOf } from './locate.ts';
-import { type Acted, click, locateForPointer, sendClick } from './pointer.ts';
-import { type ActionOptions, DISABLED } from './readiness.ts';
-import { sendKeys } from './send-keys.ts';
-import { type Element, label } from './views.ts';
+import type { Desktop } from '../desktop.ts';
+import { act, type Expectation } from '../observe/effects.ts';
+import { firstThatWorks, locateForApi } from '../input/invoke.ts';
+import { type Found, type Target, targetOf } from '../find/locate.ts';
+import { type Acted, click, locateForPointer, sendClick } from '../input/pointer.ts';
+import { type ActionOptions, DISABLED } from '../input/readiness.ts';
+import { sendKeys } from '../input/send-keys.ts';
+import { type Element, label } from '../find/views.ts';
 
 const ITEM_ROLES = ['MenuItem', 'ListItem', 'TabItem', 'TreeItem', 'DataItem'];
 const MAX_LISTED_IN_ERROR = 50;

@@ -1,17 +1,17 @@
 import type { UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { writeCell } from './cells.ts';
-import type { Desktop } from './desktop.ts';
-import type { Expectation } from './effects.ts';
-import { firstThatWorks, locateForApi, perform, press } from './invoke.ts';
-import { fieldOf, readOnly, typeText } from './keyboard.ts';
-import { type Found, type Target, targetOf } from './locate.ts';
+import type { Desktop } from '../desktop.ts';
+import type { Expectation } from '../observe/effects.ts';
+import { firstThatWorks, locateForApi, perform, press } from '../input/invoke.ts';
+import { fieldOf, readOnly, typeText } from '../input/keyboard.ts';
+import { type Found, type Target, targetOf } from '../find/locate.ts';
 import { chooseOption } from './options.ts';
-import { passwordGrew, passwordLength, unlessPassword } from './passwords.ts';
-import { type Acted, click } from './pointer.ts';
-import { holdsValue, toNumber } from './read-back.ts';
-import type { ActionOptions } from './readiness.ts';
-import { describe, label } from './views.ts';
+import { passwordGrew, passwordLength, unlessPassword } from '../observe/passwords.ts';
+import { type Acted, click } from '../input/pointer.ts';
+import { holdsValue, toNumber } from '../observe/read-back.ts';
+import type { ActionOptions } from '../input/readiness.ts';
+import { describe, label } from '../find/views.ts';
 
 /** Writes a value, in whichever way the element takes one, and reads it back. */
 export async function setValue(

@@ -1,12 +1,12 @@
 import { centerOf, containsPoint, type Point, type Rect } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
-import type { Desktop } from './desktop.ts';
-import { letInputLand } from './effects.ts';
-import type { Objection } from './locate.ts';
+import type { Desktop } from '../desktop.ts';
+import { letInputLand } from '../observe/effects.ts';
+import type { Objection } from '../find/locate.ts';
 import { obstacleAt } from './obstacles.ts';
 import { type ActionOptions, bringForward, HIDDEN, usability } from './readiness.ts';
 import { bringIntoView, centerInPage, visibleArea } from './viewport.ts';
-import { type Element, hasMoved, isInPage } from './views.ts';
+import { type Element, hasMoved, isInPage } from '../find/views.ts';
 
 /** An element that has not moved in one frame is taken to be at rest. */
 const FRAME_MS = 17;

@@ -1,9 +1,9 @@
 import { flatten, type KeyStroke, type UiNode } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
-import type { Desktop } from './desktop.ts';
+import type { Desktop } from '../desktop.ts';
 import type { Expectation, Outcome } from './effects.ts';
-import { focusedIn } from './focus.ts';
-import { DEFAULT_PATIENCE_MS, type Element } from './views.ts';
+import { focusedIn } from '../input/focus.ts';
+import { DEFAULT_PATIENCE_MS, type Element } from '../find/views.ts';
 
 /** The keys may have gone to a password field. Some fields show that they are one only once they hold text. */
 export function keysWereSecret(element: Element, strokes: readonly KeyStroke[], { after }: Outcome): boolean {

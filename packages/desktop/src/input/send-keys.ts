@@ -1,10 +1,10 @@
 import type { KeyStroke } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import type { Desktop } from './desktop.ts';
-import { act, type Expectation, letInputLand, type Outcome } from './effects.ts';
+import type { Desktop } from '../desktop.ts';
+import { act, type Expectation, letInputLand, type Outcome } from '../observe/effects.ts';
 import { focusedIn, type FocusOptions } from './focus.ts';
 import { nativeWindowOf } from './readiness.ts';
-import { type Element, label } from './views.ts';
+import { type Element, label } from '../find/views.ts';
 
 /** Keys sent before checking that the application has kept up and still has the focus. */
 const BURST = 200;

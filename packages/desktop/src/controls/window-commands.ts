@@ -1,10 +1,10 @@
 import type { WindowCommand } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
-import type { Desktop } from './desktop.ts';
-import { act, type Expectation } from './effects.ts';
-import { locate, type Target } from './locate.ts';
-import type { Acted } from './pointer.ts';
-import { type ActionOptions, commandWindow } from './readiness.ts';
+import type { Desktop } from '../desktop.ts';
+import { act, type Expectation } from '../observe/effects.ts';
+import { locate, type Target } from '../find/locate.ts';
+import type { Acted } from '../input/pointer.ts';
+import { type ActionOptions, commandWindow } from '../input/readiness.ts';
 
 /** Activates, maximizes, minimizes or closes the target's window. */
 export async function changeWindow(

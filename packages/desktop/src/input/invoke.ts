@@ -1,12 +1,12 @@
 import type { ElementAction } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
-import type { Desktop } from './desktop.ts';
-import { act, type Expectation } from './effects.ts';
-import { type Found, locate, type Objection, type Target, targetOf } from './locate.ts';
+import type { Desktop } from '../desktop.ts';
+import { act, type Expectation } from '../observe/effects.ts';
+import { type Found, locate, type Objection, type Target, targetOf } from '../find/locate.ts';
 import { type Acted, click, expectationOfPress, paceRepeat } from './pointer.ts';
 import { type ActionOptions, DISABLED, HIDDEN, usability } from './readiness.ts';
 import { bringIntoView } from './viewport.ts';
-import { type Element, isInPage, label } from './views.ts';
+import { type Element, isInPage, label } from '../find/views.ts';
 
 /** Waits until the target can be worked through the accessibility API, which needs no pointer or focus. */
 export function locateForApi(desktop: Desktop, target: Target, progress: Progress): Promise<Found> {

@@ -1,12 +1,12 @@
 import { flatten, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import type { Desktop } from './desktop.ts';
-import { letInputLand } from './effects.ts';
-import { type Found, locate, type Objection, type Target, targetOf } from './locate.ts';
+import type { Desktop } from '../desktop.ts';
+import { letInputLand } from '../observe/effects.ts';
+import { type Found, locate, type Objection, type Target, targetOf } from '../find/locate.ts';
 import { locateForPointer, sendClick } from './pointer.ts';
 import { type ActionOptions, bringForward, HIDDEN, usability } from './readiness.ts';
 import { bringIntoView } from './viewport.ts';
-import { DEFAULT_PATIENCE_MS, type Element, label, refresh } from './views.ts';
+import { DEFAULT_PATIENCE_MS, type Element, label, refresh } from '../find/views.ts';
 
 const FOCUS_MS = 1500;
 

@@ -1,5 +1,5 @@
 import type { UiNode } from '@terminator-kit/accessibility';
-import { nodeLine } from './node-line.ts';
+import { nodeLine } from '../render/node-line.ts';
 
 export interface TreeDiff {
   /** Changed lines, each prefixed `- ` or `+ `. */

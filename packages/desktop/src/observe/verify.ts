@@ -1,6 +1,6 @@
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import type { Desktop } from './desktop.ts';
-import { Query, Search, type SearchScope } from './search.ts';
+import type { Desktop } from '../desktop.ts';
+import { Query, Search, type SearchScope } from '../find/search.ts';
 
 const POLL_MS = 100;
 

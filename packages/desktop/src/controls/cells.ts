@@ -1,14 +1,14 @@
 import { type KeyStroke, textToStrokes } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import type { Desktop } from './desktop.ts';
-import type { Expectation } from './effects.ts';
-import { type FocusOptions, locateForKeys } from './focus.ts';
-import { firstThatWorks, perform } from './invoke.ts';
-import { type Found, targetOf } from './locate.ts';
-import type { Acted } from './pointer.ts';
-import { holdsValue, toNumber } from './read-back.ts';
-import { sendKeys } from './send-keys.ts';
-import { label } from './views.ts';
+import type { Desktop } from '../desktop.ts';
+import type { Expectation } from '../observe/effects.ts';
+import { type FocusOptions, locateForKeys } from '../input/focus.ts';
+import { firstThatWorks, perform } from '../input/invoke.ts';
+import { type Found, targetOf } from '../find/locate.ts';
+import type { Acted } from '../input/pointer.ts';
+import { holdsValue, toNumber } from '../observe/read-back.ts';
+import { sendKeys } from '../input/send-keys.ts';
+import { label } from '../find/views.ts';
 
 const key = (name: 'Delete' | 'Down' | 'Enter'): KeyStroke => ({ key: name, modifiers: [] });
 

@@ -1,15 +1,15 @@
 import { flatten, type KeyStroke, textToStrokes, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import { typeIntoCell } from './cells.ts';
-import type { Desktop } from './desktop.ts';
-import { afterDelivery, type Expectation } from './effects.ts';
+import { typeIntoCell } from '../controls/cells.ts';
+import type { Desktop } from '../desktop.ts';
+import { afterDelivery, type Expectation } from '../observe/effects.ts';
 import { type FocusOptions, locateForKeys } from './focus.ts';
-import type { Found, Target } from './locate.ts';
-import { keysWereSecret, passwordGrew, unlessPassword } from './passwords.ts';
+import type { Found, Target } from '../find/locate.ts';
+import { keysWereSecret, passwordGrew, unlessPassword } from '../observe/passwords.ts';
 import type { Acted } from './pointer.ts';
-import { holdsText } from './read-back.ts';
+import { holdsText } from '../observe/read-back.ts';
 import { sendKeys } from './send-keys.ts';
-import { DEFAULT_PATIENCE_MS, describe, type Element, label, refresh } from './views.ts';
+import { DEFAULT_PATIENCE_MS, describe, type Element, label, refresh } from '../find/views.ts';
 
 /** How long a dialog may take to enable its default button once a field has been filled. */
 const VALIDATION_MS = 400;

@@ -1,7 +1,7 @@
 import type { CellPosition, UiNode } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import { parseCellAddress, searchedCells, searchedNames, type Selector } from '@terminator-kit/selector';
-import type { Desktop } from './desktop.ts';
+import type { Desktop } from '../desktop.ts';
 import { type AppView, DEFAULT_PATIENCE_MS } from './views.ts';
 
 /** A spreadsheet has billions of cells, nearly all empty. Its cells are reached by address. */

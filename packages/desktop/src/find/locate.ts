@@ -1,7 +1,7 @@
 import { exited, type Owner } from '@terminator-kit/accessibility';
 import { AutomationError, type ErrorCode, hasCode, type Progress } from '@terminator-kit/core';
 import { decidingName, goesByName } from '@terminator-kit/selector';
-import type { Desktop } from './desktop.ts';
+import type { Desktop } from '../desktop.ts';
 import { ambiguous, explainMiss, unsearched } from './misses.ts';
 import { Query, Search, type SearchScope } from './search.ts';
 import { type Element, label, refresh } from './views.ts';

@@ -1,6 +1,6 @@
 import type { AppWindow, NativeWindow, UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, type Progress, toAutomationError } from '@terminator-kit/core';
-import { type Desktop, notResponding } from './desktop.ts';
+import { type Desktop, notResponding } from '../desktop.ts';
 import { diffTrees, type TreeDiff } from './diff.ts';
 import {
   AppView,
@@ -11,7 +11,7 @@ import {
   isInPage,
   label,
   readApp,
-} from './views.ts';
+} from '../find/views.ts';
 
 /** How long a change that must happen may take. */
 const EXPECTED_EFFECT_MS = 2000;

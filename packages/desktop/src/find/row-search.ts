@@ -1,7 +1,7 @@
 import type { CellPosition, UiNode } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import { searchedNames, type Selector } from '@terminator-kit/selector';
-import type { Desktop } from './desktop.ts';
+import type { Desktop } from '../desktop.ts';
 import { fetchCells, isPartlyListed, isSearchable } from './large-tables.ts';
 import { type AppView, DEFAULT_PATIENCE_MS } from './views.ts';
 

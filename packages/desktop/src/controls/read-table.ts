@@ -1,8 +1,8 @@
 import { type CellPosition, flatten, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { cellAddress, parseCellAddress } from '@terminator-kit/selector';
-import type { Desktop } from './desktop.ts';
-import { DEFAULT_PATIENCE_MS, describe, type Element, label } from './views.ts';
+import type { Desktop } from '../desktop.ts';
+import { DEFAULT_PATIENCE_MS, describe, type Element, label } from '../find/views.ts';
 
 const DEFAULT_ROWS = 50;
 const DEFAULT_COLUMNS = 26;

@@ -11,7 +11,7 @@ import {
 } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { createSuggester, goesByName } from '@terminator-kit/selector';
-import type { Desktop } from './desktop.ts';
+import type { Desktop } from '../desktop.ts';
 
 /** One reading of an application's windows, front first. */
 export class AppView {

@@ -1,12 +1,12 @@
 import { type AppWindow, containsPoint, type Point, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { aim, type RelativePosition } from './aim.ts';
-import { accessibleOwners } from './applications.ts';
-import type { Desktop } from './desktop.ts';
-import { act, type Action, afterDelivery, type Expectation, type Outcome } from './effects.ts';
-import { type Found, locate, type Target } from './locate.ts';
+import { accessibleOwners } from '../find/applications.ts';
+import type { Desktop } from '../desktop.ts';
+import { act, type Action, afterDelivery, type Expectation, type Outcome } from '../observe/effects.ts';
+import { type Found, locate, type Target } from '../find/locate.ts';
 import type { ActionOptions } from './readiness.ts';
-import { DEFAULT_PATIENCE_MS, type Element, readApp } from './views.ts';
+import { DEFAULT_PATIENCE_MS, type Element, readApp } from '../find/views.ts';
 
 /** Two clicks on one item that come sooner than this would count as a double click. */
 const DOUBLE_CLICK_MS = 450;

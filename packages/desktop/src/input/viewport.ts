@@ -7,9 +7,9 @@ import {
   type UiNode,
 } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
-import type { Desktop } from './desktop.ts';
-import { letInputLand, noteLayoutChange, settle } from './effects.ts';
-import { DEFAULT_PATIENCE_MS, describe, type Element, hasMoved, isInPage } from './views.ts';
+import type { Desktop } from '../desktop.ts';
+import { letInputLand, noteLayoutChange, settle } from '../observe/effects.ts';
+import { DEFAULT_PATIENCE_MS, describe, type Element, hasMoved, isInPage } from '../find/views.ts';
 
 /** Roughly what one notch of the wheel scrolls. Too small a guess would overshoot. */
 const NOTCH_PIXELS = 120;
