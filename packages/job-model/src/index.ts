@@ -12,7 +12,7 @@ export {
   type Variables,
 } from './expressions/evaluate.ts';
 export { conditionSource, parseExpression } from './expressions/parse.ts';
-export { absolutePattern, matchFiles, patternLines } from './files/match-files.ts';
+export { absolutePattern, matchFiles, matchFolders, patternLines } from './files/match-files.ts';
 export {
   diagnoseWorkflow,
   findWorkflowFiles,
@@ -40,7 +40,6 @@ export {
   type Workflow,
 } from './load/model.ts';
 export {
-  gitHubRootOf,
   matchesAny,
   needsDocker,
   parseReference,

@@ -118,6 +118,25 @@ test('searches leave out hidden and git-ignored files', async () => {
   expect(await call('grep_files', { pattern: 'hit', max_results: 1 })).toMatch(/^b\.md:1:hit\nStopped at 1 /);
 });
 
+test('glob_files ignores what git ignores, from any folder of a repository', async () => {
+  const names = ['a.log', 'keep.log', 'top', 'build/x', 'deep/er/top', 'deep/er/a.tmp', 'doc/a.md'];
+  put({
+    '.gitignore': '# logs\r\n*.log\r\n!keep.log\r\n/top\r\nbuild/\r\n',
+    'a[1]/.gitignore': '!build/\n*.tmp\ndoc/*.md\nkeep.log\n',
+    'b/.gitignore': '*\n!*/\n!*.md\n',
+    ...Object.fromEntries(['', 'a[1]/', 'b/', 'c/'].flatMap((at) => names.map((name) => [at + name, '']))),
+  });
+  execFileSync('git', ['init', '--quiet', '--template='], { cwd: folder });
+  for (const directory of ['.', 'a[1]', 'b', 'c/deep']) {
+    const byGit = execFileSync('git', ['ls-files', '--others', '--exclude-per-directory=.gitignore'], {
+      cwd: join(folder, directory),
+      encoding: 'utf8',
+    }).replace(/^.*\.gitignore\n/gm, '');
+    expect(await call('glob_files', { pattern: '**', working_directory: directory })).toBe(byGit.trim());
+  }
+  expect(await call('glob_files', { pattern: 'build/*' })).toMatch(/^No file matches/);
+});
+
 test('glob_files lists 100 paths and counts the rest', async () => {
   put(Object.fromEntries(Array.from({ length: 103 }, (_, index) => [`f${index}`, ''])));
   expect(

@@ -73,14 +73,19 @@ async function listFiles(
   base: string | undefined,
   progress: Progress,
 ): Promise<{ folder: string; paths: string[] }> {
-  const { globby } = await import('globby');
-  // Ignore files are read from the folder down, so an absolute pattern starts at its own fixed part.
+  const [{ glob }, { readdirUnignored }] = await Promise.all([
+    import('tinyglobby'),
+    import('./git-ignore.ts'),
+  ]);
+  // The folder decides which ignore files count, so an absolute pattern starts at its own fixed part.
   const [, fixed = '', rest = pattern] = (isAbsolute(pattern) && /^([^*?[{(]*\/)(.*)$/.exec(pattern)) || [];
   const folder = fixed || base || resolvePath(pattern, base);
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw new AutomationError('NotFound', `There is no folder ${folder}`);
-  const options = { cwd: folder, gitignore: true, followSymbolicLinks: false, suppressErrors: true };
-  const paths = await progress.race(globby(rest, { ...options, absolute: fixed !== '' }));
+  const options = { cwd: folder, fs: { readdir: readdirUnignored(folder) }, followSymbolicLinks: false };
+  const paths = await progress.race(
+    glob(rest, { ...options, signal: progress.signal, absolute: fixed !== '' }),
+  );
   return { folder, paths: paths.sort() };
 }
 

@@ -1,3 +1,4 @@
+import { namesIn } from '@terminator-kit/core';
 import { homedir } from 'node:os';
 import { relative, resolve } from 'node:path';
 import { tinyglobby } from '../on-demand.cjs';
@@ -25,4 +26,14 @@ export function matchFiles(root: string, patterns: string[]): string[] {
     for (const file of walked) files[line.startsWith('!') ? 'delete' : 'add'](file.replaceAll('\0', '/'));
   }
   return [...files];
+}
+
+/** The names of the folders directly in `parent` that match, or with a leading `!` that do not. Sorted. */
+export function matchFolders(parent: string, pattern: string): string[] {
+  const patterns = /^!(?!\()/.test(pattern) ? ['*', pattern] : [pattern];
+  const options = { cwd: parent, onlyDirectories: true, expandDirectories: false };
+  const found = new Set(tinyglobby().globSync(patterns, options));
+  return namesIn(parent)
+    .filter((name) => found.has(`${name}/`))
+    .sort();
 }

@@ -2,12 +2,14 @@ import { type DataPath, didYouMean, isRecord, messageOf } from '@terminator-kit/
 import { conditionSource, type Expression, parseExpression, splitTemplate } from '../expressions/parse.ts';
 import type { Findings } from './findings.ts';
 import { jobsAndBlocks, type Scalar, stepsOf, type Workflow } from './model.ts';
+import type { Policy } from './policy.ts';
 
 /** Keys whose text is never expanded, or is checked as part of a step. */
 const PASSED_OVER = new Set(['description', 'steps', 'parallel', 'if', 'at', 'stepsAt']);
 const NOT_IN_JOB_CONDITIONS = ['env', 'secrets', 'matrix', 'strategy', 'steps', 'job', 'runner'];
 
 export function checkExpressions(workflow: Workflow, findings: Findings): void {
+  const { policy } = workflow;
   const inputs = [...workflow.triggers.values()].flatMap((trigger) => Object.entries(trigger.inputs ?? {}));
   const declared = inputs.map(([name]) => name);
   const flags = new Set(
@@ -47,13 +49,13 @@ export function checkExpressions(workflow: Workflow, findings: Findings): void {
       const message = 'This condition has text outside ${{ }}, which makes it a string that is always true.';
       findings.warn('constant-condition', [...at, 'if'], message);
     }
-    for (const name of workflow.followsGitHub ? [] : uncomparedInputs(condition)) {
+    for (const name of policy.hasTypedInputs ? [] : uncomparedInputs(condition)) {
       if (!flags.has(name.toLowerCase())) continue;
       const message = `The input "${name}" is text in this file, and "false" counts as true. Write inputs.${name} == 'true'.`;
       findings.warn('boolean-input', [...at, 'if'], message);
     }
     const refused = condition.references.find(({ context }) => unavailable.includes(context));
-    if (refused && workflow.followsGitHub) {
+    if (refused && policy.warnsOfWithheldContexts) {
       findings.warn(
         'context-unavailable',
         [...at, 'if'],
@@ -73,7 +75,7 @@ export function checkExpressions(workflow: Workflow, findings: Findings): void {
     for (const key of ['run', 'interactiveRun'] as const) {
       if (typeof step[key] !== 'string' && !isRecord(step[key])) continue;
       for (const expression of checkValue(step[key], [...at, key])) {
-        const advice = saferThan(expression, workflow.followsGitHub, checkedInputs);
+        const advice = saferThan(expression, policy, checkedInputs);
         if (advice === undefined) continue;
         const message = `\${{ ${expression.source} }} is pasted into the script, where the shell would run parts of it. ${advice}`;
         findings.warn('script-injection', [...at, key], message);
@@ -111,14 +113,11 @@ export function inputVariable(name: string): string {
 }
 
 /** What to write in place of an expression that is just the prompt, or an input that takes any text. */
-function saferThan(
-  { source }: Expression,
-  followsGitHub: boolean,
-  checkedInputs: string[],
-): string | undefined {
+function saferThan({ source }: Expression, policy: Policy, checkedInputs: string[]): string | undefined {
   if (/^env\.WORKFLOW_CONTEXT\s*($|\|\|)/i.test(source)) return 'Use "$WORKFLOW_CONTEXT" instead.';
   const input = /^(?:github\.event\.)?inputs\.([\w-]+)\s*($|\|\|)/i.exec(source)?.[1];
   if (input === undefined || checkedInputs.includes(input.toLowerCase())) return undefined;
-  // GitHub gives a script no INPUT_ variables.
-  return followsGitHub ? 'Pass it through "env" instead.' : `Use "$${inputVariable(input)}" instead.`;
+  return policy.promisesInputVariables
+    ? `Use "$${inputVariable(input)}" instead.`
+    : 'Pass it through "env" instead.';
 }

@@ -27,7 +27,7 @@ export function checkJobs(workflow: Workflow, findings: Findings): void {
     return;
   }
   for (const job of jobs) {
-    if (job.id === '__proto__' || (!workflow.followsGitHub && RESERVED_IDS.includes(job.id))) {
+    if (job.id === '__proto__' || (workflow.policy.reservesBlockNames && RESERVED_IDS.includes(job.id))) {
       findings.error('reserved-job-id', job.at, `The job id "${job.id}" is reserved. Rename the job.`, 'key');
     }
     for (const [index, need] of job.needs.entries()) {

@@ -20,7 +20,8 @@ import {
   type Workflow,
   type WorkflowFile,
 } from './model.ts';
-import { gitHubRootOf, repositoryOf } from './reference.ts';
+import { policyFor } from './policy.ts';
+import { repositoryOf } from './reference.ts';
 import { OWN_JOB_KEYS, OWN_STEP_KEYS, OWN_WORKFLOW_KEYS, WORKFLOW_SCHEMA } from './schema.ts';
 
 export interface CheckOptions {
@@ -67,10 +68,10 @@ function loadFile(
   const file = findings.root as WorkflowFile;
   const hasTemplateJobs = Object.keys(file.jobs).some((id) => id.startsWith('.'));
   applyTemplates(file, findings);
-  const workflow = toWorkflow(path, file);
-  workflow.followsGitHub = !hasTemplateJobs && !usesOwnKeys(workflow);
-  // GitHub rejects a file for an unknown key, except under a trigger.
-  if (gitHubRootOf(workflow) !== undefined)
+  const parts = toWorkflow(path, file);
+  const onlyGitHubKeys = !hasTemplateJobs && !usesOwnKeys(parts);
+  const workflow = { ...parts, policy: policyFor({ onlyGitHubKeys, repository: repositoryOf(path) }) };
+  if (workflow.policy.refusesUnknownKeys)
     findings.escalate(({ code, location }) => code === 'unknown-key' && !location.startsWith('on.'));
   checkJobs(workflow, findings);
   checkSteps(workflow, findings);
@@ -92,7 +93,7 @@ export function parseWorkflowFile(path: string): WorkflowFile {
   return requireWorkflow(path).workflow.file;
 }
 
-function toWorkflow(path: string, file: WorkflowFile): Workflow {
+function toWorkflow(path: string, file: WorkflowFile): Omit<Workflow, 'policy'> {
   const triggers = new Map<string, Trigger>(
     isRecord(file.on)
       ? Object.entries(file.on).map(([name, trigger]) => [name, isRecord(trigger) ? trigger : {}])
@@ -115,7 +116,6 @@ function toWorkflow(path: string, file: WorkflowFile): Workflow {
     path,
     name: String(file.name ?? basename(path, extname(path))),
     file,
-    followsGitHub: false,
     triggers,
     jobs: Object.entries(file.jobs).map(([id, job]) => toJob(id, job, ['jobs', id])),
     blocks,
@@ -128,7 +128,7 @@ function toJob(id: string, definition: JobDefinition | Step[], at: string[]): Jo
   return { ...definition, id, needs: toList(needs), steps, at, stepsAt: [...at, 'steps'] };
 }
 
-function usesOwnKeys({ path, file, triggers, jobs }: Workflow): boolean {
+function usesOwnKeys({ path, file, triggers, jobs }: Omit<Workflow, 'policy'>): boolean {
   // GitHub has `parallel` too, so only the file's place can say whose it is.
   const { parallel: _shared, ...unshared } = OWN_STEP_KEYS;
   const stepKeys = repositoryOf(path) === undefined ? OWN_STEP_KEYS : unshared;

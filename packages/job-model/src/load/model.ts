@@ -1,3 +1,5 @@
+import type { Policy } from './policy.ts';
+
 export type Scalar = string | number | boolean | null;
 /** A map, or one expression that gives a map. */
 export type ValueMap = Record<string, Scalar> | string | null;
@@ -136,8 +138,7 @@ export interface Workflow {
   path: string;
   name: string;
   file: WorkflowFile;
-  /** True when the file uses only GitHub's keys, and so follows GitHub where the two differ. */
-  followsGitHub: boolean;
+  policy: Policy;
   triggers: Map<string, Trigger>;
   /** In file order. */
   jobs: Job[];

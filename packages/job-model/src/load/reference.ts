@@ -52,14 +52,3 @@ export function repositoryOf(path: string): string | undefined {
   const folder = dirname(path);
   return folder.endsWith(`${sep}.github${sep}workflows`) ? resolve(folder, '../..') : undefined;
 }
-
-/** The repository that GitHub would run the file for, if it is one of its workflows. */
-export function gitHubRootOf({
-  path,
-  followsGitHub,
-}: {
-  path: string;
-  followsGitHub: boolean;
-}): string | undefined {
-  return followsGitHub ? repositoryOf(path) : undefined;
-}

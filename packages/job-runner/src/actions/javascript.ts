@@ -69,8 +69,8 @@ export async function runPreScripts(list: StepList, steps: readonly Step[]): Pro
     if (!step.uses || step.uses.startsWith('.') || builtInFor(step.uses) || matchesAny(step.uses, skipUses))
       continue;
     const action = await findAction(list, step.uses, list.signal).catch((error: unknown) => {
-      // GitHub fails the job as it sets up. An action that only this host cannot have fails its own step.
-      if (hasCode(error, 'InvalidFile') && list.attempt.frame.call.workflow.followsGitHub)
+      // An action that only this host cannot have fails its own step.
+      if (hasCode(error, 'InvalidFile') && list.attempt.frame.call.workflow.policy.checksActionsFirst)
         list.failure ??= { step: stepLabel(step, index), message: describeError(error) };
     });
     if (!action?.runs.pre || action.runs.steps) continue;
@@ -87,7 +87,7 @@ export async function runJavaScript(active: ActiveStep, action: Action): Promise
   begun.get(list.attempt)?.delete(step);
   const use = prepared ?? new Use(action, step, place);
   if (prepared || !action.runs.pre) return use.run(active, 'main');
-  if (action.inWorkspace && list.attempt.frame.call.workflow.followsGitHub) {
+  if (action.inWorkspace && !list.attempt.frame.call.workflow.policy.runsLocalPreScripts) {
     warn(active, `The pre script of ${step.uses} is not run: GitHub runs none for a local action`);
     return use.run(active, 'main');
   }

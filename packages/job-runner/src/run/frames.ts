@@ -135,8 +135,8 @@ export function scopeOf(
   contexts: Context = {},
 ): Scope {
   const { launch, checkout } = frame.setting;
-  const { followsGitHub } = frame.call.workflow;
-  const inherited = followsGitHub ? {} : { ...launch.hostEnv, ...inputVariables(frame.call) };
+  const { envContextSeesHost } = frame.call.workflow.policy;
+  const inherited = envContextSeesHost ? { ...launch.hostEnv, ...inputVariables(frame.call) } : {};
   const env = caseless(inherited, { ...frame.env, ...stepEnv, ...launch.env, ...frame.variables });
   const isPending: Scope['isPending'] = ({ context, key = '' }) =>
     context === 'env'

@@ -36,18 +36,18 @@ export function needsContext(ids: readonly string[], standings: Standings): Cont
 /** Why the job does not run, or undefined when it does. */
 export function judgeCondition(place: JobPlace, standings: Standings, cancelled: boolean): Skip | undefined {
   const { job, call, setting } = place;
-  const { followsGitHub } = call.workflow;
+  const { failureReachesEveryJob, haltOverrulesConditions } = call.workflow.policy;
   const ancestors = ancestorsOf(standings.jobs, job.id);
   const ids = standings.jobs.map(({ id }) => id);
   const failed = ids.filter((id) => standings.statusOf(id) === 'failure');
   const failedAncestor = failed.find((id) => ancestors.has(id));
   const unfinished = ids.find((id) => ancestors.has(id) && standings.statusOf(id) !== 'success');
-  const failure = followsGitHub ? failedAncestor : (failedAncestor ?? failed[0]);
-  const haltedBy = followsGitHub || setting.launch.settings.keepGoing ? failedAncestor : failure;
+  const failure = failedAncestor ?? (failureReachesEveryJob ? failed[0] : undefined);
+  const haltedBy = setting.launch.settings.keepGoing ? failedAncestor : failure;
 
   const { calls } = parseExpression(conditionSource(job.if));
   const outlivesFailure = calls.includes('always') || calls.includes('failure');
-  const barred = !followsGitHub && (cancelled || (haltedBy !== undefined && !outlivesFailure));
+  const barred = haltOverrulesConditions && (cancelled || (haltedBy !== undefined && !outlivesFailure));
   const success = !cancelled && haltedBy === undefined && unfinished === undefined;
   if (
     !barred &&

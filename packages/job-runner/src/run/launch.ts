@@ -3,7 +3,6 @@ import { WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { resolve, sep } from 'node:path';
 import {
   ancestorsOf,
-  gitHubRootOf,
   type Inputs,
   inputsAsText,
   type Job,
@@ -75,7 +74,7 @@ export async function prepareLaunch(options: RunOptions): Promise<Launch> {
     const trigger = workflow.triggers.get(settings.event);
     const given = { ...(settings.payload?.inputs as object), ...asked.inputs };
     const { values, undeclared } = resolveInputs(trigger?.inputs, given);
-    if (undeclared.length > 0 && !record && !settings.payload && gitHubRootOf(workflow) !== undefined)
+    if (undeclared.length > 0 && !record && !settings.payload && workflow.policy.refusesUndeclaredInputs)
       throw new AutomationError('InvalidArgument', undeclared.join('\n'));
     const missing = Object.entries(trigger?.secrets ?? {}).find(
       ([name, secret]) => secret?.required && !own(secrets, name),
@@ -91,7 +90,7 @@ export async function prepareLaunch(options: RunOptions): Promise<Launch> {
       hostEnv,
       prompt: asked.prompt?.trim() ? asked.prompt : undefined,
       env: asked.env ?? {},
-      inputs: workflow.followsGitHub ? values : inputsAsText(values),
+      inputs: workflow.policy.hasTypedInputs ? values : inputsAsText(values),
       selection: {
         runner: selectRunner(workflow, options.runner ?? asked.runner),
         command: declaredName('command', asked.command, workflow.file.commands),
@@ -126,7 +125,7 @@ export function checkPrompt(prompt: string): void {
 }
 
 function checkoutFor(workflow: Workflow, here: string): string {
-  const root = gitHubRootOf(workflow);
+  const root = workflow.policy.launchRoot;
   return root !== undefined && here.startsWith(root + sep) ? root : here;
 }
 

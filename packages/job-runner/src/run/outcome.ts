@@ -20,9 +20,9 @@ export function describeFailure({ part, step, message }: Failure): string {
   return part === undefined ? text : `In ${part}: ${text}`;
 }
 
-/** What other jobs see. GitHub counts a job that ran out of time as cancelled. */
-export function resultOf({ status, failure }: Outcome, { followsGitHub }: Workflow): Outcome['status'] {
-  return status === 'failure' && failure?.jobTimedOut && followsGitHub ? 'cancelled' : status;
+/** What other jobs see. */
+export function resultOf({ status, failure }: Outcome, { policy }: Workflow): Outcome['status'] {
+  return status === 'failure' && failure?.jobTimedOut ? policy.timedOutJobResult : status;
 }
 
 /** The outcome of a job from those of its legs or called jobs, by label. A later output replaces an earlier. */

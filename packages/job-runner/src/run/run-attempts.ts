@@ -1,6 +1,6 @@
 import { AutomationError, describeError } from '@terminator-kit/core';
 import { mkdirSync } from 'node:fs';
-import { expandMap, gitHubRootOf, resolvePositive, type Variables } from '@terminator-kit/job-model';
+import { expandMap, resolvePositive, type Variables } from '@terminator-kit/job-model';
 import { listScope } from '../steps/list-scope.ts';
 import { runSteps } from '../steps/run-steps.ts';
 import type { Attempt, Failure, StepList } from '../steps/step-types.ts';
@@ -8,9 +8,6 @@ import { type JobFrame, type JobPlace, openFrame, PASSING, scopeOf } from './fra
 import { describeFailure, type Outcome, outcomeOf } from './outcome.ts';
 import type { Session } from './session.ts';
 import { TimeLimit } from './time-limit.ts';
-
-/** What GitHub gives a job that sets no limit. */
-const GITHUB_JOB_MINUTES = 360;
 
 /** A count set through the environment, such as `MAX_RETRIES`. */
 export function countFrom(name: string, value: string | undefined, otherwise: number): number {
@@ -49,8 +46,7 @@ export async function runAttempts(
 }
 
 function retriesOf({ job, call, env, setting }: JobFrame): number {
-  // In one of GitHub's own workflows, a variable of this name is meant for the scripts.
-  const readsVariable = job.at[0] === 'jobs' && gitHubRootOf(call.workflow) === undefined;
+  const readsVariable = job.at[0] === 'jobs' && call.workflow.policy.readsMaxRetries;
   const declared = setting.launch.env.MAX_RETRIES ?? (readsVariable ? env.MAX_RETRIES : undefined);
   return job['max-retries'] ?? (job.at[0] === 'jobs' ? countFrom('MAX_RETRIES', declared, 0) : 0);
 }
@@ -65,7 +61,7 @@ async function runAttempt(
   mkdirSync(String(frame.runner.temp), { recursive: true });
   const minutes =
     resolvePositive(job['timeout-minutes'], scopeOf(frame, PASSING), 'timeout-minutes') ??
-    (gitHubRootOf(call.workflow) === undefined ? undefined : GITHUB_JOB_MINUTES);
+    call.workflow.policy.defaultJobMinutes;
   const limit = new TimeLimit(minutes, outer);
   const { signal } = limit;
   const attempt: Attempt = { ...start, limit, requests: [], afterwards: [] };

@@ -26,8 +26,7 @@ export function processEnvironment(active: ActiveStep, extra: Variables): Variab
     // Logs are UTF-8, but on Windows Python writes to a pipe in a code page, and fails on text outside it.
     ...(process.platform === 'win32' && { PYTHONIOENCODING: 'utf-8' }),
     ...launch.hostEnv,
-    // Agents' terminal interfaces switch themselves off when they see CI.
-    ...(frame.call.workflow.followsGitHub && { CI: 'true', GITHUB_ACTIONS: 'true' }),
+    ...(frame.call.workflow.policy.setsCiVariables && { CI: 'true', GITHUB_ACTIONS: 'true' }),
     ...frame.env,
     ...active.env,
     ...launch.env,
@@ -51,7 +50,7 @@ export function processEnvironment(active: ActiveStep, extra: Variables): Variab
 /** GitHub sets no `INPUT_*` for a workflow, so a file written for it keeps any that it declares itself. */
 function unlessDeclared(variables: Variables, { list, env }: ActiveStep): Variables {
   const { frame } = list.attempt;
-  if (!frame.call.workflow.followsGitHub) return variables;
+  if (frame.call.workflow.policy.promisesInputVariables) return variables;
   return Object.fromEntries(
     Object.entries(variables).filter(([name]) => !(name in env || name in frame.env)),
   );

@@ -2,8 +2,7 @@ import { namesIn } from '@terminator-kit/core';
 import { createReadStream, createWriteStream, mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import picomatch from 'picomatch';
-import { absolutePattern, matchFiles, own, patternLines } from '@terminator-kit/job-model';
+import { absolutePattern, matchFiles, matchFolders, own, patternLines } from '@terminator-kit/job-model';
 import type { ActiveStep, Failure } from '../../steps/step-types.ts';
 import { givenInputs, warn } from '../find-action.ts';
 
@@ -71,7 +70,7 @@ export async function downloadArtifact(active: ActiveStep): Promise<Failure | un
   if (missing !== undefined) {
     return { message: `this run has no artifact "${missing}". It has: ${stored.join(', ') || 'none'}` };
   }
-  const names = asked ?? stored.filter((one) => !pattern || picomatch.isMatch(one, pattern));
+  const names = asked ?? (pattern ? matchFolders(storeOf(active), pattern) : stored);
   const target = absolutePattern(frame.setting.checkout.path, path);
   const isFlat = name || isTrue(inputs['merge-multiple']) || (names.length === 1 && majorOf(active) >= 5);
   for (const one of names) {
