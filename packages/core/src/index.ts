@@ -1,4 +1,6 @@
-export { movePath, writeAtomically } from './files/replace-file.ts';
+export { movePath, writeAtomically } from './files/atomic-write.ts';
+export { characterStart, headOf, shorten, tailOf, wholeCharacters } from './files/cuts.ts';
+export { replaceFile } from './files/replace-file.ts';
 export { maskCutSecrets } from './secrets/cut-secrets.ts';
 export {
   type Diagnostic,
@@ -34,7 +36,14 @@ export {
 } from './tools/schema.ts';
 export { Scope } from './scope.ts';
 export { encodedForms } from './secrets/secret-forms.ts';
-export { decodeText, MAX_TEXT_FILE_BYTES, readTextFile } from './files/text-file.ts';
+export {
+  decodeOutput,
+  decodeText,
+  encodeLike,
+  MAX_TEXT_FILE_BYTES,
+  readBytes,
+  readTextFile,
+} from './files/text-file.ts';
 export { patternForAny } from './text-pattern.ts';
 export {
   type Question,

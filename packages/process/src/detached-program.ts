@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { closeSync, fstatSync, openSync, readSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { AutomationError, decodeText, messageOf } from '@terminator-kit/core';
+import { AutomationError, decodeOutput, messageOf, wholeCharacters } from '@terminator-kit/core';
 import { spawnGroup } from './process-group.ts';
 
 const STDERR_TAIL_BYTES = 2000;
@@ -58,6 +58,6 @@ function tailOf(file: number): string {
   const { size } = fstatSync(file);
   const tail = Buffer.alloc(Math.min(size, STDERR_TAIL_BYTES));
   readSync(file, tail, 0, tail.length, size - tail.length);
-  const text = decodeText(tail).trim();
-  return size > tail.length ? `…${text.replace(/^\ufffd+/, '')}` : text;
+  const text = decodeOutput(tail.subarray(wholeCharacters(tail).start)).trim();
+  return size > tail.length ? `…${text}` : text;
 }

@@ -1,10 +1,10 @@
 import {
   AutomationError,
   objectSchema,
+  replaceFile,
   type Tool,
   toolFamily,
   type ToolRegistry,
-  writeAtomically,
 } from '@terminator-kit/core';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -44,7 +44,7 @@ const saveSequence = toolFamily<{ registry: ToolRegistry }>()({
       throw new AutomationError('Conflict', `${path} exists`, {
         hint: 'Choose another path, or set overwrite.',
       });
-    if (path) writeAtomically(path, yaml, 0o666);
+    if (path) replaceFile(path, yaml);
     const actions = [...picked.keys()].map((number, at) => `${number} ${stepIds[at]}`);
     return { data: { saved: path !== undefined, path, actions, variables, warnings, yaml } };
   },

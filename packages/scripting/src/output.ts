@@ -1,4 +1,4 @@
-import { decodeText } from '@terminator-kit/core';
+import { decodeOutput, wholeCharacters } from '@terminator-kit/core';
 
 export const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
@@ -16,7 +16,7 @@ export class Output {
 
   /** The text so far, which is then forgotten. */
   take(): string {
-    const text = decodeText(this.#trim());
+    const text = decodeOutput(this.#trim());
     const notice = this.#dropped > 0 ? `[the first ${this.#dropped} bytes were dropped]\n` : '';
     this.#chunks = [];
     this.#bytes = this.#dropped = 0;
@@ -24,7 +24,8 @@ export class Output {
   }
 
   #trim(): Buffer {
-    const kept = Buffer.concat(this.#chunks).subarray(-MAX_OUTPUT_BYTES);
+    let kept = Buffer.concat(this.#chunks).subarray(-MAX_OUTPUT_BYTES);
+    if (kept.length < this.#bytes) kept = kept.subarray(wholeCharacters(kept).start);
     this.#dropped += this.#bytes - kept.length;
     this.#chunks = [kept];
     this.#bytes = kept.length;

@@ -19,7 +19,7 @@ const PENALTY = { error: 20, warning: 5, noOutput: 10, noData: 5 };
 /** Checks a run's result against the conventions for a parser's output, and gives the exit code. */
 export async function validateResult(file: string, withScore: boolean): Promise<number> {
   const result = parseResult(
-    file === '-' ? decodeText(await buffer(process.stdin)) : readTextFile(file),
+    file === '-' ? decodeText(await buffer(process.stdin), 'stdin') : readTextFile(file),
     file,
   );
   const output = result.output ?? result.parsed_output;

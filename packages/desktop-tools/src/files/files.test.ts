@@ -64,7 +64,7 @@ test('edit_file changes nothing when the text is absent or repeated, or the enco
   await expect(call('edit_file', edit)).rejects.toThrow('2 times');
   await expect(call('edit_file', { ...edit, old_string: 'z' })).rejects.toThrow('is not in');
   await expect(call('edit_file', { ...edit, path: 'latin', old_string: 'c' })).rejects.toThrow(
-    'would damage',
+    /latin:1:1: This is not UTF-8/,
   );
   expect(read('f').toString()).toBe('a a');
   await call('edit_file', { ...edit, replace_all: true });

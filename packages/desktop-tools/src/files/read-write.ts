@@ -1,7 +1,7 @@
-import { AutomationError, objectSchema } from '@terminator-kit/core';
+import { AutomationError, objectSchema, replaceFile } from '@terminator-kit/core';
 import { baseFolder, defineFileTool, folderField, resolvePath } from './places.ts';
 import { findSpans, replaceSpans } from './splices.ts';
-import { linesOf, TextDocument, writeWholeFile } from './text-document.ts';
+import { linesOf, TextDocument } from './text-document.ts';
 
 const MOST_LINES = 200;
 
@@ -45,7 +45,7 @@ export const writeFile = defineFileTool({
   ),
   async run(args, call) {
     const path = resolvePath(args.path, baseFolder(args, call));
-    writeWholeFile(path, args.content);
+    replaceFile(path, args.content);
     return { data: `Wrote ${Buffer.byteLength(args.content)} bytes to ${path}` };
   },
 });

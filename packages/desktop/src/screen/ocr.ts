@@ -5,7 +5,7 @@ import {
   type Rect,
   type ScreenPort,
 } from '@terminator-kit/accessibility';
-import { AutomationError, decodeText, messageOf, type Progress, systemCode } from '@terminator-kit/core';
+import { AutomationError, decodeOutput, messageOf, type Progress, systemCode } from '@terminator-kit/core';
 import { execFile } from 'node:child_process';
 import { readFile, stat } from 'node:fs/promises';
 import { asPage } from './ocr-page.ts';
@@ -116,8 +116,8 @@ function runTesseract(image: Buffer, progress: Progress): Promise<string> {
         } as const;
         const child = execFile('tesseract', args, options, (error, stdout, stderr) => {
           if (signal.aborted) reject(signal.reason);
-          else if (error) reject(tesseractError(error, decodeText(stderr)));
-          else resolve(decodeText(stdout));
+          else if (error) reject(tesseractError(error, decodeOutput(stderr)));
+          else resolve(decodeOutput(stdout));
         });
         child.stdin?.on('error', () => undefined).end(image);
       }),

@@ -17,7 +17,8 @@ export async function readAddress(
   directory: string,
   progress: Progress,
 ): Promise<{ text: string; name: string; file?: string }> {
-  if (/^https?:\/\//i.test(address)) return { text: await download(address, progress), name: address };
+  if (/^https?:\/\//i.test(address))
+    return { text: decodeText(await download(address, progress), address), name: address };
   const file = localFile(address, directory);
   return { text: readTextFile(file), name: shortPath(file), file };
 }
@@ -49,7 +50,7 @@ function shortPath(file: string): string {
   return path.startsWith('..') || isAbsolute(path) ? file : path;
 }
 
-function download(url: string, outer: Progress): Promise<string> {
+function download(url: string, outer: Progress): Promise<Buffer> {
   return outer.within({ timeoutMs: DOWNLOAD_TIMEOUT_MS, what: `Fetching ${url}` }, async (progress) => {
     try {
       const response = await fetch(url, { signal: progress.signal });
@@ -61,7 +62,7 @@ function download(url: string, outer: Progress): Promise<string> {
           throw new Error(`it exceeds ${MAX_TEXT_FILE_BYTES} bytes`);
         chunks.push(chunk);
       }
-      return decodeText(Buffer.concat(chunks));
+      return Buffer.concat(chunks);
     } catch (error) {
       progress.throwIfEnded();
       throw new AutomationError(

@@ -37,13 +37,6 @@ export async function readRows(
     if (problems.length < MAX_PROBLEMS_SHOWN)
       problems.push({ level: 'error', message, position: { file, line, column: 1 } });
   };
-  const unreadable = text.search(/[\uFFFD\0]/);
-  if (unreadable >= 0)
-    report(
-      text.slice(0, unreadable).split('\n').length,
-      'This is not UTF-8 text. Save the file as "CSV UTF-8".',
-    );
-  throwIfErrors(problems);
   const isJson = /\.(?:jsonl|ndjson|json)$/i.test(file) || /^\s*(?:\[\s*)?\{/.test(text);
   const parsed = isJson
     ? jsonRows(text, plan.variables, report)

@@ -1,4 +1,4 @@
-import { AutomationError, isRecord, readTextFile, systemCode, writeAtomically } from '@terminator-kit/core';
+import { AutomationError, isRecord, readTextFile, replaceFile, systemCode } from '@terminator-kit/core';
 import { appendFileSync, existsSync } from 'node:fs';
 import type { Failure } from '../run/records.ts';
 import type { Row } from './read-rows.ts';
@@ -79,7 +79,7 @@ export class RowLedger {
 
   #compact(): void {
     const inOrder = [...this.#entries.values()].sort((a, b) => a.row - b.row);
-    writeAtomically(this.#path, inOrder.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
+    replaceFile(this.#path, inOrder.map((entry) => `${JSON.stringify(entry)}\n`).join(''), 0o600);
   }
 }
 
@@ -99,7 +99,7 @@ async function lockFile(path: string): Promise<() => Promise<void>> {
 
 function readEntries(path: string): Map<string, Entry> {
   const entries = new Map<string, Entry>();
-  const lines = existsSync(path) ? readTextFile(path, MAX_LEDGER_BYTES).split('\n') : [];
+  const lines = existsSync(path) ? readTextFile(path, MAX_LEDGER_BYTES, { mayBeCut: true }).split('\n') : [];
   for (const [index, line] of lines.entries()) {
     if (line.trim() === '') continue;
     let entry: unknown;

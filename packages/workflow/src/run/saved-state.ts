@@ -130,7 +130,9 @@ export function readSavedEnv(owner: StateOwner): Record<string, unknown> | undef
     return isRecord(state) && isRecord(state.env) ? { ...state, env: state.env } : refuse('has no "env"');
   };
   const { revision, env } = read(readTextFile(path, MAX_STATE_BYTES));
-  const journal = existsSync(journalOf(path)) ? readTextFile(journalOf(path), MAX_STATE_BYTES) : '';
+  const journal = existsSync(journalOf(path))
+    ? readTextFile(journalOf(path), MAX_STATE_BYTES, { mayBeCut: true })
+    : '';
   // What follows the last newline was cut short by a kill.
   const changes = journal
     .split('\n')
