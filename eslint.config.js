@@ -31,8 +31,13 @@ const arrows = {
   'job-tools': ['job-runner'],
   'pi-extension': ['job-tools'],
   'mcp-server': ['core'],
-  fleet: ['workflow', 'job-runner'],
-  report: [],
+  'mcp-client': ['mcp-server'],
+  'mcp-install': ['process'],
+  inspector: ['desktop'],
+  doctor: ['sdk'],
+  'job-starter': ['core'],
+  fleet: ['sdk', 'job-runner'],
+  report: ['workflow', 'job-runner'],
 };
 
 const reachable = (layer) => [layer, ...arrows[layer].flatMap(reachable)];

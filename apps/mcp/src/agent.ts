@@ -1,18 +1,27 @@
 import { entryPath, packageVersion, systemCode } from '@terminator-kit/core';
-import { type Readiness, serve } from '@terminator-kit/mcp-server';
+import {
+  logCall,
+  logEvent,
+  openExecutionRecords,
+  openLog,
+  type Readiness,
+  serve,
+} from '@terminator-kit/mcp-server';
+import type { ServeFlags } from '@terminator-kit/mcp-server/flags';
 import { createRuntime, type Runtime } from '@terminator-kit/sdk';
-import { logCall, logEvent } from './activity-log.ts';
-import { openExecutionRecords } from './execution-records.ts';
 import { AGENT_DESCRIPTION, AGENT_NAME } from './identity.ts';
-import { openLog } from './log.ts';
-import type { AgentFlags } from './program.ts';
 
 const WATCH_INTERVAL_MS = 1000;
 const READ_ONLY =
   'This server is read-only: it has no tool that opens, clicks, types, writes or runs anything.';
 
+export interface AgentFlags extends ServeFlags {
+  readOnly?: boolean;
+  watchPid?: number;
+}
+
 export async function runAgent(flags: AgentFlags): Promise<void> {
-  const log = openLog(process.env);
+  const log = openLog(AGENT_NAME, process.env, process.stderr);
   const record = openExecutionRecords(process.env, log);
   const version = packageVersion();
   log('info', `${AGENT_NAME} version ${version}, path ${entryPath(AGENT_NAME)}, pid ${process.pid}`);

@@ -1,13 +1,8 @@
 import { packageVersion } from '@terminator-kit/core';
-import { addServeFlags, type ServeFlags, wholeNumber } from '@terminator-kit/mcp-server/flags';
+import { addServeFlags, wholeNumber } from '@terminator-kit/mcp-server/flags';
 import { Command, Option } from 'commander';
+import type { AgentFlags } from './agent.ts';
 import { AGENT_DESCRIPTION, AGENT_NAME } from './identity.ts';
-
-export interface AgentFlags extends ServeFlags {
-  readOnly?: boolean;
-  watchPid?: number;
-  addToApp?: string | true;
-}
 
 export function createProgram(): Command {
   const program = new Command(AGENT_NAME)
@@ -25,9 +20,9 @@ export function createProgram(): Command {
     .option('--enforce-single-instance', 'accepted, and ignored')
     .option('--start', 'accepted, and ignored')
     .exitOverride()
-    .action(async (flags: AgentFlags) => {
+    .action(async (flags: AgentFlags & { addToApp?: string | true }) => {
       if (flags.addToApp === undefined) return (await import('./agent.ts')).runAgent(flags);
-      const { addToApp } = await import('./clients/add-to-app.ts');
+      const { addToApp } = await import('./add-to-app.ts');
       await addToApp(
         flags.addToApp === true ? undefined : flags.addToApp,
         flags.readOnly ? ['--read-only'] : [],

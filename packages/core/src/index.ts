@@ -60,6 +60,7 @@ export {
   type ToolSpec,
 } from './tools/tool.ts';
 export { convertToSchema, prepareArguments, type PreparedArguments } from './tools/tool-arguments.ts';
+export type { CallOptions, ToolConnection } from './tools/tool-connection.ts';
 export { ToolRegistry } from './tools/tool-registry.ts';
 export { type DataPath, parseYaml, type YamlSource } from './files/yaml-source.ts';
 export { toYaml } from './files/yaml-text.ts';

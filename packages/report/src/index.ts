@@ -1,3 +1,3 @@
-export { renderHtml } from './html.ts';
-export { renderJunit } from './junit.ts';
-export type { Entry, EntryStatus, Excerpt, Picture, Report } from './model.ts';
+export { jobReport } from './jobs/job-report.ts';
+export { reportRefusedRun } from './sequences/refused-run.ts';
+export { checkReportFiles, type ReportFiles, writeReport } from './write-report.ts';

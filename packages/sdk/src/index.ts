@@ -1,1 +1,2 @@
 export { createRuntime, type Runtime } from './runtime.ts';
+export { connectLocally } from './local-connection.ts';

@@ -1,5 +1,5 @@
-import { Progress, Scope, type ToolArguments, type ToolEvent, type ToolResult } from '@terminator-kit/core';
-import { createRuntime } from '@terminator-kit/sdk';
+import type { ToolConnection } from '@terminator-kit/core';
+import { connectLocally } from '@terminator-kit/sdk';
 
 export interface ConnectOptions {
   url?: string;
@@ -10,47 +10,18 @@ export interface ConnectOptions {
   state?: boolean;
 }
 
-/** The tools, in this process or in a server. A tool that fails throws an `AutomationError`. */
-export interface Connection {
-  call(
-    tool: string,
-    args: ToolArguments,
-    options: { signal: AbortSignal; onEvent(event: ToolEvent): void },
-  ): Promise<ToolResult>;
-  close(): Promise<void>;
-}
-
 export function isRemote({ url, command }: ConnectOptions): boolean {
   return url !== undefined || command !== undefined;
 }
 
-export async function connect(options: ConnectOptions): Promise<Connection> {
-  if (isRemote(options)) return (await import('./remote/index.ts')).connectRemote(options);
-  const runtime = createRuntime({
-    display: options.display,
-    saveState: options.state,
-    record: false,
-    notify: (text) => console.error(text),
-  });
-  const connection = new Scope();
-  connection.defer(() => runtime.close());
-  return {
-    call: (tool, args, { signal, onEvent }) =>
-      Progress.run({ signal }, async (progress) => {
-        const run = new Scope();
-        try {
-          return await runtime.registry.call(tool, args, { progress, connection, run, emit: onEvent });
-        } finally {
-          await run.close();
-        }
-      }),
-    close: () => connection.close(),
-  };
+async function connect(options: ConnectOptions): Promise<ToolConnection> {
+  if (isRemote(options)) return (await import('@terminator-kit/mcp-client')).connectRemote(options);
+  return connectLocally({ display: options.display, saveState: options.state, notify: console.error });
 }
 
 export async function withConnection<T>(
   options: ConnectOptions,
-  work: (connection: Connection) => Promise<T>,
+  work: (connection: ToolConnection) => Promise<T>,
 ): Promise<T> {
   const connection = await connect(options);
   try {

@@ -1,7 +1,7 @@
 import { AutomationError, packageVersion } from '@terminator-kit/core';
 import { Command, Option } from 'commander';
 import { addFleetCommands } from '../fleet/commands.ts';
-import { addDoctorCommands } from './doctor/commands.ts';
+import { addDoctorCommands } from './doctor-commands.ts';
 import type { ExecOptions } from './exec.ts';
 import type { InspectOptions } from './inspect.ts';
 import { parseBoolean, parseJsonObject, parseMilliseconds } from './option-values.ts';
@@ -22,7 +22,7 @@ export function createProgram(): Command {
     .command('events')
     .description("print a server's events as they happen, a line of JSON each")
     .requiredOption('-u, --url <url>', "the server's address")
-    .action(async ({ url }: { url: string }) => (await import('./remote/events.ts')).followEvents(url));
+    .action(async ({ url }: { url: string }) => (await import('./events.ts')).printEvents(url));
   mcp
     .command('validate')
     .description("check a run's result JSON against the output conventions")

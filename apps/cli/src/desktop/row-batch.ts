@@ -1,6 +1,6 @@
 import type { Row, RowLedger, RowResult } from '@terminator-kit/workflow';
 import { join, parse } from 'node:path';
-import type { SequenceReport } from '../report/sequence-report.ts';
+import type { SequenceReport } from '@terminator-kit/report/sequence';
 import type { RunOptions } from './run-options.ts';
 import type { Terminal } from './terminal.ts';
 

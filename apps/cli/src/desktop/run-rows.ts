@@ -9,7 +9,7 @@ import {
   type RunRecord,
   withoutSecrets,
 } from '@terminator-kit/workflow';
-import type { SequenceReport } from '../report/sequence-report.ts';
+import type { SequenceReport } from '@terminator-kit/report/sequence';
 import { drawBar, resultsFileFor, summarize, takeUp } from './row-batch.ts';
 import type { RunOptions } from './run-options.ts';
 import type { Terminal } from './terminal.ts';

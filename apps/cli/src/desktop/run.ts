@@ -8,7 +8,7 @@ import {
   scheduledTimes,
 } from '@terminator-kit/workflow';
 import { parse } from 'node:path';
-import type { SequenceReport } from '../report/sequence-report.ts';
+import type { SequenceReport } from '@terminator-kit/report/sequence';
 import { isRemote, withConnection } from './connection.ts';
 import { describeDryRun } from './dry-run.ts';
 import { untilInterrupted } from '../interruption.ts';
@@ -33,7 +33,12 @@ export async function runSequenceCommand(input: string, options: RunOptions): Pr
   const args = sequenceArguments(inputUrl(input, options.inputType), options);
   const wantsFiles = (options.report ?? options.junit) !== undefined && !options.dryRun;
   const files = wantsFiles
-    ? new (await import('../report/sequence-report.ts')).SequenceReport(input, options)
+    ? new (await import('@terminator-kit/report/sequence')).SequenceReport(input, {
+        html: options.report,
+        junit: options.junit,
+        rowsFile: options.each,
+        isElsewhere: options.url !== undefined,
+      })
     : undefined;
   const timeoutMs = options.deadline && Math.max(1, options.deadline - Date.now());
   return untilInterrupted((signal) =>

@@ -14,7 +14,7 @@ createProgram()
       process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
       const args = process.argv.slice(2);
       if (error.exitCode !== 0 && args.some((word) => /^--(report|junit)\b/.test(word)))
-        (await import('../report/refused-run.ts')).reportRefusedRun(args);
+        (await import('../desktop/refused-run.ts')).replaceReports(args);
       return;
     }
     console.error(describeError(error));

@@ -1,51 +1,8 @@
-import { AutomationError, systemCode } from '@terminator-kit/core';
+import { writeStarter } from '@terminator-kit/job-starter';
 import { shellWord } from '@terminator-kit/run-registry';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
-import { type Agent, AGENTS, type Project, starterWorkflow } from './starter-workflow.ts';
 
-const VIRTUAL_ENV = "python3 -m venv .venv && echo '*' > .venv/.gitignore && .venv/bin/pip install pytest";
-
-/** The first file that exists says what kind of project this is. */
-const PROJECTS: [string, Project][] = [
-  ['pnpm-lock.yaml', { install: 'pnpm install --frozen-lockfile', test: 'pnpm test' }],
-  ['yarn.lock', { install: 'yarn install', test: 'yarn test' }],
-  ['bun.lock', { install: 'bun install --frozen-lockfile', test: 'bun run test' }],
-  ['package-lock.json', { install: 'npm ci', test: 'npm test' }],
-  ['package.json', { install: 'npm install --no-package-lock', test: 'npm test' }],
-  ['uv.lock', { install: 'uv sync', test: 'uv run pytest' }],
-  ['poetry.lock', { install: 'poetry install', test: 'poetry run pytest' }],
-  ['requirements.txt', { install: `${VIRTUAL_ENV} -r requirements.txt`, test: '.venv/bin/python -m pytest' }],
-  ['pyproject.toml', { install: `${VIRTUAL_ENV} -e .`, test: '.venv/bin/python -m pytest' }],
-  ['Cargo.toml', { install: 'cargo fetch', test: 'cargo test' }],
-  ['go.mod', { install: 'go mod download', test: 'go test ./...' }],
-  ['Makefile', { test: 'make test' }],
-];
-
-export function init(file: string, flags: Partial<Project> & { runner?: Agent }): void {
-  const detected = PROJECTS.find(([marker]) => existsSync(marker))?.[1];
-  const test = flags.test ?? detected?.test;
-  if (!test) {
-    throw new AutomationError('InvalidArgument', `Nothing in ${process.cwd()} shows how its tests are run`, {
-      hint: "Name the command, as in: workflow-mcp init --test './run-tests.sh'",
-    });
-  }
-  const install = flags.install ?? detected?.install;
-  const installed = AGENTS.find((name) =>
-    process.env.PATH?.split(delimiter).some((folder) =>
-      [name, `${name}.exe`].some((file) => existsSync(join(folder, file))),
-    ),
-  );
-  const agent = flags.runner ?? installed ?? 'claude';
-  mkdirSync(dirname(file), { recursive: true });
-  try {
-    writeFileSync(file, starterWorkflow({ install, test }, agent), { flag: 'wx' });
-  } catch (error) {
-    if (systemCode(error) !== 'EEXIST') throw error;
-    throw new AutomationError('Conflict', `${file} already exists`, {
-      hint: 'Name another file, or delete that one.',
-    });
-  }
+export function init(file: string, flags: Parameters<typeof writeStarter>[1]): void {
+  const { agent, install, test } = writeStarter(file, flags);
   console.log(`Wrote ${file} (agent: ${agent}; ${install ? `install: ${install}; ` : ''}test: ${test}).`);
   console.log(`Run it: workflow-mcp run-workflow ${shellWord(file)} -p 'what to change'`);
 }

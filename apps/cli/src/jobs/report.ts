@@ -1,5 +1,4 @@
-import { jobReport } from '../report/job-report.ts';
-import { checkReportFiles, type ReportFiles, writeReport } from '../report/write-report.ts';
+import { checkReportFiles, jobReport, type ReportFiles, writeReport } from '@terminator-kit/report';
 import { namedRun, type RunFlags } from './named-run.ts';
 
 export async function reportRun(

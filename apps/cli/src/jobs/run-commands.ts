@@ -2,7 +2,7 @@ import { addServeFlags } from '@terminator-kit/mcp-server/flags';
 import { Argument, type Command, Option } from 'commander';
 import { formatOption } from './engine-commands.ts';
 import { addSecretOptions, secretOptions } from './secret-options.ts';
-import { AGENTS } from './starter-workflow.ts';
+import { AGENTS } from '@terminator-kit/job-starter';
 
 const RUN = "the run's key or id";
 

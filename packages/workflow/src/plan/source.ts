@@ -9,8 +9,8 @@ import {
   throwIfErrors,
   type ToolArguments,
 } from '@terminator-kit/core';
-import stripJsonComments from 'strip-json-comments';
 import { readAddress } from './address.ts';
+import { blankComments } from './json-comments.ts';
 
 const MAX_DOCUMENT_DEPTH = 100;
 const LONGEST_WORD = 200;
@@ -57,7 +57,7 @@ export async function loadSource(
 export function parseDocument(text: string, name: string): SequenceSource {
   // JSON is YAML once its comments are blanked out, and every position stays where it was.
   const isJson = /^\s*(?:\/[/*]|\{\s*["/])/.test(text);
-  const { value, diagnostics, positionOf } = parseYaml(isJson ? stripJsonComments(text) : text, name);
+  const { value, diagnostics, positionOf } = parseYaml(isJson ? blankComments(text) : text, name);
   throwIfErrors(diagnostics);
   const wrapped = isRecord(value) && bareToolName(String(value.tool_name)) === 'execute_sequence';
   const prefix = wrapped ? ['arguments'] : [];

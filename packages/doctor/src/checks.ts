@@ -1,0 +1,83 @@
+import type { Check } from '@terminator-kit/accessibility';
+import { findBrowser } from '@terminator-kit/browser';
+import { messageOf, packageRoot, packageVersion, Progress } from '@terminator-kit/core';
+import { spawnSync } from 'node:child_process';
+import { release, type } from 'node:os';
+
+const SANDBOX_NODE_MAJOR = 22;
+const LOAD_TIMEOUT_MS = 30_000;
+const REINSTALL =
+  'Install this package again, with its optional dependencies: npm install --include=optional terminator-kit';
+
+type PlatformChecks = (options: { repair: boolean }, progress: Progress) => Promise<Check[]> | Check[];
+
+const PLATFORMS: Partial<Record<NodeJS.Platform, () => Promise<PlatformChecks>>> = {
+  linux: async () => (await import('@terminator-kit/driver-linux')).checkLinux,
+  darwin: async () => (await import('@terminator-kit/driver-macos')).checkMac,
+  async win32() {
+    const { checkWindows } = await import('@terminator-kit/driver-windows');
+    return (_, progress) => checkWindows(progress);
+  },
+};
+
+/** With `repair`, what can be switched on or asked for is. */
+export async function runChecks(repair: boolean): Promise<Check[]> {
+  return [checkSandbox(), checkBrowser(), ...(await checkPlatform(repair))];
+}
+
+/** Loaded in a process of its own, since a build for another Node may crash the one that loads it. */
+function checkSandbox(): Check {
+  const [name, node] = ['Script sandbox', process.versions.node];
+  if (Number.parseInt(node) < SANDBOX_NODE_MAJOR) {
+    const fix = `For the quickjs engine, install Node.js ${SANDBOX_NODE_MAJOR} or later, and then this package again.`;
+    return { name, status: 'warning', detail: `does not run on Node.js ${node}`, fix };
+  }
+  const args = ['--no-node-snapshot', '--input-type=commonjs', '-e', "require('isolated-vm')"];
+  const { status } = spawnSync(process.execPath, args, {
+    cwd: packageRoot(),
+    stdio: 'ignore',
+    timeout: LOAD_TIMEOUT_MS,
+  });
+  if (status === 0) return { name, status: 'ok', detail: `isolated-vm on Node.js ${node}` };
+  return {
+    name,
+    status: 'warning',
+    detail: `isolated-vm does not load on Node.js ${node}, needed for the quickjs engine`,
+    fix: `${REINSTALL}\nWhere it has no ready build, as on an Intel Mac, install a C++ compiler first.`,
+  };
+}
+
+function checkBrowser(): Check {
+  let detail = 'none found, needed for navigate_browser and execute_browser_script';
+  try {
+    const browser = findBrowser(process.env);
+    if (browser) return { name: 'Browser', status: 'ok', detail: browser.executable };
+  } catch (error) {
+    detail = messageOf(error);
+  }
+  const example = process.platform === 'linux' ? ' (on Debian: sudo apt-get install chromium)' : '';
+  const fix = `Install Chromium, Chrome, Edge or Brave${example}, or set TERMINATOR_BROWSER to its path.`;
+  return { name: 'Browser', status: 'warning', detail, fix };
+}
+
+async function checkPlatform(repair: boolean): Promise<Check[]> {
+  let check: PlatformChecks | undefined;
+  try {
+    check = await PLATFORMS[process.platform]?.();
+  } catch (error) {
+    return [{ name: 'Native calls', status: 'failure', detail: messageOf(error), fix: REINSTALL }];
+  }
+  if (check) return Progress.run({}, async (progress) => check({ repair }, progress));
+  const detail = `there is no driver for ${process.platform}`;
+  return [{ name: 'Platform', status: 'failure', detail, fix: 'Run on Linux, Windows or macOS.' }];
+}
+
+/** What a bug report needs to know. */
+export function versionCheck(): Check {
+  const detail = `terminator-kit ${packageVersion()} on ${type()} ${release()} ${process.arch}`;
+  return { name: 'Version', status: 'ok', detail };
+}
+
+export function isReady(checks: readonly Check[]): boolean {
+  return checks.every(({ status }) => status !== 'failure');
+}

@@ -1,0 +1,2 @@
+export { isReady, runChecks, versionCheck } from './checks.ts';
+export { installMissing } from './install.ts';

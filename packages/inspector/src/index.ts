@@ -1,0 +1,2 @@
+export { depthOf, findControls } from './controls.ts';
+export { highlight } from './highlight.ts';

@@ -1,0 +1,2 @@
+export { writeStarter } from './write-starter.ts';
+export { AGENTS } from './starter-workflow.ts';

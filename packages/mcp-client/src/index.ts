@@ -1,0 +1,1 @@
+export { connectRemote } from './connection.ts';

@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { addThroughClaudeCode, addThroughCodex, addThroughVsCode } from './commands.ts';
+import { addToConfigFile } from './config-file.ts';
+import type { Launch } from './launch.ts';
+
+export interface McpClient {
+  /** What `--add-to-app` takes; the first is the usual one. */
+  ids: string[];
+  label: string;
+  /** Gives a sentence that says what was done. */
+  add(launch: Launch): string;
+}
+
+function configDirectory(): string {
+  if (process.platform === 'win32') return process.env.APPDATA || join(homedir(), 'AppData', 'Roaming');
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');
+  return process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
+}
+
+/** In the order of the menu. */
+export function knownClients(): McpClient[] {
+  const [home, config] = [homedir(), configDirectory()];
+  const extensions = join(config, 'Code/User/globalStorage');
+  const file = (id: string, label: string, folder: string, path: string): McpClient => ({
+    ids: [id],
+    label,
+    add: (launch) => addToConfigFile(join(folder, path), launch),
+  });
+  // Later releases of Cline move their settings out of VS Code's storage.
+  const movedCline = join(home, '.cline/data');
+  const cline = existsSync(join(movedCline, 'settings/cline_mcp_settings.json'))
+    ? movedCline
+    : join(extensions, 'saoudrizwan.claude-dev');
+  // Windsurf became Devin Desktop, which uses ~/.config on macOS too.
+  const devin = join(process.platform === 'win32' ? config : join(home, '.config'), 'devin');
+  const windsurf = existsSync(devin) ? devin : join(home, '.codeium/windsurf');
+  return [
+    file('cursor', 'Cursor', home, '.cursor/mcp.json'),
+    file('claude', 'Claude Desktop', config, 'Claude/claude_desktop_config.json'),
+    { ids: ['vscode'], label: 'VS Code', add: (launch) => addThroughVsCode('code', launch) },
+    {
+      ids: ['insiders', 'vscode-insiders'],
+      label: 'VS Code Insiders',
+      add: (launch) => addThroughVsCode('code-insiders', launch),
+    },
+    file('windsurf', 'Windsurf', windsurf, 'mcp_config.json'),
+    file('cline', 'Cline', cline, 'settings/cline_mcp_settings.json'),
+    file('roocode', 'Roo Code', extensions, 'rooveterinaryinc.roo-cline/settings/mcp_settings.json'),
+    file('witsy', 'Witsy', config, 'Witsy/settings.json'),
+    file('enconvo', 'Enconvo', home, '.config/enconvo/mcp_config.json'),
+    file('boltai', 'BoltAI', home, '.boltai/mcp.json'),
+    file('amazon-bedrock', 'Amazon Bedrock Client', home, 'Amazon Bedrock Client/mcp_config.json'),
+    file('amazonq', 'Amazon Q', home, '.aws/amazonq/mcp.json'),
+    { ids: ['claude-code'], label: 'Claude Code', add: addThroughClaudeCode },
+    { ids: ['codex'], label: 'Codex', add: addThroughCodex },
+  ];
+}

@@ -1,0 +1,1 @@
+export { knownClients, type McpClient } from './catalog.ts';
