@@ -62,6 +62,7 @@ export {
 export { convertToSchema, prepareArguments, type PreparedArguments } from './tools/tool-arguments.ts';
 export type { CallOptions, ToolConnection } from './tools/tool-connection.ts';
 export { ToolRegistry } from './tools/tool-registry.ts';
+export { allWithTraits, type ArgumentTraits, traitsOf, withTraits } from './tools/argument-traits.ts';
 export { type DataPath, parseYaml, type YamlSource } from './files/yaml-source.ts';
 export { toYaml } from './files/yaml-text.ts';
 export {

@@ -1,25 +1,3 @@
-import type { Tool, ToolDefinition } from '@terminator-kit/core';
-import { askUser } from './ask-user.ts';
-import { browserTools } from './browser/index.ts';
-import { delay } from './delay.ts';
-import { withFallbackWarning } from './fallback-warning.ts';
-import { fileTools } from './files/index.ts';
-import { refusedTools } from './refusals.ts';
-import { withBanner } from './screen/action-marks.ts';
-import { clipboardTools } from './screen/clipboard-tools.ts';
-import { overlayTools } from './screen/overlay-tools.ts';
-import { screenshotTools } from './screen/screenshot-tools.ts';
-import { applicationTools } from './ui/application-tools.ts';
-import type { DesktopAccess } from './ui/context.ts';
-import { elementTools } from './ui/element-tools.ts';
-import { pressKey, pressKeyGlobal, typeIntoElement } from './ui/keyboard-tools.ts';
-import { invokeElement, mouseDrag, scrollElement } from './ui/pointer-tools.ts';
-import { clickByOldIndex, clickElement } from './ui/click-tools.ts';
-import { readTableTool } from './ui/table-tools.ts';
-import { valueTools } from './ui/value-tools.ts';
-import { windowTools } from './ui/window-tools.ts';
-import { getFocusedWindowTree, getWindowTree } from './ui/window-tree.ts';
-
 export {
   type BrowserScriptArguments,
   browserTools,
@@ -35,45 +13,4 @@ export { type DesktopAccess, openedPids } from './ui/context.ts';
 export { MASK } from './ui/keyboard-tools.ts';
 export { listedIndexes } from './ui/indexes.ts';
 export { describeScreen } from './ui/describe-screen.ts';
-
-const UI_TOOLS: ToolDefinition<DesktopAccess>[] = [
-  ...applicationTools,
-  getWindowTree,
-  getFocusedWindowTree,
-  ...elementTools,
-  readTableTool,
-  clickElement,
-  ...clickByOldIndex,
-  invokeElement,
-  typeIntoElement,
-  pressKey,
-  pressKeyGlobal,
-  ...valueTools,
-  scrollElement,
-  mouseDrag,
-  ...windowTools,
-  ...browserTools,
-  ...screenshotTools,
-  ...overlayTools,
-];
-
-/** In the order in which tool lists show them. */
-const DEFINITIONS: ToolDefinition<DesktopAccess>[] = [
-  ...UI_TOOLS.map(withBanner).map(withFallbackWarning),
-  ...clipboardTools,
-  delay,
-  askUser,
-  ...fileTools,
-  ...refusedTools,
-];
-
-/** The names of the tools that work on windows or the screen. */
-export function uiToolNames(access: DesktopAccess): Set<string> {
-  return new Set(
-    UI_TOOLS.map((define) => define(access)).flatMap(({ name, aliases = [] }) => [name, ...aliases]),
-  );
-}
-
-export function desktopTools(access: DesktopAccess): Tool[] {
-  return DEFINITIONS.map((define) => define(access));
-}
+export { desktopTools } from './tool-table.ts';

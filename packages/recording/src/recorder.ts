@@ -5,6 +5,7 @@ import {
   type Tool,
   type ToolArguments,
   type ToolCall,
+  traitsOf,
 } from '@terminator-kit/core';
 import type { ElementSummary } from '@terminator-kit/desktop';
 import { type DesktopAccess, isBrowserProcess, MASK } from '@terminator-kit/desktop-tools';
@@ -19,28 +20,16 @@ import { withoutPid } from './stable-selectors.ts';
 
 type Reply = Record<string, unknown>;
 
-/** Arguments that shape a reply, or mean something only on this display at this moment. */
-const UNKEPT =
-  /tree|^(?:include_|ui_diff|highlight_|verify_(?:element|timeout)|max_chars$|pid$|index$|vision_type$)/;
-
-/** For each tool that enters text: its argument, and the reply's field that is masked for a password. */
-const ENTERED_TEXT: Record<string, [argument: string, echo: string]> = {
-  type_into_element: ['text_to_type', 'text_typed'],
-  set_value: ['value', 'value_set_to'],
-  press_key: ['key', 'key_pressed'],
-  press_key_global: ['key', 'key_pressed'],
-};
-
 /** Has a tool note its successful calls in the recording of the connection that makes them. */
 export function recorded(tool: Tool, access: DesktopAccess): Tool {
-  if (tool.effect === 'read' && tool.name !== 'wait_for_element') return tool;
+  if (tool.effect === 'read' && !tool.recording?.provesPrevious) return tool;
   return {
     ...tool,
     async run(args, call: ToolCall & { withinAction?: boolean }) {
       // What a script does through its `desktop` is done again by the script.
       if (call.withinAction) return tool.run(args, call);
       const recording = recordingOf(call.connection);
-      const aim = tool.name.startsWith('click_') ? await aimOfClick(args, call, access) : undefined;
+      const aim = tool.recording?.aimsAt === 'element' ? await aimOfClick(args, call, access) : undefined;
       const inner = { ...call, withinAction: true };
       const result = await tool.run(args, inner).catch((error: unknown) => {
         if (error instanceof AutomationError && error.data.delivered)
@@ -52,7 +41,7 @@ export function recorded(tool: Tool, access: DesktopAccess): Tool {
       const reply = isRecord(result.data) ? result.data : {};
       if (tool.effect === 'read') noteWait(recording.actions.at(-1), concealSecrets(args, call), reply);
       else if (!reply.exit_status) {
-        const harmless = withoutPassword(tool.name, args, reply, recording);
+        const harmless = withoutPassword(tool, args, reply, recording);
         recording.add(concealSecrets(toAction(tool, harmless, reply, aim), call));
       }
       return result;
@@ -62,8 +51,10 @@ export function recorded(tool: Tool, access: DesktopAccess): Tool {
 
 function toAction(tool: Tool, given: ToolArguments, reply: Reply, aim: Aim | undefined): Action {
   const element = reply.element as ElementSummary | undefined;
+  const { properties } = tool.input;
   const stated = Object.entries(given).filter(
-    ([name, value]) => !UNKEPT.test(name) && !isDeepStrictEqual(value, tool.input.properties[name]?.default),
+    ([name, value]) =>
+      !traitsOf(properties, name).transient && !isDeepStrictEqual(value, properties[name]?.default),
   );
   const args = Object.fromEntries(stated);
   const warnings: string[] = [];
@@ -71,21 +62,25 @@ function toAction(tool: Tool, given: ToolArguments, reply: Reply, aim: Aim | und
   if (aimed) {
     for (const name of ['x', 'y', 'process', 'window_selector']) Reflect.deleteProperty(args, name);
     Object.assign(args, aimed);
-  } else if ((reply.clicked_at && !args.selector) || tool.name === 'mouse_drag') {
+  } else if ((reply.clicked_at && !args.selector) || tool.recording?.aimsAt === 'points') {
     Object.assign(args, reply.clicked_at);
     warnings.push('It uses screen coordinates, so it needs the window to be where it was.');
-  } else if (element && 'selector' in tool.input.properties) {
+  } else if (element && 'selector' in properties) {
     if (typeof args.selector === 'string') args.selector = withoutPid(args.selector);
     if (!processOf(args.selector) && !processOf(args.window_selector))
       args.process ??= processOf(element.selector);
   }
   if (/\bnth[:=-]/i.test(String(args.selector)))
     warnings.push('Its selector goes by position, and finds another element if the list changes.');
-  if (String(args.key).startsWith('<secret '))
+  if (
+    Object.entries(args).some(
+      ([name, value]) => traitsOf(properties, name).kind === 'keys' && String(value).startsWith('<secret '),
+    )
+  )
     warnings.push('Its keys may hold a password, so all of them are one secret variable.');
   const inBrowser = isBrowserProcess(processOf(aimed?.selector ?? element?.selector) ?? '');
   return {
-    tool: tool.name.startsWith('click_') ? 'click_element' : tool.name,
+    tool: tool.recording?.as ?? tool.name,
     args,
     subject:
       aim?.name ??
@@ -94,35 +89,39 @@ function toAction(tool: Tool, given: ToolArguments, reply: Reply, aim: Aim | und
     askedChecks: CHECK_ARGUMENTS.flatMap((argument) =>
       given[argument] ? { argument, selector: withoutPid(String(given[argument])) } : [],
     ),
-    seenChecks: readsBack(tool.name, reply) ? [] : checksFromDiff(String(reply.ui_diff ?? ''), inBrowser),
+    seenChecks: readsBack(tool, reply) ? [] : checksFromDiff(String(reply.ui_diff ?? ''), inBrowser),
     warnings,
   };
 }
 
 /** Such an action proves its own effect. What else came meanwhile, such as a list of suggestions, may not come again. */
-function readsBack(tool: string, { verification, trailing_keys_pressed: keys = [] }: Reply): boolean {
+function readsBack(tool: Tool, { verification, trailing_keys_pressed: keys = [] }: Reply): boolean {
   return (
-    /^(?:set|select)_/.test(tool) ||
+    tool.recording?.readsBack === true ||
     (isRecord(verification) && 'actual_value' in verification && String(keys) === '')
   );
 }
 
 function withoutPassword(
-  tool: string,
+  { input: { properties } }: Tool,
   args: ToolArguments,
   reply: Reply,
   recording: Recording,
 ): ToolArguments {
-  const [argument, echo] = ENTERED_TEXT[tool] ?? [];
-  if (!argument || !echo || reply[echo] !== MASK) return args;
+  const argument = Object.keys(args).find((name) => {
+    const { echoedAs } = traitsOf(properties, name);
+    return echoedAs !== undefined && reply[echoedAs] === MASK;
+  });
+  if (argument === undefined) return args;
+  const areKeys = traitsOf(properties, argument).kind === 'keys';
   const text = String(args[argument]);
-  if (argument === 'key' && !typesText(text)) return args;
+  if (areKeys && !typesText(text)) return args;
   const { role, name } = (reply.focused_element ?? reply.element) as ElementSummary;
   const words = role === 'Edit' ? name.toLowerCase().match(/[a-z][a-z\d]*/g) : null;
   const keys = (reply.trailing_keys_pressed as string[] | undefined)?.join('') ?? '';
   const secret = recording.namePassword(
     text.slice(0, text.length - keys.length),
-    argument === 'key' ? 'secret_keys' : (words?.join('_') ?? 'password'),
+    areKeys ? 'secret_keys' : (words?.join('_') ?? 'password'),
   );
   return { ...args, [argument]: `<secret ${secret}>${keys}` };
 }

@@ -5,6 +5,7 @@ import {
   type Tool,
   toolFamily,
   type ToolRegistry,
+  withTraits,
 } from '@terminator-kit/core';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -18,8 +19,9 @@ const saveSequence = toolFamily<{ registry: ToolRegistry }>()({
     "Turn this connection's successful actions into a YAML sequence that replays with no model. " +
     'Without a path it only shows the YAML and numbers the actions.',
   effect: 'input',
+  keepsPlaceholders: true,
   input: objectSchema({
-    path: { type: 'string', minLength: 1, description: 'The file to write.' },
+    path: withTraits({ kind: 'path' }, { type: 'string', minLength: 1, description: 'The file to write.' }),
     name: { type: 'string', description: 'A title for the sequence.' },
     variables: {
       type: 'object',

@@ -30,7 +30,8 @@ export function toSequence(
   const ids = new Set<string>();
   const warnings: string[] = [];
   const steps = actions.map((action) => {
-    const args = variables.liftArguments(action.args);
+    const { properties } = registry.get(action.tool).input;
+    const args = variables.liftArguments(action.args, properties);
     // A fallback would find the element that was recorded, whichever the input names.
     if (args.selector !== action.args.selector) delete args.fallback_selectors;
     const id = unusedName(
@@ -40,7 +41,7 @@ export function toSequence(
     ids.add(id);
     const warn = (message: string): void => void warnings.push(`${id}: ${message}`);
     action.warnings.forEach(warn);
-    const verifies = 'verify_element_exists' in registry.get(action.tool).input.properties;
+    const verifies = 'verify_element_exists' in properties;
     const checks = verifies ? checksOf(action, variables, warn) : [];
     const checking = checks.length > 0 && {
       ...Object.fromEntries(checks.map(({ argument, selector }) => [argument, selector])),

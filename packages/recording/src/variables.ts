@@ -1,11 +1,17 @@
-import { AutomationError, isRecord, patternForAny, type ToolArguments } from '@terminator-kit/core';
+import {
+  type ArgumentTraits,
+  AutomationError,
+  type Fields,
+  isRecord,
+  patternForAny,
+  type ToolArguments,
+  traitsOf,
+} from '@terminator-kit/core';
 import { quoteName } from '@terminator-kit/selector';
 
-/** In these, a value is also found as some of the words. */
-const TYPED_ARGUMENTS = ['text_to_type', 'value', 'text', 'content'];
-/** In these too, unless it is so short that it would be there by chance, as 1 is in 127.0.0.1. */
-const ADDRESS_ARGUMENTS = ['url', 'arguments', 'path'];
-const WHOLE_ARGUMENTS = ['option_name', 'app_name', 'env'];
+/** Where in an argument a variable may stand. */
+type Place = ArgumentTraits['variables'];
+
 const SHORTEST_PART = 4;
 
 const SECRET = /<secret ([^<> ]+)[^<>]*>/g;
@@ -44,13 +50,13 @@ export class Variables {
     }
   }
 
-  liftArguments(args: ToolArguments): ToolArguments {
-    const lift = (argument: string, value: unknown): unknown => {
-      if (typeof value === 'string') return this.#liftText(argument, value);
-      if (Array.isArray(value)) return value.map((item) => lift(argument, item));
-      return isRecord(value) ? mapFields(value, (field) => lift(argument, field)) : value;
+  liftArguments(args: ToolArguments, fields: Fields): ToolArguments {
+    const lift = (place: Place, value: unknown): unknown => {
+      if (typeof value === 'string') return this.#liftText(place, value);
+      if (Array.isArray(value)) return value.map((item) => lift(place, item));
+      return isRecord(value) ? mapFields(value, (field) => lift(place, field)) : value;
     };
-    return mapFields(args, (value, name) => lift(name, value));
+    return mapFields(args, (value, name) => lift(traitsOf(fields, name).variables, value));
   }
 
   /** Undefined when what it looks for holds a number that may have come from the inputs or the clock. */
@@ -91,7 +97,7 @@ export class Variables {
     return this.#use(renamed?.name ?? recorded, { type: 'string', secret: true });
   }
 
-  #liftText(argument: string, given: string): string {
+  #liftText(place: Place, given: string): string {
     const text = this.#markPasswords(given);
     // A sequence has no way to write these braces, but what a variable holds is taken as it is.
     if (LIKE_A_PLACEHOLDER.test(text) && !this.#names.has(text) && !text.includes('<secret '))
@@ -101,21 +107,21 @@ export class Variables {
       });
     const parts = text.split(SECRET);
     return parts
-      .map((part, at) => (at % 2 === 1 ? this.#useSecret(part) : this.#liftValues(argument, part)))
+      .map((part, at) => (at % 2 === 1 ? this.#useSecret(part) : this.#liftValues(place, part)))
       .join('');
   }
 
-  #liftValues(argument: string, text: string): string {
-    if (argument === 'selector') {
+  #liftValues(place: Place, text: string): string {
+    if (place === 'names') {
       return text.replace(QUOTED_NAME, (quoted) => {
         const value = [...this.#names.keys()].find((known) => quoteName(known) === quoted);
         return value === undefined ? quoted : `"${this.#useChosen(value)}"`;
       });
     }
-    if (![...TYPED_ARGUMENTS, ...ADDRESS_ARGUMENTS, ...WHOLE_ARGUMENTS].includes(argument)) return text;
+    if (place === undefined) return text;
     if (this.#names.has(text)) return this.#useChosen(text);
-    if (WHOLE_ARGUMENTS.includes(argument)) return text;
-    const shortest = ADDRESS_ARGUMENTS.includes(argument) ? SHORTEST_PART : 1;
+    if (place === 'whole') return text;
+    const shortest = place === 'parts' ? SHORTEST_PART : 1;
     return this.#substitute(text, (value) => (value.length >= shortest ? value : ''), true);
   }
 

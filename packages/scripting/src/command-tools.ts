@@ -8,6 +8,7 @@ import {
   type ToolCall,
   toolFamily,
   type ToolResult,
+  withTraits,
 } from '@terminator-kit/core';
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -28,8 +29,14 @@ const defineTool = toolFamily<ScriptContext>();
 const CUT_SHORT = 'The script ended with timers or calls still under way, and they were stopped. Await them.';
 
 const commandFields = {
-  run: { type: 'string', description: 'The command, or with an engine the body of an async function.' },
-  script_file: { type: 'string', description: 'A file to run instead of `run`.' },
+  run: withTraits(
+    { kind: 'script', formerNames: ['command', 'unix_command', 'windows_command', 'script'] },
+    { type: 'string', description: 'The command, or with an engine the body of an async function.' },
+  ),
+  script_file: withTraits(
+    { kind: 'path', formerNames: ['script_file_path'] },
+    { type: 'string', description: 'A file to run instead of `run`.' },
+  ),
   engine: {
     type: 'string',
     enum: ENGINE_NAMES,
@@ -40,9 +47,12 @@ const commandFields = {
     enum: SHELL_NAMES,
     description: 'Without an engine. Default: bash, or powershell.',
   },
-  working_directory: { type: 'string' },
-  env: { type: 'object', description: "A shell's environment variables, or additions to a script's `env`." },
-  include_logs: { type: 'boolean', default: true },
+  working_directory: withTraits({ kind: 'path' }, { type: 'string' }),
+  env: withTraits(
+    { variables: 'whole' },
+    { type: 'object', description: "A shell's environment variables, or additions to a script's `env`." },
+  ),
+  include_logs: withTraits({ transient: true }, { type: 'boolean', default: true }),
   timeout_ms: {
     type: 'integer',
     minimum: 0,

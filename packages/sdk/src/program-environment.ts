@@ -1,6 +1,5 @@
 import { asksForHeadless } from '@terminator-kit/accessibility';
 import type { ToolCall } from '@terminator-kit/core';
-import { uiToolNames } from '@terminator-kit/desktop-tools';
 import type { ScriptContext } from '@terminator-kit/scripting';
 import type { SequenceOptions } from '@terminator-kit/workflow';
 import type { DesktopConnection, DisplayOptions } from './desktop-connection.ts';
@@ -18,12 +17,11 @@ export function programEnvironment(
   { display, env = process.env }: DisplayOptions,
 ): Pick<ScriptContext, 'environment'> & Pick<SequenceOptions, 'onPlan'> {
   const headless = display === undefined && asksForHeadless(env);
-  const uiTools = uiToolNames({ desktop: (progress) => connection.open(progress) });
   const isNeeded = ({ sequence, run }: ToolCall): boolean =>
     display === 'private' || (sequence ? run.use(runFacts).usesDesktop : headless);
   return {
     onPlan(tools, { run }) {
-      run.use(runFacts).usesDesktop ||= tools.some((name) => uiTools.has(name));
+      run.use(runFacts).usesDesktop ||= tools.some(({ usesDesktop }) => usesDesktop);
     },
     async environment(call) {
       // The command may be the one that installs what is missing. The next desktop call reports the fault.

@@ -7,6 +7,7 @@ import {
   type ToolCall,
   type ToolRegistry,
   type ToolResult,
+  withTraits,
 } from '@terminator-kit/core';
 import { dirname, resolve } from 'node:path';
 import { fileFields, sequenceFields } from './plan/fields.ts';
@@ -29,7 +30,14 @@ export function executeSequenceTool(registry: ToolRegistry, options: SequenceOpt
       'Run several tool calls in one request, with variables, conditions, retries and jumps. ' +
       'Every step is checked before the first one runs.',
     effect: options.readOnly ? 'read' : 'execute',
-    input: objectSchema({ ...sequenceFields, ...fileFields }),
+    keepsPlaceholders: true,
+    input: objectSchema({
+      ...sequenceFields,
+      ...fileFields,
+      selectors: withTraits({ kind: 'selector' }, sequenceFields.selectors),
+      url: withTraits({ kind: 'path' }, sequenceFields.url),
+      scripts_base_path: withTraits({ kind: 'path' }, sequenceFields.scripts_base_path),
+    }),
     listedArguments: [
       ...['steps', 'url', 'troubleshooting', 'variables', 'inputs', 'selectors', 'stop_on_error'],
       ...['output_parser', 'start_from_step', 'end_at_step', 'timeout_ms'],
@@ -81,7 +89,7 @@ async function executeSequence(
   if (!enclosing)
     for (const warning of prepared.warnings) warn(formatDiagnostic({ ...warning, level: 'error' }));
 
-  const tools = allSteps(plan.steps).flatMap((step) => (step.kind === 'tool' ? step.tool : []));
+  const tools = allSteps(plan.steps).flatMap((step) => (step.kind === 'tool' ? registry.get(step.tool) : []));
   options.onPlan?.(tools, call);
 
   return call.progress.within(

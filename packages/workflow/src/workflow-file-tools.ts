@@ -5,6 +5,7 @@ import {
   readTextFile,
   type Tool,
   toolFamily,
+  withTraits,
   writeAtomically,
 } from '@terminator-kit/core';
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
@@ -19,11 +20,12 @@ const exportSequence = defineTool({
   name: 'export_workflow_sequence',
   description: 'Append text to a sequence file, or put it in the place of a pattern.',
   effect: 'input',
+  keepsPlaceholders: true,
   unlisted: true,
   input: objectSchema(
     {
-      file_path: { type: 'string' },
-      content: { type: 'string' },
+      file_path: withTraits({ kind: 'path' }, { type: 'string' }),
+      content: withTraits({ kind: 'text' }, { type: 'string' }),
       find_pattern: {
         type: 'string',
         minLength: 1,
@@ -68,10 +70,11 @@ const importSequence = defineTool({
   name: 'import_workflow_sequence',
   description: 'Read a sequence file, or list those in a folder.',
   effect: 'read',
+  keepsPlaceholders: true,
   unlisted: true,
   input: objectSchema({
-    file_path: { type: 'string' },
-    folder_path: { type: 'string' },
+    file_path: withTraits({ kind: 'path' }, { type: 'string' }),
+    folder_path: withTraits({ kind: 'path' }, { type: 'string' }),
     return_raw: { type: 'boolean', default: false, description: "Add the file's text." },
   }),
   check: ({ file_path, folder_path }) =>

@@ -1,7 +1,7 @@
 import type { ErrorCode } from '../errors.ts';
 import type { Progress } from '../progress.ts';
-import type { Fields, InferFields, ObjectSchema } from './schema.ts';
 import type { Scope } from '../scope.ts';
+import type { Fields, InferFields, ObjectSchema } from './schema.ts';
 
 /** `read` changes nothing; `input` acts on applications or files; `execute` runs the caller's code. */
 export type ToolEffect = 'read' | 'input' | 'execute';
@@ -60,10 +60,27 @@ export interface ToolResult {
   parserTree?: () => unknown;
 }
 
+/** How a call becomes a step of a recorded sequence, where that is not simply as it was made. */
+interface RecordingTraits {
+  /** It is written as a call of this tool. */
+  as?: string;
+  /** It acts on an `element` that can be named afterwards however it was aimed at, or on bare screen `points`. */
+  aimsAt?: 'element' | 'points';
+  /** It reads its own effect back, so no check is added after it. */
+  readsBack?: boolean;
+  /** It is no step, but what it waited for becomes the check of the step before it. */
+  provesPrevious?: boolean;
+}
+
 interface ToolDescription {
   name: string;
   description: string;
   effect: ToolEffect;
+  /** It works on windows or the screen, so a sequence that holds it needs a display. */
+  usesDesktop?: boolean;
+  /** Its arguments may hold a sequence's own text, in which a placeholder with no value is no error. */
+  keepsPlaceholders?: boolean;
+  recording?: RecordingTraits;
   /** Other names that call this tool. */
   aliases?: readonly string[];
   /** Callable, but left out of tool lists. */

@@ -1,10 +1,11 @@
 import { flatten } from '@terminator-kit/accessibility';
 import { type DomElement, type DomReading, readDom } from '@terminator-kit/browser';
-import { AutomationError, type Progress, type ToolCall } from '@terminator-kit/core';
+import { AutomationError, type InferFields, type Progress, type ToolCall } from '@terminator-kit/core';
 import { commandWindow, describe, type Desktop, type Element, refresh } from '@terminator-kit/desktop';
 import { type Region, rememberIndexes } from '../ui/indexes.ts';
-import type { TreeSource } from '../ui/window-tree.ts';
+import type { TreeSource } from '../ui/tree-source.ts';
 import { inFrontTab, requireBrowserOf } from './reach.ts';
+import { type inspectFields } from '../screen/overlay-tools.ts';
 
 export const domFields = {
   include_browser_dom: {
@@ -58,7 +59,7 @@ export async function listDom(
   return { ...reading, text: lines.join('\n') };
 }
 
-export const domSource: TreeSource = {
+export const domSource: TreeSource<InferFields<typeof domFields & typeof inspectFields>> = {
   errorField: 'browser_dom_error',
   wanted: (args) => args.include_browser_dom || args.show_overlay === 'dom',
   async read(desktop, window, args, call) {

@@ -7,7 +7,7 @@ import {
   toUrl,
   type Visit,
 } from '@terminator-kit/browser';
-import { describeError, hasCode, objectSchema, type Progress } from '@terminator-kit/core';
+import { describeError, hasCode, objectSchema, type Progress, withTraits } from '@terminator-kit/core';
 import {
   commandWindow,
   type Desktop,
@@ -20,9 +20,8 @@ import {
   summarize,
 } from '@terminator-kit/desktop';
 import { defineTool, openedPids } from '../ui/context.ts';
-import { diffFields, verifyFields, windowFields } from '../ui/fields.ts';
+import { diffFields, rewriteShared, verifyFields, windowFields } from '../ui/fields.ts';
 import { finishReply } from '../ui/replies.ts';
-import { sharedHandling } from '../ui/run-action.ts';
 import { arrangeWindow } from '../ui/window-care.ts';
 import { browserHost, frontWindowOf, isOnDesktop } from './reach.ts';
 
@@ -42,7 +41,7 @@ export const navigateBrowser = defineTool({
   effect: 'execute',
   input: objectSchema(
     {
-      url: { type: 'string', minLength: 1 },
+      url: withTraits({ kind: 'path', variables: 'parts' }, { type: 'string', minLength: 1 }),
       process: { type: 'string', description: 'The browser, such as chromium, chrome or msedge.' },
       new_tab: { type: 'boolean', default: false, description: 'Keep the page that an earlier call opened.' },
       timeout_ms: {
@@ -58,9 +57,8 @@ export const navigateBrowser = defineTool({
     ['url'],
   ),
   listedArguments: ['url', 'process', 'new_tab', 'include_tree_after_action'],
-  ...sharedHandling,
   rewrite: ({ browser, ...args }) =>
-    sharedHandling.rewrite(browser === undefined ? args : { process: browser, ...args }),
+    rewriteShared(browser === undefined ? args : { process: browser, ...args }),
   async run(args, call) {
     const url = toUrl(args.url);
     const { progress } = call;

@@ -5,6 +5,7 @@ import {
   objectSchema,
   readTextFile,
   type ToolCall,
+  withTraits,
 } from '@terminator-kit/core';
 import {
   DEFAULT_SCRIPT_TIMEOUT_MS,
@@ -16,8 +17,7 @@ import {
 } from '@terminator-kit/scripting';
 import { baseFolder } from '../files/places.ts';
 import { defineTool, type DesktopAccess } from '../ui/context.ts';
-import { targetFields, windowFields } from '../ui/fields.ts';
-import { sharedHandling } from '../ui/run-action.ts';
+import { rewriteShared, targetFields, windowFields } from '../ui/fields.ts';
 import { chooseBrowser, inFrontTab } from './reach.ts';
 
 const WRONG_LIMIT =
@@ -26,19 +26,31 @@ const WRONG_LIMIT =
 const scriptFields = {
   ...targetFields,
   ...windowFields,
-  script: {
-    type: 'string',
-    description:
-      'JavaScript or TypeScript. Its value is its last expression or `return`; null or undefined fails.',
-  },
-  script_file: { type: 'string' },
-  env: { type: 'object', description: 'Values for the script, as `env` and by name.' },
-  working_directory: { type: 'string', description: 'Where to look for script_file first.' },
-  include_logs: {
-    type: 'boolean',
-    default: false,
-    description: 'Give console output, and the value as it is instead of as a string.',
-  },
+  script: withTraits(
+    { kind: 'script' },
+    {
+      type: 'string',
+      description:
+        'JavaScript or TypeScript. Its value is its last expression or `return`; null or undefined fails.',
+    },
+  ),
+  script_file: withTraits({ kind: 'path' }, { type: 'string' }),
+  env: withTraits(
+    { variables: 'whole' },
+    { type: 'object', description: 'Values for the script, as `env` and by name.' },
+  ),
+  working_directory: withTraits(
+    { kind: 'path' },
+    { type: 'string', description: 'Where to look for script_file first.' },
+  ),
+  include_logs: withTraits(
+    { transient: true },
+    {
+      type: 'boolean',
+      default: false,
+      description: 'Give console output, and the value as it is instead of as a string.',
+    },
+  ),
   script_timeout_ms: {
     type: 'integer',
     minimum: 0,
@@ -64,10 +76,9 @@ export const executeBrowserScript = defineTool({
     'selector',
     'process',
   ],
-  ...sharedHandling,
   // Terminator's files use timeout_ms for the window alone, so it may lengthen the script's limit but never shorten it.
   rewrite: (args) =>
-    sharedHandling.rewrite(
+    rewriteShared(
       Number(args.timeout_ms) > DEFAULT_SCRIPT_TIMEOUT_MS
         ? { script_timeout_ms: args.timeout_ms, ...args }
         : args,

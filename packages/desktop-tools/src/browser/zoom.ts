@@ -9,8 +9,8 @@ import {
 } from '@terminator-kit/core';
 import { afterDelivery, locate, pressKeys, targetOf } from '@terminator-kit/desktop';
 import { defineTool, type DesktopAccess } from '../ui/context.ts';
-import { actionFields, type SharedArguments } from '../ui/fields.ts';
-import { runAction, sharedHandling } from '../ui/run-action.ts';
+import { actionFields, rewriteShared, type SharedArguments } from '../ui/fields.ts';
+import { runAction } from '../ui/run-action.ts';
 import { browserOf, type BrowserWindow, inFrontTab } from './reach.ts';
 
 /** What Chromium's zoom keys step through, in percent. */
@@ -24,10 +24,11 @@ const setZoom = defineTool({
   unlisted: true,
   description: "Set a browser's zoom, in percent.",
   effect: 'input',
+  recording: { readsBack: true },
   input: objectSchema({ ...actionFields, percentage: { type: 'number', minimum: 25, maximum: 500 } }, [
     'percentage',
   ]),
-  ...sharedHandling,
+  rewrite: rewriteShared,
   run: (args, call) =>
     zoom(args, call, nearestStep(args.percentage) - UNZOOMED, { percentage: args.percentage }),
 });
@@ -39,7 +40,7 @@ const stepTools = (['in', 'out'] as const).map((way) =>
     description: `Zoom ${way} by a number of steps.`,
     effect: 'input',
     input: objectSchema({ ...actionFields, level: { type: 'integer', minimum: 1, maximum: 100 } }, ['level']),
-    ...sharedHandling,
+    rewrite: rewriteShared,
     run: (args, call) => zoom(args, call, way === 'in' ? args.level : -args.level, { level: args.level }),
   }),
 );

@@ -1,17 +1,17 @@
-import { AutomationError, type Infer, objectSchema } from '@terminator-kit/core';
+import { AutomationError, type Infer, objectSchema, withTraits } from '@terminator-kit/core';
 import { baseFolder, defineFileTool, folderField, resolvePath } from './places.ts';
 import { findSpans, replaceSpans } from './splices.ts';
 import { linesOf, TextDocument } from './text-document.ts';
 
 const input = objectSchema(
   {
-    source_path: { type: 'string', minLength: 1 },
+    source_path: withTraits({ kind: 'path' }, { type: 'string', minLength: 1 }),
     source_mode: { type: 'string', enum: ['all', 'lines', 'pattern'] },
     source_start_line: { type: 'integer', minimum: 1 },
     source_end_line: { type: 'integer', minimum: 1 },
     source_start_pattern: { type: 'string', minLength: 1 },
     source_end_pattern: { type: 'string', minLength: 1 },
-    target_path: { type: 'string', minLength: 1 },
+    target_path: withTraits({ kind: 'path' }, { type: 'string', minLength: 1 }),
     target_mode: { type: 'string', enum: ['append', 'prepend', 'at_line', 'replace', 'before', 'after'] },
     target_line: { type: 'integer', minimum: 1 },
     target_pattern: { type: 'string', minLength: 1 },

@@ -1,14 +1,24 @@
-import { AutomationError, dataDirectory, packageRoot, type Schema, toolFamily } from '@terminator-kit/core';
+import {
+  AutomationError,
+  dataDirectory,
+  packageRoot,
+  type Schema,
+  toolFamily,
+  withTraits,
+} from '@terminator-kit/core';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 
 export const defineFileTool = toolFamily<object>();
 
 export const folderField = {
-  working_directory: {
-    type: 'string',
-    description: 'Base of relative paths: a folder, or workflows, executions or logs.',
-  },
+  working_directory: withTraits(
+    { kind: 'path' },
+    {
+      type: 'string',
+      description: 'Base of relative paths: a folder, or workflows, executions or logs.',
+    },
+  ),
 } as const satisfies Record<string, Schema>;
 
 const NAMED_FOLDERS = new Map<string, () => string>([

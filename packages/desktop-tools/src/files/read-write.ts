@@ -1,4 +1,4 @@
-import { AutomationError, objectSchema, replaceFile } from '@terminator-kit/core';
+import { AutomationError, objectSchema, replaceFile, withTraits } from '@terminator-kit/core';
 import { baseFolder, defineFileTool, folderField, resolvePath } from './places.ts';
 import { findSpans, replaceSpans } from './splices.ts';
 import { linesOf, TextDocument } from './text-document.ts';
@@ -11,7 +11,7 @@ export const readFile = defineFileTool({
   effect: 'read',
   input: objectSchema(
     {
-      path: { type: 'string', minLength: 1 },
+      path: withTraits({ kind: 'path' }, { type: 'string', minLength: 1 }),
       offset: { type: 'integer', minimum: 0, default: 1, description: 'First line, from 1.' },
       limit: { type: 'integer', minimum: 1, default: 100 },
       ...folderField,
@@ -40,7 +40,11 @@ export const writeFile = defineFileTool({
   description: 'Create or overwrite a text file, and any missing folders.',
   effect: 'input',
   input: objectSchema(
-    { path: { type: 'string', minLength: 1 }, content: { type: 'string' }, ...folderField },
+    {
+      path: withTraits({ kind: 'path', variables: 'parts' }, { type: 'string', minLength: 1 }),
+      content: withTraits({ kind: 'text', variables: 'words' }, { type: 'string' }),
+      ...folderField,
+    },
     ['path', 'content'],
   ),
   async run(args, call) {
@@ -56,9 +60,9 @@ export const editFile = defineFileTool({
   effect: 'input',
   input: objectSchema(
     {
-      path: { type: 'string', minLength: 1 },
-      old_string: { type: 'string', minLength: 1 },
-      new_string: { type: 'string' },
+      path: withTraits({ kind: 'path', variables: 'parts' }, { type: 'string', minLength: 1 }),
+      old_string: withTraits({ kind: 'text' }, { type: 'string', minLength: 1 }),
+      new_string: withTraits({ kind: 'text' }, { type: 'string' }),
       replace_all: { type: 'boolean', default: false },
       ...folderField,
     },

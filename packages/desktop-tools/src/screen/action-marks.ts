@@ -1,5 +1,5 @@
 import { LABEL_POSITIONS } from '@terminator-kit/accessibility';
-import { hasCode, isRecord, type Progress, type ToolDefinition } from '@terminator-kit/core';
+import { hasCode, isRecord, type Progress, type Tool } from '@terminator-kit/core';
 import {
   annotationsOf,
   describe,
@@ -11,20 +11,17 @@ import {
 import type { DesktopAccess } from '../ui/context.ts';
 
 /** Has a tool that acts on the desktop wait its turn, and name itself there. What it types is never shown. */
-export function withBanner(define: ToolDefinition<DesktopAccess>): ToolDefinition<DesktopAccess> {
-  return (access) => {
-    const tool = define(access);
-    if (tool.effect === 'read') return tool;
-    return {
-      ...tool,
-      async run(args, call) {
-        await call.takeInputTurn?.(call.progress);
-        const desktop = await access.desktop(call.progress);
-        if (!wantsActionOverlay(process.env, desktop.driver.private)) return tool.run(args, call);
-        const text = [tool.name, args.app_name, args.process, args.selector].filter(Boolean).join('  ·  ');
-        return annotationsOf(desktop).announce(text, () => tool.run(args, call));
-      },
-    };
+export function withBanner(tool: Tool, access: DesktopAccess): Tool {
+  if (tool.effect === 'read') return tool;
+  return {
+    ...tool,
+    async run(args, call) {
+      await call.takeInputTurn?.(call.progress);
+      const desktop = await access.desktop(call.progress);
+      if (!wantsActionOverlay(process.env, desktop.driver.private)) return tool.run(args, call);
+      const text = [tool.name, args.app_name, args.process, args.selector].filter(Boolean).join('  ·  ');
+      return annotationsOf(desktop).announce(text, () => tool.run(args, call));
+    },
   };
 }
 

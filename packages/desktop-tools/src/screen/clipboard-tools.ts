@@ -1,12 +1,18 @@
-import { objectSchema } from '@terminator-kit/core';
-import { defineTool } from '../ui/context.ts';
+import { objectSchema, toolFamily, withTraits } from '@terminator-kit/core';
+import type { DesktopAccess } from '../ui/context.ts';
+
+/** The clipboard is no window: these tools take no turn at the input, and show no banner. */
+const defineTool = toolFamily<DesktopAccess>();
 
 const setClipboard = defineTool({
   name: 'set_clipboard',
   unlisted: true,
   description: 'Put text on the clipboard.',
   effect: 'input',
-  input: objectSchema({ text: { type: 'string' } }, ['text']),
+  recording: { readsBack: true },
+  input: objectSchema({ text: withTraits({ kind: 'text', variables: 'words' }, { type: 'string' }) }, [
+    'text',
+  ]),
   async run({ text }, call) {
     const { clipboard } = (await call.desktop(call.progress)).driver;
     await clipboard.write(text, call.progress);

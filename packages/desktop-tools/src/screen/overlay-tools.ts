@@ -19,10 +19,9 @@ import {
   visibleArea,
 } from '@terminator-kit/desktop';
 import { defineTool } from '../ui/context.ts';
-import { targetFields, windowFields } from '../ui/fields.ts';
+import { rewriteShared, targetFields, windowFields } from '../ui/fields.ts';
 import { type Indexed, listedIndexes } from '../ui/indexes.ts';
 import { elementFields, finishReply, type Reply } from '../ui/replies.ts';
-import { sharedHandling } from '../ui/run-action.ts';
 import { toTarget } from '../ui/target.ts';
 import { present } from './subject.ts';
 
@@ -50,7 +49,7 @@ const highlightElement = defineTool({
     },
   }),
   listedArguments: ['selector', 'process', 'duration_ms', 'text'],
-  ...sharedHandling,
+  rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
     const target = toTarget(args, call);

@@ -18,9 +18,8 @@ import {
   visibleArea,
 } from '@terminator-kit/desktop';
 import { defineTool } from '../ui/context.ts';
-import { type SharedArguments, targetFields, windowFields } from '../ui/fields.ts';
+import { rewriteShared, type SharedArguments, targetFields, windowFields } from '../ui/fields.ts';
 import { elementFields, finishReply, type Reply } from '../ui/replies.ts';
-import { sharedHandling } from '../ui/run-action.ts';
 import { toTarget } from '../ui/target.ts';
 import { arrangeWindow } from '../ui/window-care.ts';
 import { coverWarnings, nativeWindowNamed, present } from './subject.ts';
@@ -60,7 +59,7 @@ const captureScreenshot = defineTool({
     },
   }),
   listedArguments: ['selector', 'process', 'entire_monitor', 'max_dimension'],
-  ...sharedHandling,
+  rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
     // Where the screen cannot be read, this refuses before any search.

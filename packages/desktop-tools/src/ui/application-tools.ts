@@ -1,4 +1,4 @@
-import { objectSchema, type ToolCall } from '@terminator-kit/core';
+import { objectSchema, type ToolCall, withTraits } from '@terminator-kit/core';
 import {
   absentProcess,
   type ApplicationEntry,
@@ -19,9 +19,15 @@ import {
 import { elementId, quoteIfNeeded } from '@terminator-kit/selector';
 import { basename } from 'node:path';
 import { defineTool, launchesOf, openedPids } from './context.ts';
-import { diffFields, type SharedArguments, treeFields, verifyFields, windowFields } from './fields.ts';
+import {
+  diffFields,
+  rewriteShared,
+  type SharedArguments,
+  treeFields,
+  verifyFields,
+  windowFields,
+} from './fields.ts';
 import { finishReply, type Reply } from './replies.ts';
-import { sharedHandling } from './run-action.ts';
 import { arrangeWindow } from './window-care.ts';
 
 const openApplicationTool = defineTool({
@@ -30,17 +36,23 @@ const openApplicationTool = defineTool({
   effect: 'execute',
   input: objectSchema(
     {
-      app_name: {
-        type: 'string',
-        minLength: 1,
-        description: 'A program on PATH, a path, or the name of an installed application.',
-      },
-      arguments: {
-        type: 'array',
-        items: { type: 'string' },
-        default: [],
-        description: 'Passed to the program as they are, with no shell.',
-      },
+      app_name: withTraits(
+        { kind: 'path', formerNames: ['path'], variables: 'whole' },
+        {
+          type: 'string',
+          minLength: 1,
+          description: 'A program on PATH, a path, or the name of an installed application.',
+        },
+      ),
+      arguments: withTraits(
+        { kind: 'text', variables: 'parts' },
+        {
+          type: 'array',
+          items: { type: 'string' },
+          default: [],
+          description: 'Passed to the program as they are, with no shell.',
+        },
+      ),
       timeout_ms: {
         type: 'integer',
         minimum: 1,
@@ -54,9 +66,7 @@ const openApplicationTool = defineTool({
     ['app_name'],
   ),
   listedArguments: ['app_name', 'arguments', 'include_tree_after_action'],
-  ...sharedHandling,
-  rewrite: ({ path, ...args }) =>
-    sharedHandling.rewrite(path === undefined ? args : { app_name: path, ...args }),
+  rewrite: ({ path, ...args }) => rewriteShared(path === undefined ? args : { app_name: path, ...args }),
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
     // A new window takes the focus, which must not happen in the middle of another call's input.
@@ -91,7 +101,7 @@ const listApplicationsTool = defineTool({
   effect: 'read',
   input: objectSchema({ ...treeFields, ...windowFields }),
   listedArguments: [],
-  ...sharedHandling,
+  rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
     const entries = await listApplications(desktop, call.progress);

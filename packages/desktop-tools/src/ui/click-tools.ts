@@ -5,6 +5,7 @@ import {
   type InferFields,
   objectSchema,
   type ToolCall,
+  withTraits,
 } from '@terminator-kit/core';
 import {
   click,
@@ -16,21 +17,27 @@ import {
   targetOf,
 } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
-import { actionFields, LISTED_ACTION } from './fields.ts';
+import { actionFields, LISTED_ACTION, rewriteShared } from './fields.ts';
 import { type IndexSource, lookUpIndex, staleIndex } from './indexes.ts';
-import { type ActionContext, type ActionReport, runAction, sharedHandling } from './run-action.ts';
+import { type ActionContext, type ActionReport, runAction } from './run-action.ts';
 
 const percent = { type: 'number', minimum: 0, maximum: 100, default: 50 } as const;
 
 const clickFields = {
   ...actionFields,
-  index: { type: 'integer', minimum: 1, description: 'A #number from the latest tree.' },
-  vision_type: {
-    type: 'string',
-    enum: ['ui_tree', 'uitree', 'ocr', 'dom', 'omniparser', 'gemini', 'vision'],
-    default: 'ui_tree',
-    description: 'The listing that the index is from: ui_tree, ocr or dom.',
-  },
+  index: withTraits(
+    { transient: true },
+    { type: 'integer', minimum: 1, description: 'A #number from the latest tree.' },
+  ),
+  vision_type: withTraits(
+    { transient: true },
+    {
+      type: 'string',
+      enum: ['ui_tree', 'uitree', 'ocr', 'dom', 'omniparser', 'gemini', 'vision'],
+      default: 'ui_tree',
+      description: 'The listing that the index is from: ui_tree, ocr or dom.',
+    },
+  ),
   x: { type: 'number', description: 'Screen pixels, with y.' },
   y: { type: 'number' },
   click_type: { type: 'string', enum: ['left', 'double', 'right'], default: 'left' },
@@ -50,9 +57,10 @@ export const clickElement = defineTool({
   description:
     'Click with the pointer. Give a selector, an index, or x and y. Scrolls the element into view, and waits until it can be clicked.',
   effect: 'input',
+  recording: { as: 'click_element', aimsAt: 'element' },
   input: objectSchema(clickFields),
   listedArguments: [...LISTED_ACTION, 'index', 'vision_type', 'x', 'y', 'click_type'],
-  ...sharedHandling,
+  rewrite: rewriteShared,
   run: (args, call) =>
     runAction(args, call, { restoresFocus: false }, async (context) => {
       const mode = clickMode(args);
@@ -80,7 +88,7 @@ export const clickByOldIndex = [
     aliases: [],
     unlisted: true,
     description: `Click an index of the ${source} listing.`,
-    rewrite: (args) => sharedHandling.rewrite({ vision_type: source, ...args }),
+    rewrite: (args) => rewriteShared({ vision_type: source, ...args }),
   };
 });
 

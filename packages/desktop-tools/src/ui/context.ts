@@ -1,13 +1,22 @@
 import type { LaunchedProcess } from '@terminator-kit/accessibility';
 import { type Progress, type Scope, toolFamily } from '@terminator-kit/core';
 import type { Desktop } from '@terminator-kit/desktop';
+import { checkSyntax } from './check-syntax.ts';
 
 export interface DesktopAccess {
   /** Connects on first use, which may start a private display. */
   desktop(progress: Progress): Promise<Desktop>;
 }
 
-export const defineTool = toolFamily<DesktopAccess>();
+const define = toolFamily<DesktopAccess>();
+
+/** Declares a tool that works on windows or the screen. Its selectors and keys are checked before it runs. */
+export const defineTool: typeof define = (spec) =>
+  define({
+    ...spec,
+    usesDesktop: true,
+    check: (args) => [...checkSyntax(spec.input.properties, args), ...(spec.check?.(args) ?? [])],
+  });
 
 /** The applications that a run has opened, latest first. Unscoped selectors try them before any other. */
 export function openedPids(run: Scope): number[] {

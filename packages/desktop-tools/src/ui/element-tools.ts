@@ -1,4 +1,10 @@
-import { hasCode, objectSchema, type ToolCall, type ToolDefinition } from '@terminator-kit/core';
+import {
+  hasCode,
+  objectSchema,
+  type ToolCall,
+  type ToolDefinition,
+  type ToolEffect,
+} from '@terminator-kit/core';
 import {
   conditionObjection,
   CONDITIONS,
@@ -12,9 +18,8 @@ import {
   summarizeAll,
 } from '@terminator-kit/desktop';
 import { defineTool, type DesktopAccess } from './context.ts';
-import { LISTED_TARGET, readFields } from './fields.ts';
+import { LISTED_TARGET, readFields, rewriteShared } from './fields.ts';
 import { elementFields, finishReply, type Reply } from './replies.ts';
-import { sharedHandling } from './run-action.ts';
 import { toTarget } from './target.ts';
 
 const validateElement = defineTool({
@@ -23,7 +28,7 @@ const validateElement = defineTool({
   effect: 'read',
   input: objectSchema(readFields),
   listedArguments: LISTED_TARGET,
-  ...sharedHandling,
+  rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
     const target = toTarget(args, call);
@@ -56,9 +61,10 @@ const waitForElement = defineTool({
   name: 'wait_for_element',
   description: 'Wait until an element exists, or is visible, enabled or focused.',
   effect: 'read',
+  recording: { provesPrevious: true },
   input: objectSchema({ ...readFields, condition: { type: 'string', enum: CONDITIONS, default: 'exists' } }),
   listedArguments: [...LISTED_TARGET, 'condition', 'include_tree_after_action'],
-  ...sharedHandling,
+  rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
     const target = toTarget(args, call);
@@ -102,7 +108,7 @@ const findElements = defineTool({
     ['selector'],
   ),
   listedArguments: [...LISTED_TARGET, 'limit', 'offset'],
-  ...sharedHandling,
+  rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
     const { elements: all, warnings } = await locateAll(desktop, toTarget(args, call), call.progress);
@@ -136,15 +142,15 @@ function factTool(
   name: string,
   description: string,
   read: (desktop: Desktop, found: Found, timeoutMs: number, call: ToolCall) => Promise<Reply> | Reply,
+  effect: ToolEffect = 'read',
 ): ToolDefinition<DesktopAccess> {
   return defineTool({
     name,
     description,
     unlisted: true,
-    // Some drop-downs must be opened before they have options to list.
-    effect: name === 'list_options' ? 'input' : 'read',
+    effect,
     input: objectSchema(readFields),
-    ...sharedHandling,
+    rewrite: rewriteShared,
     async run(args, call) {
       const desktop = await call.desktop(call.progress);
       const target = toTarget(args, call);
@@ -182,5 +188,7 @@ export const elementTools = [
       const options = await listOptions(desktop, found, timeoutMs, progress);
       return { options, count: options.length };
     },
+    // Some drop-downs must be opened before they have options to list.
+    'input',
   ),
 ];

@@ -1,18 +1,37 @@
-import { type Fields, type InferFields, isRecord, type ToolArguments } from '@terminator-kit/core';
+import {
+  allWithTraits,
+  type Fields,
+  type InferFields,
+  isRecord,
+  type ToolArguments,
+  withTraits,
+} from '@terminator-kit/core';
 import { joinSelectors } from '@terminator-kit/selector';
 
 const selectorList = { type: 'array', items: { type: 'string' } } as const;
 
 export const targetFields = {
-  selector: { type: 'string', description: 'Such as `role:Button && name:Save`. Empty means the window.' },
+  selector: withTraits(
+    { kind: 'selector', formerNames: ['selector_chain'], variables: 'names' },
+    { type: 'string', description: 'Such as `role:Button && name:Save`. Empty means the window.' },
+  ),
   process: { type: 'string', description: 'Search only this application.' },
-  window_selector: { type: 'string', description: 'Search only inside this window.' },
-  alternative_selectors: {
-    ...selectorList,
-    description: 'Tried together with the selector, which wins a tie.',
-  },
-  fallback_selectors: { ...selectorList, description: 'Tried in turn once the others have timed out.' },
-  pid: { type: 'integer', description: 'Search only this process.' },
+  window_selector: withTraits(
+    { kind: 'selector' },
+    { type: 'string', description: 'Search only inside this window.' },
+  ),
+  alternative_selectors: withTraits(
+    { kind: 'selector' },
+    {
+      ...selectorList,
+      description: 'Tried together with the selector, which wins a tie.',
+    },
+  ),
+  fallback_selectors: withTraits(
+    { kind: 'selector' },
+    { ...selectorList, description: 'Tried in turn once the others have timed out.' },
+  ),
+  pid: withTraits({ transient: true }, { type: 'integer', description: 'Search only this process.' }),
   timeout_ms: {
     type: 'integer',
     minimum: 0,
@@ -27,68 +46,95 @@ export const targetFields = {
   },
 } as const satisfies Fields;
 
-export const verifyFields = {
-  verify_element_exists: { type: 'string', description: 'Fail unless this selector shows afterwards.' },
-  verify_element_not_exists: { type: 'string', description: 'Fail if this selector still shows afterwards.' },
-  verify_timeout_ms: {
-    type: 'integer',
-    minimum: 0,
-    default: 2000,
-    description: 'How long verification may wait.',
+export const verifyFields = allWithTraits(
+  { transient: true },
+  {
+    verify_element_exists: withTraits(
+      { kind: 'selector' },
+      { type: 'string', description: 'Fail unless this selector shows afterwards.' },
+    ),
+    verify_element_not_exists: withTraits(
+      { kind: 'selector' },
+      { type: 'string', description: 'Fail if this selector still shows afterwards.' },
+    ),
+    verify_timeout_ms: {
+      type: 'integer',
+      minimum: 0,
+      default: 2000,
+      description: 'How long verification may wait.',
+    },
   },
-} as const satisfies Fields;
+);
 
-const highlightFields = {
-  highlight_before_action: { type: 'boolean', default: false, description: 'Outline the element first.' },
-  highlight_style: {
-    type: 'object',
-    description: 'The outline: duration_ms, color, text, text_position and font_style.',
+const highlightFields = allWithTraits(
+  { transient: true },
+  {
+    highlight_before_action: { type: 'boolean', default: false, description: 'Outline the element first.' },
+    highlight_style: {
+      type: 'object',
+      description: 'The outline: duration_ms, color, text, text_position and font_style.',
+    },
   },
-} as const satisfies Fields;
+);
 
-export const treeFields = {
-  include_tree_after_action: { type: 'boolean', description: "Add the window's tree to the reply." },
-  tree_max_depth: { type: 'integer', minimum: 0, description: 'Levels to show below the root.' },
-  tree_from_selector: {
-    type: 'string',
-    description: 'Start the tree here. `true` means the target, or else the focused element.',
+export const treeFields = allWithTraits(
+  { transient: true },
+  {
+    include_tree_after_action: { type: 'boolean', description: "Add the window's tree to the reply." },
+    tree_max_depth: { type: 'integer', minimum: 0, description: 'Levels to show below the root.' },
+    tree_from_selector: withTraits(
+      { kind: 'selector' },
+      {
+        type: 'string',
+        description: 'Start the tree here. `true` means the target, or else the focused element.',
+      },
+    ),
+    include_detailed_attributes: {
+      type: 'boolean',
+      default: true,
+      description: 'Give `properties` in verbose_json.',
+    },
+    tree_output_format: {
+      type: 'string',
+      enum: ['compact_yaml', 'verbose_json', 'clustered_yaml'],
+      description: 'compact_yaml unless given.',
+    },
+    max_chars: {
+      type: 'integer',
+      description: 'A longer tree folds what is hidden. Over MCP, a reply that is still longer is paged.',
+    },
   },
-  include_detailed_attributes: {
-    type: 'boolean',
-    default: true,
-    description: 'Give `properties` in verbose_json.',
-  },
-  tree_output_format: {
-    type: 'string',
-    enum: ['compact_yaml', 'verbose_json', 'clustered_yaml'],
-    description: 'compact_yaml unless given.',
-  },
-  max_chars: {
-    type: 'integer',
-    description: 'A longer tree folds what is hidden. Over MCP, a reply that is still longer is paged.',
-  },
-} as const satisfies Fields;
+);
 
 export const diffFields = {
   ...treeFields,
-  ui_diff_before_after: {
-    type: 'boolean',
-    default: false,
-    description: 'Wait for the window to settle, and list every change.',
-  },
+  ui_diff_before_after: withTraits(
+    { transient: true },
+    {
+      type: 'boolean',
+      default: false,
+      description: 'Wait for the window to settle, and list every change.',
+    },
+  ),
 } as const satisfies Fields;
 
 export const windowFields = {
-  include_window_screenshot: {
-    type: 'boolean',
-    default: false,
-    description: 'Save a picture of the window afterwards.',
-  },
-  include_monitor_screenshots: {
-    type: 'boolean',
-    default: false,
-    description: 'Save a picture of each monitor afterwards.',
-  },
+  include_window_screenshot: withTraits(
+    { transient: true },
+    {
+      type: 'boolean',
+      default: false,
+      description: 'Save a picture of the window afterwards.',
+    },
+  ),
+  include_monitor_screenshots: withTraits(
+    { transient: true },
+    {
+      type: 'boolean',
+      default: false,
+      description: 'Save a picture of each monitor afterwards.',
+    },
+  ),
   enable_window_management: {
     type: 'boolean',
     default: true,

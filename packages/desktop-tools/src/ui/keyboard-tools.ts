@@ -1,31 +1,24 @@
 import { parseKeys } from '@terminator-kit/accessibility';
-import { describeError, objectSchema, type Tool, type ToolArguments } from '@terminator-kit/core';
+import { objectSchema, withTraits } from '@terminator-kit/core';
 import { focusedIn, pressKeys, summarize, typeText } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
-import { actionFields, focusFields, LISTED_ACTION } from './fields.ts';
+import { actionFields, focusFields, LISTED_ACTION, rewriteShared } from './fields.ts';
 import { echo } from './replies.ts';
-import { runAction, sharedHandling } from './run-action.ts';
+import { runAction } from './run-action.ts';
 
 /** Stands in a reply for text that went to a password field. */
 export const MASK = '********';
 
 const TRAILING_KEY = /\{(?:Enter|Return|Tab|Escape|Esc)\}$/i;
 
-const key = {
-  type: 'string',
-  minLength: 1,
-  description: 'Such as `{Enter}`, `{Ctrl}s`, `Ctrl+Shift+P` or `{Tab}abc`.',
-} as const;
-
-function checkKey(args: ToolArguments): ReturnType<NonNullable<Tool['check']>> {
-  const problems = sharedHandling.check(args);
-  try {
-    if (typeof args.key === 'string') parseKeys(args.key);
-  } catch (error) {
-    problems.push({ argument: 'key', message: describeError(error) });
-  }
-  return problems;
-}
+const key = withTraits(
+  { kind: 'keys', echoedAs: 'key_pressed' },
+  {
+    type: 'string',
+    minLength: 1,
+    description: 'Such as `{Enter}`, `{Ctrl}s`, `Ctrl+Shift+P` or `{Tab}abc`.',
+  },
+);
 
 export const typeIntoElement = defineTool({
   name: 'type_into_element',
@@ -36,10 +29,13 @@ export const typeIntoElement = defineTool({
     {
       ...actionFields,
       ...focusFields,
-      text_to_type: {
-        type: 'string',
-        description: 'Typed as it is, except that {Enter}, {Tab} or {Escape} at the end is pressed.',
-      },
+      text_to_type: withTraits(
+        { kind: 'text', variables: 'words', echoedAs: 'text_typed' },
+        {
+          type: 'string',
+          description: 'Typed as it is, except that {Enter}, {Tab} or {Escape} at the end is pressed.',
+        },
+      ),
       clear_before_typing: { type: 'boolean', default: true, description: 'False adds to the text.' },
       verify_action: {
         type: 'boolean',
@@ -50,7 +46,7 @@ export const typeIntoElement = defineTool({
     ['text_to_type'],
   ),
   listedArguments: [...LISTED_ACTION, 'text_to_type', 'clear_before_typing', 'verify_action'],
-  ...sharedHandling,
+  rewrite: rewriteShared,
   run: (args, call) =>
     runAction(args, call, {}, async ({ desktop, target, options }) => {
       const trailing: string[] = [];
@@ -95,8 +91,7 @@ export const pressKey = defineTool({
   effect: 'input',
   input: objectSchema({ ...actionFields, ...focusFields, key }, ['key']),
   listedArguments: [...LISTED_ACTION, 'key'],
-  ...sharedHandling,
-  check: checkKey,
+  rewrite: rewriteShared,
   run: (args, call) =>
     runAction(args, call, {}, async ({ desktop, target, options }) => {
       const focusing = { ...options, tryFocus: args.try_focus_before, tryClick: args.try_click_before };
@@ -111,8 +106,7 @@ export const pressKeyGlobal = defineTool({
   effect: 'input',
   input: objectSchema({ ...actionFields, key }, ['key']),
   listedArguments: ['key', 'process', 'verify_element_exists'],
-  ...sharedHandling,
-  check: checkKey,
+  rewrite: rewriteShared,
   run: (args, call) =>
     runAction(args, call, {}, async ({ desktop, target, options }) => {
       const inFront = { ...target, preferredPids: args.process ? target.preferredPids : [] };

@@ -2,8 +2,8 @@ import type { Point } from '@terminator-kit/accessibility';
 import { objectSchema } from '@terminator-kit/core';
 import { drag, invoke, label, locateForPointer, scroll } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
-import { actionFields, LISTED_ACTION } from './fields.ts';
-import { runAction, sharedHandling } from './run-action.ts';
+import { actionFields, LISTED_ACTION, rewriteShared } from './fields.ts';
+import { runAction } from './run-action.ts';
 
 export const invokeElement = defineTool({
   name: 'invoke_element',
@@ -12,7 +12,7 @@ export const invokeElement = defineTool({
   effect: 'input',
   input: objectSchema(actionFields),
   listedArguments: LISTED_ACTION,
-  ...sharedHandling,
+  rewrite: rewriteShared,
   run: (args, call) =>
     runAction(args, call, { restoresFocus: false }, async ({ desktop, target, options }) => {
       const outcome = await invoke(desktop, target, options, call.progress);
@@ -46,7 +46,7 @@ export const scrollElement = defineTool({
     },
   }),
   listedArguments: [...LISTED_ACTION, 'direction', 'amount'],
-  ...sharedHandling,
+  rewrite: rewriteShared,
   run: (args, call) =>
     runAction(args, call, {}, async ({ desktop, target, options }) => ({
       outcome: await scroll(desktop, target, args.direction, args.amount, options, call.progress),
@@ -61,12 +61,13 @@ export const mouseDrag = defineTool({
   description:
     'Drag with the left button between two screen points. A selector or process is brought to the front first.',
   effect: 'input',
+  recording: { aimsAt: 'points' },
   input: objectSchema(
     { ...actionFields, start_x: coordinate, start_y: coordinate, end_x: coordinate, end_y: coordinate },
     ['start_x', 'start_y', 'end_x', 'end_y'],
   ),
   listedArguments: [...LISTED_ACTION, 'start_x', 'start_y', 'end_x', 'end_y'],
-  ...sharedHandling,
+  rewrite: rewriteShared,
   run: (args, call) =>
     runAction(args, call, {}, async ({ desktop, target, options }) => {
       const round = (x: number, y: number): Point => ({ x: Math.round(x), y: Math.round(y) });

@@ -12,16 +12,13 @@ import {
 import { outline } from '../screen/action-marks.ts';
 import { presentForPicture } from '../screen/subject.ts';
 import type { DesktopAccess } from './context.ts';
-import { rewriteShared, type SharedArguments } from './fields.ts';
+import type { SharedArguments } from './fields.ts';
 import { elementFields, finishReply, type Reply } from './replies.ts';
-import { checkSelectors, toTarget } from './target.ts';
+import { toTarget } from './target.ts';
 import { arrangeWindow, oweFocus } from './window-care.ts';
 
 /** Changes listed in a reply that did not ask for all of them. */
 const SHORT_DIFF_LINES = 30;
-
-/** What every tool that takes the shared arguments declares. */
-export const sharedHandling = { rewrite: rewriteShared, check: checkSelectors };
 
 export interface ActionContext {
   desktop: Desktop;

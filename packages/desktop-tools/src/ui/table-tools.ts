@@ -1,9 +1,8 @@
 import { objectSchema } from '@terminator-kit/core';
 import { locate, readTable } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
-import { LISTED_TARGET, readFields } from './fields.ts';
+import { LISTED_TARGET, readFields, rewriteShared } from './fields.ts';
 import { finishReply } from './replies.ts';
-import { sharedHandling } from './run-action.ts';
 import { toTarget } from './target.ts';
 
 export const readTableTool = defineTool({
@@ -20,7 +19,7 @@ export const readTableTool = defineTool({
     },
   }),
   listedArguments: [...LISTED_TARGET, 'range'],
-  ...sharedHandling,
+  rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
     const found = await locate(desktop, toTarget(args, call), {}, call.progress);

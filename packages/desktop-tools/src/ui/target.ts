@@ -1,18 +1,8 @@
-import { describeError, type Tool, type ToolArguments, type ToolCall } from '@terminator-kit/core';
+import type { ToolCall } from '@terminator-kit/core';
 import { type Element, FRONT_WINDOW, type Target, targetOf } from '@terminator-kit/desktop';
-import { joinSelectors, parseSelector, quoteIfNeeded } from '@terminator-kit/selector';
+import { joinSelectors, quoteIfNeeded } from '@terminator-kit/selector';
 import { openedPids } from './context.ts';
 import type { SharedArguments } from './fields.ts';
-
-const SELECTOR_ARGUMENTS = [
-  'selector',
-  'window_selector',
-  'alternative_selectors',
-  'fallback_selectors',
-  'verify_element_exists',
-  'verify_element_not_exists',
-  'tree_from_selector',
-];
 
 /** Every selector of a call gets the same process and window scope. The SDK may have chosen the element already. */
 export function toTarget(args: SharedArguments, call: Pick<ToolCall, 'run'> & { within?: Element }): Target {
@@ -33,24 +23,4 @@ export function toTarget(args: SharedArguments, call: Pick<ToolCall, 'run'> & { 
 /** The selectors that a call got through before `used` matched. */
 export function selectorsTried({ selectors, fallbacks = [] }: Target, used: string): string[] {
   return [...selectors, ...fallbacks.slice(0, selectors.includes(used) ? 0 : fallbacks.indexOf(used) + 1)];
-}
-
-/** Reports a malformed selector before anything is done. */
-export function checkSelectors(args: ToolArguments): ReturnType<NonNullable<Tool['check']>> {
-  return SELECTOR_ARGUMENTS.flatMap((argument) =>
-    [args[argument]].flat().flatMap((text) => {
-      if (
-        typeof text !== 'string' ||
-        text.trim() === '' ||
-        (argument === 'tree_from_selector' && text === 'true')
-      )
-        return [];
-      try {
-        parseSelector(text);
-        return [];
-      } catch (error) {
-        return [{ argument, message: describeError(error), code: 'InvalidSelector' as const }];
-      }
-    }),
-  );
 }

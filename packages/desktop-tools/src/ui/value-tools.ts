@@ -1,18 +1,25 @@
-import { objectSchema } from '@terminator-kit/core';
+import { objectSchema, withTraits } from '@terminator-kit/core';
 import { selectOption, setRangeValue, setState, setValue } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
-import { actionFields, LISTED_ACTION } from './fields.ts';
+import { actionFields, LISTED_ACTION, rewriteShared } from './fields.ts';
 import { MASK } from './keyboard-tools.ts';
 import { echo } from './replies.ts';
-import { runAction, sharedHandling } from './run-action.ts';
+import { runAction } from './run-action.ts';
 
 const setValueTool = defineTool({
   name: 'set_value',
   description: "Write a field's, slider's or cell's value directly, and read it back.",
   effect: 'input',
-  input: objectSchema({ ...actionFields, value: { type: 'string' } }, ['value']),
+  recording: { readsBack: true },
+  input: objectSchema(
+    {
+      ...actionFields,
+      value: withTraits({ kind: 'text', variables: 'words', echoedAs: 'value_set_to' }, { type: 'string' }),
+    },
+    ['value'],
+  ),
   listedArguments: [...LISTED_ACTION, 'value'],
-  ...sharedHandling,
+  rewrite: rewriteShared,
   run: (args, call) =>
     runAction(args, call, {}, async ({ desktop, target, options }) => {
       // A caller who names the effect to look for has a field that does not keep the value as given.
@@ -26,9 +33,13 @@ const selectOptionTool = defineTool({
   name: 'select_option',
   description: 'Choose an option of a drop-down or list by its exact name. A miss lists the options.',
   effect: 'input',
-  input: objectSchema({ ...actionFields, option_name: { type: 'string' } }, ['option_name']),
+  recording: { readsBack: true },
+  input: objectSchema(
+    { ...actionFields, option_name: withTraits({ kind: 'text', variables: 'whole' }, { type: 'string' }) },
+    ['option_name'],
+  ),
   listedArguments: [...LISTED_ACTION, 'option_name'],
-  ...sharedHandling,
+  rewrite: rewriteShared,
   run: (args, call) =>
     runAction(args, call, {}, async ({ desktop, target, options }) => ({
       outcome: await selectOption(desktop, target, args.option_name, options, call.progress),
@@ -45,9 +56,10 @@ const stateTools = (['selected', 'toggled'] as const).map((kind) =>
         ? 'Switch a check box or toggle on or off, and read it back.'
         : 'Check or select a check box, radio button, tab or list item, or undo that, and read it back.',
     effect: 'input',
+    recording: { readsBack: true },
     input: objectSchema({ ...actionFields, state: { type: 'boolean' } }, ['state']),
     listedArguments: [...LISTED_ACTION, 'state'],
-    ...sharedHandling,
+    rewrite: rewriteShared,
     run: (args, call) =>
       runAction(args, call, {}, async ({ desktop, target, options }) => ({
         outcome: await setState(desktop, target, kind, args.state, options, call.progress),
@@ -61,8 +73,9 @@ const setRangeValueTool = defineTool({
   unlisted: true,
   description: 'Set a slider or spinner, and read it back.',
   effect: 'input',
+  recording: { readsBack: true },
   input: objectSchema({ ...actionFields, value: { type: 'number' } }, ['value']),
-  ...sharedHandling,
+  rewrite: rewriteShared,
   run: (args, call) =>
     runAction(args, call, {}, async ({ desktop, target, options }) => ({
       outcome: await setRangeValue(desktop, target, args.value, options, call.progress),

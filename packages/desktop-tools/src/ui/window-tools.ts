@@ -1,8 +1,8 @@
 import { objectSchema } from '@terminator-kit/core';
 import { changeWindow } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
-import { actionFields, LISTED_TARGET } from './fields.ts';
-import { runAction, sharedHandling } from './run-action.ts';
+import { actionFields, LISTED_TARGET, rewriteShared } from './fields.ts';
+import { runAction } from './run-action.ts';
 
 const COMMANDS = [
   [
@@ -23,7 +23,7 @@ export const windowTools = COMMANDS.map(([name, command, description]) =>
     effect: 'input',
     input: objectSchema(actionFields),
     listedArguments: LISTED_TARGET,
-    ...sharedHandling,
+    rewrite: rewriteShared,
     run: (args, call) =>
       runAction(args, call, { restoresFocus: false }, async ({ desktop, target, options }) => {
         const outcome = await changeWindow(desktop, target, command, options, call.progress);

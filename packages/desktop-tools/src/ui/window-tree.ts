@@ -22,12 +22,12 @@ import { domFields, domSource } from '../browser/dom-source.ts';
 import { isBrowserProcess } from '../browser/reach.ts';
 import { listOcr, ocrWithoutTree } from '../screen/ocr-listing.ts';
 import { inspectFields, showIndexes } from '../screen/overlay-tools.ts';
-import { defineTool, type DesktopAccess } from './context.ts';
-import { targetFields, treeFields, windowFields } from './fields.ts';
+import { defineTool } from './context.ts';
+import { rewriteShared, targetFields, treeFields, windowFields } from './fields.ts';
 import { finishReply, type Reply } from './replies.ts';
-import { sharedHandling } from './run-action.ts';
 import { toTarget } from './target.ts';
 import { treeReply } from './tree-reply.ts';
+import type { TreeSource } from './tree-source.ts';
 
 const off = { type: 'boolean', default: false } as const;
 
@@ -52,23 +52,12 @@ const windowTreeFields = {
   include_gemini_vision: { ...off, description: 'Not supported.' },
 } as const;
 
-export type WindowTreeArguments = InferFields<typeof windowTreeFields>;
+type WindowTreeArguments = InferFields<typeof windowTreeFields>;
 
-/** A further listing of a window, beside its tree. One that fails sets its error field, and the call succeeds. */
-export interface TreeSource {
-  errorField: string;
-  wanted(args: WindowTreeArguments): boolean;
-  /** `indexed` holds the tree's numbered elements. */
-  read(
-    desktop: Desktop,
-    window: Element,
-    args: WindowTreeArguments,
-    call: ToolCall & DesktopAccess,
-    indexed: Element[],
-  ): Promise<Reply>;
-}
-
-function unsupported(errorField: string, flag: 'include_omniparser' | 'include_gemini_vision'): TreeSource {
+function unsupported(
+  errorField: string,
+  flag: 'include_omniparser' | 'include_gemini_vision',
+): TreeSource<WindowTreeArguments> {
   const read = (): Promise<Reply> =>
     Promise.reject(
       new AutomationError('UnsupportedOperation', `UnsupportedOperation: ${flag} is not supported`),
@@ -76,7 +65,7 @@ function unsupported(errorField: string, flag: 'include_omniparser' | 'include_g
   return { errorField, wanted: (args) => args[flag], read };
 }
 
-const SOURCES: TreeSource[] = [
+const SOURCES: TreeSource<WindowTreeArguments>[] = [
   {
     errorField: 'ocr_error',
     wanted: (args) => args.include_ocr || args.show_overlay === 'ocr',
@@ -108,7 +97,7 @@ export const getWindowTree = defineTool({
     'max_chars',
     'include_ocr',
   ],
-  ...sharedHandling,
+  rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
     let window: Element;
@@ -161,7 +150,7 @@ export const getFocusedWindowTree = defineTool({
   description: 'Read the tree of the window in front.',
   effect: 'read',
   input: objectSchema({ ...treeFields, ...windowFields }),
-  ...sharedHandling,
+  rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
     const window = await locate(

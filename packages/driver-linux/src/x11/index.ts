@@ -1,1 +1,2 @@
-export { type DisplayPorts, openX11 } from './open-x11.ts';
+export type { DisplayPorts } from './display-ports.ts';
+export { openX11 } from './open-x11.ts';

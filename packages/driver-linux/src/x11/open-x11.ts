@@ -1,15 +1,9 @@
-import type {
-  ClipboardPort,
-  InputPort,
-  OverlayPort,
-  Point,
-  ScreenPort,
-  WindowPort,
-} from '@terminator-kit/accessibility';
+import type { Point } from '@terminator-kit/accessibility';
 import { hasCode, type Progress } from '@terminator-kit/core';
 import type { Session } from '../session/session.ts';
 import { Clipboard } from './clipboard.ts';
 import { Connection } from './connection.ts';
+import type { DisplayPorts } from './display-ports.ts';
 import { Drain } from './drain.ts';
 import { Keyboard } from './keyboard.ts';
 import { Overlays } from './overlays.ts';
@@ -17,16 +11,6 @@ import { Pointer } from './pointer.ts';
 import { listMonitors, readPixels } from './screen.ts';
 import { waylandPorts } from './wayland.ts';
 import { createWindows } from './windows.ts';
-
-export interface DisplayPorts {
-  input: InputPort;
-  windows: WindowPort;
-  screen: ScreenPort;
-  overlays: OverlayPort;
-  clipboard: ClipboardPort;
-  /** Releases any held button, and removes the overlays. */
-  close(): void;
-}
 
 /** The server keeps a button down, and a key bound, after the client that did it has gone. */
 const toCloseAtExit = new Set<() => void>();

@@ -1,5 +1,5 @@
 import { AutomationError } from '@terminator-kit/core';
-import type { DisplayPorts } from './open-x11.ts';
+import type { DisplayPorts } from './display-ports.ts';
 
 const ELSEWHERE =
   'Or log in to an X11 session, or set TERMINATOR_HEADLESS=true to work on a private display.';

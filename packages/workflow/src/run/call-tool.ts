@@ -6,6 +6,7 @@ import {
   toAutomationError,
   type ToolArguments,
   type ToolResult,
+  traitsOf,
 } from '@terminator-kit/core';
 import { render, renderSelectors } from '../language/template.ts';
 import { windowFields } from '../plan/fields.ts';
@@ -15,8 +16,6 @@ import { SEQUENCE_TOOL } from '../plan/read-step.ts';
 import type { Failure, StepRecord } from './records.ts';
 import type { RunContext } from './run-context.ts';
 
-/** Code has its own uses for `${{`, so a placeholder that is left in it only earns a warning. */
-const CODE_ARGUMENTS = new Set(['run', 'script', 'command', 'unix_command', 'windows_command']);
 const MAX_IMAGES = 4;
 
 export interface Attempt {
@@ -76,21 +75,24 @@ function warnAbout(step: ToolStep, message: string, run: RunContext): void {
 }
 
 function renderArguments(step: ToolStep, run: RunContext): ToolArguments {
-  const { properties } = run.registry.get(step.tool).input;
+  const { input, keepsPlaceholders } = run.registry.get(step.tool);
+  const { properties } = input;
   const inherited = Object.entries(run.plan.settings).filter(
     ([name]) => Object.hasOwn(windowFields, name) && Object.hasOwn(properties, name),
   );
   const rendered = Object.entries(step.arguments).map(([name, value]) => {
     if (step.tool === SEQUENCE_TOOL && LATE_FIELDS.has(name) && typeof value !== 'string')
       return [name, value];
-    const mayKeep = CODE_ARGUMENTS.has(name) || step.tool.endsWith('_sequence');
+    const { kind } = traitsOf(properties, name);
+    // Code has its own uses for `${{`, so a placeholder that is left in it only earns a warning.
+    const mayKeep = kind === 'script' || keepsPlaceholders;
     const onUnresolved = (placeholder: string): void => {
       const problem = `${placeholder} in "${name}" has no value`;
       if (placeholder.startsWith('$') && !mayKeep) throw new AutomationError('InvalidArgument', problem);
       warnAbout(step, `${problem}, so it was left as written`, run);
     };
     const isInnerParser = step.tool === SEQUENCE_TOOL && name.startsWith('output');
-    const fill = /selector|^verify_element/.test(name) ? renderSelectors : render;
+    const fill = kind === 'selector' ? renderSelectors : render;
     return [name, isInnerParser ? value : fill(value, run.data.context, onUnresolved)];
   });
   return Object.fromEntries([...inherited, ...rendered]) as ToolArguments;

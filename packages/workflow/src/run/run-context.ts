@@ -1,4 +1,4 @@
-import type { ToolCall, ToolImage, ToolRegistry } from '@terminator-kit/core';
+import type { Tool, ToolCall, ToolImage, ToolRegistry } from '@terminator-kit/core';
 import type { ScriptContext } from '@terminator-kit/scripting';
 import type { Plan } from '../plan/plan.ts';
 import type { Failure } from './records.ts';
@@ -8,7 +8,7 @@ export interface SequenceOptions extends ScriptContext {
   /** Allows only tools that change nothing, and no output parser. */
   readOnly?: boolean;
   /** Hears which tools the steps name, before the first one runs. */
-  onPlan?(tools: string[], call: ToolCall): void;
+  onPlan?(tools: Tool[], call: ToolCall): void;
   /** False saves no state, so that the run leaves no file and cannot be resumed. */
   saveState?: boolean;
   /** What is on screen. Gives undefined when the run has not used the desktop. */
