@@ -1,5 +1,7 @@
 // Nothing here loads Temporal's SDK: `./client` and `./worker` do.
-export { type EndStatus, isGood, type RunRequest, type RunResult, type Submission } from './protocol.ts';
-export { isPlainName, newId, nextRowId, splitRunId } from './run-ids.ts';
+export { type EndStatus, isGood, type RunRequest, type Submission } from './protocol.ts';
+export { isPlainName, newId } from './run-ids.ts';
 export type { ServerFlags } from './settings.ts';
-export type { Display, Ending, RunMessage, RunOrder } from './worker/run-process.ts';
+export { displayForSlots } from './slot-display.ts';
+export { requireTemporal } from './temporal-sdk.ts';
+export type { Display, RunMessage, RunOrder } from './worker/run-process.ts';

@@ -1,4 +1,5 @@
 export { callTool } from './call-tool.ts';
+export { readOutput } from './follow-output.ts';
 export { type RecoveryChoices, withRecovery } from './recovery.ts';
 export { RunControl, type RunControlEvents, type RunControlOptions } from './run-control.ts';
 export { type OutputTail, printable, tailOutput } from './run-output.ts';

@@ -1,11 +1,10 @@
 import type { ToolArguments } from '@terminator-kit/core';
-import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import type { InputType, RowChoices } from '@terminator-kit/workflow';
 import type { ConnectOptions } from './connection.ts';
 
-export interface RunOptions extends ConnectOptions {
+export interface RunOptions extends ConnectOptions, RowChoices {
   inputs?: Record<string, unknown>;
-  inputType?: 'auto' | 'gist' | 'raw' | 'file';
+  inputType?: InputType;
   dryRun?: boolean;
   verbose?: boolean;
   json?: boolean;
@@ -25,16 +24,6 @@ export interface RunOptions extends ConnectOptions {
   each?: string;
   report?: string;
   junit?: string;
-  results?: string;
-  retryFailed?: boolean;
-  interrupted?: 'retry' | 'done';
-}
-
-export function inputUrl(input: string, type: RunOptions['inputType'] = 'auto'): string {
-  if (/^file:\/\//i.test(input)) return input;
-  if (type === 'file' || !/^https?:\/\//i.test(input)) return pathToFileURL(resolve(input)).href;
-  const isGistPage = type === 'gist' || (type === 'auto' && /^https?:\/\/gist\.github\.com\//i.test(input));
-  return isGistPage && !/\/raw(?:\/|$)/.test(input) ? input.replace(/\/*(?:[?#].*)?$/, '/raw') : input;
 }
 
 /** Only what the flags state, so that the file's own settings stand otherwise. */

@@ -1,21 +1,26 @@
-import { Progress, type ToolArguments, type ToolImage } from '@terminator-kit/core';
+import { messageOf, Progress, type ToolArguments, type ToolImage } from '@terminator-kit/core';
 import { createRuntime } from '@terminator-kit/sdk';
 import {
+  inlined,
+  inputUrl,
+  Narrator,
+  openRunLog,
   outcomeOfRun,
   type PreparedSequence,
   prepareSequence,
+  readRows,
+  resultsFileFor,
   type RunRecord,
+  runRows,
   scheduledTimes,
 } from '@terminator-kit/workflow';
-import { parse } from 'node:path';
 import type { SequenceReport } from '@terminator-kit/report/sequence';
 import { isRemote, withConnection } from './connection.ts';
 import { describeDryRun } from './dry-run.ts';
 import { untilInterrupted } from '../interruption.ts';
-import { inputUrl, type RunOptions, sequenceArguments } from './run-options.ts';
-import { RunReport } from './run-report.ts';
-import { runRows } from './run-rows.ts';
-import { shortHash, Terminal } from './terminal.ts';
+import { type RunOptions, sequenceArguments } from './run-options.ts';
+import { printSummary, RowProgress, tallyOf } from './row-output.ts';
+import { Terminal } from './terminal.ts';
 
 interface Launch {
   input: string;
@@ -103,39 +108,66 @@ async function runNow(prepared: PreparedSequence, launch: Launch): Promise<numbe
   const { input, options, terminal, progress, files } = launch;
   const { name: title } = prepared.source.fields;
   if (files && typeof title === 'string') files.title = title;
-  if (options.log) terminal.startLog(input);
-  const args = options.url === undefined ? launch.args : inlined(prepared, launch.args);
+  if (options.log)
+    terminal.log = openRunLog(input, (error) =>
+      console.error(`warning: no log is kept: ${messageOf(error)}`),
+    );
+  const args = options.url === undefined ? launch.args : inlined(prepared.source, launch.args);
   for (const [name, { from_env }] of options.url === undefined ? [] : prepared.plan.variables) {
     if (from_env && process.env[from_env] !== undefined && options.inputs?.[name] === undefined)
       terminal.warn(
         `warning: ${from_env} is read on the server, not here. To send a value, put "${name}" in --inputs.`,
       );
   }
-  const report = new RunReport(terminal, options);
+  const narrator = new Narrator((line, kind) => {
+    if (kind === 'warning') terminal.warn(line);
+    // With many rows, the steps go to the log alone.
+    else if (kind === 'step' && options.each !== undefined && !options.verbose) terminal.log(line);
+    else terminal.say(line);
+  }, options.verbose);
   return withConnection(options, async (connection) => {
     let pictures: ToolImage[] = [];
     const execute = async (inputs: Record<string, unknown> = {}): Promise<RunRecord> => {
       const called = { ...args, inputs: { ...(args.inputs as object | undefined), ...inputs } };
-      const onEvent = report.onEvent.bind(report);
       const { data, images = [] } = await connection.call('execute_sequence', called, {
         signal: progress.signal,
-        onEvent,
+        onEvent: (event) => narrator.onEvent(event),
       });
       pictures = images;
       return data as unknown as RunRecord;
     };
     // A server that is not there must be found out before a row is marked as begun.
     if (options.each !== undefined && isRemote(options))
-      await connection.call('delay', { delay_ms: 0 }, { signal: progress.signal, onEvent() {} });
-    if (options.each !== undefined) return runRows(options.each, { ...launch, prepared, execute });
+      await connection.call('delay', { delay_ms: 0 }, { signal: progress.signal });
+    if (options.each !== undefined) return runEach(options.each, prepared, execute, launch);
     const record = await execute();
-    report.conclude(record);
+    narrator.conclude(record);
+    terminal.result(record);
     files?.finish(record, pictures);
     return outcomeOfRun(record).verdict === 'success' && record.status !== 'cancelled' ? 0 : 1;
   });
 }
 
-/** A server elsewhere cannot read our file. The id gives its saved state a name there. */
-function inlined({ source: { file, fields } }: PreparedSequence, args: ToolArguments): ToolArguments {
-  return file === undefined ? args : { workflow_id: `${parse(file).name}-${shortHash(file)}`, ...fields };
+async function runEach(
+  file: string,
+  prepared: PreparedSequence,
+  execute: (inputs: Record<string, unknown>) => Promise<RunRecord>,
+  { input, options, terminal, progress, files }: Launch,
+): Promise<number> {
+  const rows = await readRows(file, prepared, (message) => terminal.warn(message));
+  const bar = await RowProgress.open(terminal, rows.length, options.verbose);
+  const summary = await runRows(rows, {
+    resultsFile: resultsFileFor(file, input, options),
+    choices: options,
+    variables: prepared.plan.variables,
+    signal: progress.signal,
+    execute,
+    onRowStart: ({ number }) => bar.show(number - 1),
+    onRowEnd({ number }, { status, message }, record) {
+      files?.addRow(number, record);
+      bar.rowEnded(number, status === 'success' ? undefined : `${status}: ${message}`);
+    },
+  }).finally(() => bar.close());
+  files?.finishRows(summary.complete, tallyOf(summary));
+  return printSummary(terminal, file, summary);
 }

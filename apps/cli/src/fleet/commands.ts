@@ -1,9 +1,5 @@
-import { AutomationError, packageRoot } from '@terminator-kit/core';
-import { isPlainName } from '@terminator-kit/fleet';
+import { isPlainName, requireTemporal } from '@terminator-kit/fleet';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
 import { parseJsonObject } from '../desktop/option-values.ts';
 import { addRowOptions } from '../desktop/row-options.ts';
 import { repeated } from '../jobs/secret-options.ts';
@@ -38,7 +34,7 @@ export function addFleetCommands(program: Command): void {
     .command('cancel')
     .description('end a run or a batch, and wait until its processes are gone')
     .argument('<id>', 'what submit printed', runId)
-    .action(async (id, flags) => (await import('./cancel.ts')).cancel(id, flags));
+    .action(async (id, flags) => (await import('./status.ts')).cancel(id, flags));
   for (const command of [addSubmit(fleet), status, cancel])
     addServerOptions(command.option('--json', 'print only the result, as JSON, on standard output'));
   addServerOptions(worker);
@@ -85,20 +81,6 @@ function addServerOptions(command: Command): void {
     .option('--tls-ca-path <file>', "the certificate of the server's authority")
     .option('--tls-server-name <name>', "the name in the server's certificate")
     .option('--profile <name>', 'a profile of temporal.toml');
-}
-
-function requireTemporal(): void {
-  const manifest = join(packageRoot(), 'package.json');
-  const { peerDependencies } = JSON.parse(readFileSync(manifest, 'utf8')) as Record<string, object>;
-  const needed = Object.keys(peerDependencies ?? {}).filter((name) => name.startsWith('@temporalio/'));
-  try {
-    for (const name of needed) createRequire(manifest).resolve(name);
-  } catch (cause) {
-    throw new AutomationError('MissingDependency', "The fleet commands need Temporal's SDK.", {
-      hint: `Install it beside terminator-kit, adding --global if that is installed globally:\n  npm install ${needed.join(' ')}`,
-      cause,
-    });
-  }
 }
 
 function wholeNumber(least: number, most: number): (text: string) => number {

@@ -46,11 +46,6 @@ export async function warnIfNoWorker(fleet: FleetClient, terminal: Terminal): Pr
   terminal.warn(`warning: no worker serves the queue ${fleet.settings.queue} yet. Runs wait until one does.`);
 }
 
-/** For `FleetClient.ending`: says once that the server is down, and again only after it has been back. */
-export function outageNotice(terminal: Terminal): (seen: RunState | Error) => void {
-  let down = false;
-  return (seen) => {
-    if (seen instanceof Error && !down) terminal.warn(`warning: still waiting. ${seen.message}`);
-    down = seen instanceof Error;
-  };
+export function outageWarning(terminal: Terminal): (error: Error) => void {
+  return ({ message }) => terminal.warn(`warning: still waiting. ${message}`);
 }

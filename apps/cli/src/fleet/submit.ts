@@ -1,13 +1,13 @@
-import { AutomationError } from '@terminator-kit/core';
 import { type EndStatus, newId, type RunRequest, type Submission } from '@terminator-kit/fleet';
-import { type FleetClient, labelOf } from '@terminator-kit/fleet/client';
+import { type FleetClient, refuseOtherUse, watchOutages } from '@terminator-kit/fleet/client';
 import { type Prepared, prepareSubmission } from '@terminator-kit/fleet/submission';
+import { submitRows } from '@terminator-kit/fleet/rows';
 import { createRuntime } from '@terminator-kit/sdk';
+import type { Row, RowChoices } from '@terminator-kit/workflow';
 import { resolve } from 'node:path';
-import type { RowFlags } from '../desktop/row-batch.ts';
+import { printSummary, RowProgress, warnOfDoubts } from '../desktop/row-output.ts';
 import type { Terminal } from '../desktop/terminal.ts';
-import { outageNotice, printRun, suggest, warnIfNoWorker } from './describe.ts';
-import { submitRows } from './submit-rows.ts';
+import { describeRow, outageWarning, printRun, suggest, warnIfNoWorker } from './describe.ts';
 import { type ClientFlags, type FleetCommand, runCommand } from './with-fleet.ts';
 
 /** What `workflow-mcp run-workflow` exits with. A sequence exits with 0 or 1. */
@@ -19,7 +19,7 @@ const JOB_EXIT_CODES: Record<EndStatus, number> = {
   cancelled: 130,
 };
 
-export interface SubmitFlags extends ClientFlags, RowFlags, Pick<Submission, 'prompt' | 'runner' | 'job'> {
+export interface SubmitFlags extends ClientFlags, RowChoices, Pick<Submission, 'prompt' | 'runner' | 'job'> {
   inputs?: Record<string, unknown>;
   id?: string;
   wait?: boolean;
@@ -37,10 +37,14 @@ export function submit(file: string, flags: SubmitFlags): Promise<void> {
     const request = { ...submission, ...policy };
     const { terminal } = command;
     return command.connect(async (fleet) => {
-      if (flags.id !== undefined) await refuseOtherUse(fleet, flags.id, request, rows !== undefined);
+      if (flags.id !== undefined)
+        await refuseOtherUse(fleet, flags.id, request, {
+          isBatch: rows !== undefined,
+          statusCommand: suggest('status', flags.id),
+        });
       if (!rows || flags.each === undefined) return submitOne(fleet, terminal, request, flags);
-      const batch = { file, rowsFile: flags.each, rows, flags, fleet, terminal };
-      return submitRows({ ...batch, requestFor: (row) => ({ ...forRow(row), ...policy }) });
+      const requestFor = (row: Row): RunRequest => ({ ...forRow(row), ...policy });
+      return submitBatch(fleet, terminal, { file, rowsFile: flags.each, rows, requestFor }, flags);
     });
   });
 }
@@ -64,26 +68,6 @@ async function check(
   }
 }
 
-/** Another submission's result must not pass for this one's. A batch's file may be corrected between rounds. */
-async function refuseOtherUse(
-  fleet: FleetClient,
-  id: string,
-  request: RunRequest,
-  isBatch: boolean,
-): Promise<void> {
-  const [earlier, label] = [await fleet.earlierUse(id), labelOf(request)];
-  if (!earlier) return;
-  const wasBatch = earlier.row !== undefined;
-  if (isBatch ? wasBatch && earlier.file === label.file : !wasBatch && earlier.digest === label.digest)
-    return;
-  const other = isBatch === wasBatch && earlier.file === label.file ? ' with other content or inputs' : '';
-  throw new AutomationError(
-    'Conflict',
-    `The id ${id} was used for ${wasBatch ? 'rows' : 'a run'} of ${earlier.file}${other}. Nothing was sent.`,
-    { hint: `Choose another --id, or look at that one: ${suggest('status', id)}` },
-  );
-}
-
 async function submitOne(
   fleet: FleetClient,
   terminal: Terminal,
@@ -92,7 +76,8 @@ async function submitOne(
 ): Promise<number> {
   const isNew = await fleet.start(id, request);
   // Two submissions may have raced for the id.
-  if (!isNew) await refuseOtherUse(fleet, id, request, false);
+  if (!isNew)
+    await refuseOtherUse(fleet, id, request, { isBatch: false, statusCommand: suggest('status', id) });
   terminal.say(isNew ? `Queued ${id}.` : `${id} was submitted before, and is not run again.`);
   if (isNew) await warnIfNoWorker(fleet, terminal);
   if (!wait) {
@@ -100,7 +85,7 @@ async function submitOne(
     terminal.result({ id, queued: isNew ? 1 : 0 });
     return 0;
   }
-  const noticeOutage = outageNotice(terminal);
+  const noticeOutage = watchOutages(outageWarning(terminal));
   let shown = '';
   const result = await fleet.ending(id, (seen) => {
     noticeOutage(seen);
@@ -110,4 +95,33 @@ async function submitOne(
   });
   printRun(terminal, result);
   return request.kind === 'job' ? JOB_EXIT_CODES[result.status] : Number(result.status !== 'success');
+}
+
+async function submitBatch(
+  fleet: FleetClient,
+  terminal: Terminal,
+  batch: { file: string; rowsFile: string; rows: Row[]; requestFor(row: Row): RunRequest },
+  flags: SubmitFlags,
+): Promise<number> {
+  const bar = await RowProgress.open(terminal, batch.rows.length);
+  const { id, summary } = await submitRows({
+    ...batch,
+    fleet,
+    choices: flags,
+    async onQueued(id, queued) {
+      terminal.say(`Queued ${queued} of ${batch.rows.length} rows as ${id}.`);
+      if (queued > 0) await warnIfNoWorker(fleet, terminal);
+    },
+    onProgress(done, ended) {
+      if (ended) bar.rowEnded(done, ended.status === 'success' ? undefined : describeRow(ended));
+      bar.show(done);
+    },
+    onOutage: outageWarning(terminal),
+  }).finally(() => bar.close());
+  if (flags.wait) return printSummary(terminal, batch.rowsFile, summary);
+  warnOfDoubts(terminal, batch.rowsFile, summary);
+  terminal.say(`Look at them: ${suggest('status', id)}`);
+  terminal.say(`Repeat this command with --wait to collect the results in ${summary.resultsFile}.`);
+  terminal.result({ id, rows: summary.rows, queued: summary.ran, results_file: summary.resultsFile });
+  return 0;
 }

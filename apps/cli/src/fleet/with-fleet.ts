@@ -4,9 +4,6 @@ import { FleetClient } from '@terminator-kit/fleet/client';
 import { untilInterrupted } from '../interruption.ts';
 import { Terminal } from '../desktop/terminal.ts';
 
-/** How many requests a command has with the server at once. */
-export const AT_ONCE = { concurrency: 16 };
-
 export type ClientFlags = ServerFlags & { json?: boolean };
 
 export interface FleetCommand {

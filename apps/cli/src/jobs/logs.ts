@@ -1,31 +1,14 @@
-import { readSlice, systemCode } from '@terminator-kit/core';
-import { hasFailed, isLive, statusOf, suggestCommand } from '@terminator-kit/run-registry';
-import { join } from 'node:path';
+import { systemCode } from '@terminator-kit/core';
+import { readOutput } from '@terminator-kit/job-tools';
+import { hasFailed, statusOf, suggestCommand } from '@terminator-kit/run-registry';
 import { pipeline } from 'node:stream/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { namedRun, type RunFlags } from './named-run.ts';
-
-const CHUNK_BYTES = 256 * 1024;
-const FOLLOW_MS = 100;
 
 export async function printLogs(name: string, options: RunFlags & { follow?: boolean }): Promise<void> {
   const { registry, record: first } = await namedRun(name, options);
   let record = first;
   async function* output(): AsyncGenerator<Buffer> {
-    for (let offset = 0; ;) {
-      const { bytes } = readSlice(join(registry.runDirectoryFor(record), 'output.log'), CHUNK_BYTES, offset);
-      offset += bytes.length;
-      if (bytes.length > 0) {
-        yield bytes;
-        continue;
-      }
-      const before = record;
-      record = (await registry.readRun(record)) ?? { ...record, stale: true };
-      // A run that has just ended has moved, and may have written more first.
-      if (record.stage !== before.stage || isLive(record) !== isLive(before)) continue;
-      if (!options.follow || !isLive(record)) return;
-      await sleep(FOLLOW_MS);
-    }
+    record = yield* readOutput(registry, first, options.follow);
   }
   try {
     await pipeline(output, process.stdout, { end: false });

@@ -1,31 +1,38 @@
 import { Progress, type ToolArguments, type ToolEvent, writeAtomically } from '@terminator-kit/core';
-import { type Ending, splitRunId } from '@terminator-kit/fleet';
-import { fromText, loadSource, outcomeOfRow, outcomeOfRun, type RunRecord } from '@terminator-kit/workflow';
+import { connectLocally } from '@terminator-kit/sdk';
+import {
+  fromText,
+  loadSource,
+  Narrator,
+  outcomeOfRow,
+  outcomeOfRun,
+  type RunRecord,
+} from '@terminator-kit/workflow';
 import { join } from 'node:path';
-import { withConnection } from '../desktop/connection.ts';
-import { RunReport } from '../desktop/run-report.ts';
-import { Terminal } from '../desktop/terminal.ts';
+import { splitRunId } from '../run-ids.ts';
+import type { Ending } from '../worker/run-process.ts';
 import type { Execution } from './execution.ts';
 
 type DeclaredVariable = Parameters<typeof fromText>[1];
 
 export async function executeSequence(execution: Execution): Promise<Ending> {
-  const { order, secrets, signal, onStep } = execution;
-  const report = new RunReport(new Terminal(), { verbose: false });
+  const { order, secrets, log, signal, onStep } = execution;
+  const narrator = new Narrator((line) => log.say(line));
   const onEvent = (event: ToolEvent): void => {
     if (event.type === 'sequence_step' && event.phase === 'begin') onStep(String(event.name));
-    report.onEvent(secrets.mask(event));
+    narrator.onEvent(secrets.mask(event));
   };
   const args = { url: order.main, ...(await withSecretVariables(execution)) };
   // A private display comes from the environment, which starts it only when the run needs one.
   const display = order.display === 'current' ? 'current' : undefined;
-  const { data } = await withConnection({ display, retry: false }, (connection) =>
-    connection.call('execute_sequence', args, { signal, onEvent }),
-  );
+  const connection = connectLocally({ display, notify: (text) => log.say(text) });
+  const { data } = await connection
+    .call('execute_sequence', args, { signal, onEvent })
+    .finally(() => connection.close());
   const record = secrets.mask(data) as unknown as RunRecord;
   const recordPath = join(order.folder, 'record.json');
   writeAtomically(recordPath, JSON.stringify(record, null, 2));
-  report.conclude(record);
+  narrator.conclude(record);
   const isRow = splitRunId(order.id).key !== undefined;
   const { verdict, message } = (isRow ? outcomeOfRow : outcomeOfRun)(record);
   const finished = verdict === 'success' || verdict === 'skipped' ? verdict : 'failed';

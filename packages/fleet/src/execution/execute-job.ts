@@ -1,17 +1,18 @@
-import type { Ending } from '@terminator-kit/fleet';
 import { formatSummary, plainLines, runWorkflow } from '@terminator-kit/job-runner';
 import { join } from 'node:path';
+import type { Ending } from '../worker/run-process.ts';
 import type { Execution } from './execution.ts';
 
 export async function executeJob({
   order,
   secretValues,
+  log,
   signal,
   onStep,
   onRegistered,
 }: Execution): Promise<Ending> {
   const { main, id, inputs, prompt, runner, job } = order;
-  const print = plainLines((text) => process.stdout.write(text));
+  const print = plainLines((text) => log.write(text));
   const result = await runWorkflow({
     workflowPath: main,
     name: id,
@@ -32,7 +33,7 @@ export async function executeJob({
       if (event.type !== 'output') print(event);
     },
   });
-  process.stdout.write(formatSummary(result));
+  log.write(formatSummary(result));
   const { record, run, errorMessage, failedJob, failedStep, durationMs = 0 } = result;
   const status = record?.outcome ?? 'failed';
   const tail = result.jobs.find((entry) => entry.job === failedJob)?.tail;

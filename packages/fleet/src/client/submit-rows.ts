@@ -1,29 +1,33 @@
 import { AutomationError } from '@terminator-kit/core';
-import { newId, nextRowId, type RunRequest, type RunResult, splitRunId } from '@terminator-kit/fleet';
-import { type FleetClient, hasEnded, type RunState } from '@terminator-kit/fleet/client';
-import { type Row, RowLedger, type RowStatus } from '@terminator-kit/workflow';
-import pMap from 'p-map';
 import {
-  drawBar,
-  interruptedNotice,
+  type BatchSummary,
   openRun,
   resultsFileFor,
-  type RowFlags,
-  summarize,
+  type Row,
+  type RowChoices,
+  RowLedger,
+  type RowStatus,
+  summarizeBatch,
   takeUp,
-} from '../desktop/row-batch.ts';
-import type { Terminal } from '../desktop/terminal.ts';
-import { describeRow, outageNotice, suggest, warnIfNoWorker } from './describe.ts';
-import { AT_ONCE } from './with-fleet.ts';
+} from '@terminator-kit/workflow';
+import pMap from 'p-map';
+import type { RunRequest, RunResult } from '../protocol.ts';
+import { newId, nextRowId, splitRunId } from '../run-ids.ts';
+import type { FleetClient } from './fleet-client.ts';
+import { hasEnded, type RunState } from './run-state.ts';
+import { AT_ONCE, watchOutages } from './waiting.ts';
 
-export interface RowsSubmission {
+interface RowsSubmission {
   file: string;
   rowsFile: string;
   rows: Row[];
-  flags: RowFlags & { id?: string; wait?: boolean };
+  choices: RowChoices & { id?: string; wait?: boolean };
   fleet: FleetClient;
-  terminal: Terminal;
   requestFor(row: Row): RunRequest;
+  onQueued(id: string, count: number): Promise<void>;
+  /** Called as the waiting begins, and then with each run that ends. */
+  onProgress(done: number, ended?: RunState): void;
+  onOutage(error: Error): void;
 }
 
 interface Batch extends RowsSubmission {
@@ -31,38 +35,28 @@ interface Batch extends RowsSubmission {
 }
 
 /**
- * Queues each row that has no result yet as a run of its own, and gives the exit code. The results file is
- * the one that a local run keeps. It names a row's run before that is sent, so no kill can send a row twice.
+ * Queues each row that has no result yet as a run of its own. The results file is the one that a local run
+ * keeps. It names a row's run before that is sent, so no kill can send a row twice.
  */
-export async function submitRows(submission: RowsSubmission): Promise<number> {
-  const { file, rowsFile, rows, flags, fleet, terminal } = submission;
-  const resultsFile = resultsFileFor(rowsFile, file, flags);
+export async function submitRows(submission: RowsSubmission): Promise<{ id: string; summary: BatchSummary }> {
+  const { file, rowsFile, rows, choices, fleet } = submission;
+  const resultsFile = resultsFileFor(rowsFile, file, choices);
   const ledger = await RowLedger.open(resultsFile, rows);
   const batch = { ...submission, ledger };
   const lastRun = rows.map((row) => ledger.resultOf(row)?.fleet?.run).findLast(Boolean);
-  const id = flags.id ?? (lastRun ? splitRunId(lastRun).id : newId(file));
+  const id = choices.id ?? (lastRun ? splitRunId(lastRun).id : newId(file));
   let queued: string[];
   try {
     await pMap(rows, (row) => catchUp(row, batch), AT_ONCE);
     queued = await sendDueRows(id, batch);
-    terminal.say(`Queued ${queued.length} of ${rows.length} rows as ${id}.`);
-    if (queued.length > 0) await warnIfNoWorker(fleet, terminal);
-    if (flags.wait) await waitForRows(batch);
+    await submission.onQueued(id, queued.length);
+    if (choices.wait) await waitForRows(batch);
   } finally {
     await ledger.close();
   }
-  if (flags.wait)
-    return summarize({ rows, ledger, ran: queued.length, file: rowsFile, resultsFile }, { terminal });
   // A `status` or `cancel` that follows finds the rows by listing them, and must not get their earlier runs.
-  if (queued.length > 0) await fleet.batch(id, queued);
-  for (const row of rows) {
-    if (ledger.resultOf(row)?.status === 'interrupted' && !openRun(row, ledger))
-      terminal.warn(interruptedNotice(rowsFile, row));
-  }
-  terminal.say(`Look at them: ${suggest('status', id)}`);
-  terminal.say(`Repeat this command with --wait to collect the results in ${resultsFile}.`);
-  terminal.result({ id, rows: rows.length, queued: queued.length, results_file: resultsFile });
-  return 0;
+  if (!choices.wait && queued.length > 0) await fleet.batch(id, queued);
+  return { id, summary: summarizeBatch(rows, ledger, queued.length, resultsFile) };
 }
 
 /** Notes what became of a row that an earlier command sent. */
@@ -73,7 +67,7 @@ async function catchUp(row: Row, batch: Batch): Promise<void> {
   if (state && hasEnded(state)) return noteEnding(row, state, batch);
   if (state || open.stage === 'sending') return;
   // The record stays open, since this may merely be the wrong server.
-  if (batch.flags.interrupted === undefined) {
+  if (batch.choices.interrupted === undefined) {
     const { address } = batch.fleet.settings.connection;
     throw new AutomationError(
       'NotFound',
@@ -88,12 +82,12 @@ async function catchUp(row: Row, batch: Batch): Promise<void> {
 
 /** Gives the runs that are new to the server. */
 async function sendDueRows(id: string, batch: Batch): Promise<string[]> {
-  const { rows, ledger, flags, fleet, requestFor } = batch;
+  const { rows, ledger, choices, fleet, requestFor } = batch;
   const runs = new Map<Row, string>();
   for (const row of rows) {
     const open = openRun(row, ledger);
     if (open?.stage === 'sending') runs.set(row, open.run);
-    else if (takeUp(row, ledger, flags))
+    else if (takeUp(row, ledger, choices))
       runs.set(row, nextRowId(id, row.key, ledger.resultOf(row)?.fleet?.run));
   }
   const total = rows.filter((row) =>
@@ -120,30 +114,20 @@ async function sendDueRows(id: string, batch: Batch): Promise<string[]> {
 }
 
 async function waitForRows(batch: Batch): Promise<void> {
-  const { rows, ledger, fleet, terminal } = batch;
+  const { rows, ledger, fleet, onProgress, onOutage } = batch;
   const open = rows.flatMap((row) => {
     const { run } = openRun(row, ledger) ?? {};
     return run === undefined ? [] : [{ row, run }];
   });
-  const bar = process.stderr.isTTY ? (await import('log-update')).logUpdateStderr : undefined;
-  const noticeOutage = outageNotice(terminal);
+  const onLook = watchOutages(onOutage);
   let done = rows.length - open.length;
   const wait = async ({ row, run }: (typeof open)[number]): Promise<void> => {
-    const state = await fleet.ending(run, noticeOutage);
+    const state = await fleet.ending(run, onLook);
     noteEnding(row, state, batch);
-    const line = drawBar(++done, rows.length);
-    bar?.clear();
-    if (state.status !== 'success') terminal.say(`${line} ${describeRow(state)}`);
-    else if (!bar) terminal.say(`${line} success`);
-    bar?.(line);
+    onProgress(++done, state);
   };
-  try {
-    bar?.(drawBar(done, rows.length));
-    await pMap(open, wait, AT_ONCE);
-  } finally {
-    bar?.clear();
-    bar?.done();
-  }
+  onProgress(done);
+  await pMap(open, wait, AT_ONCE);
 }
 
 function noteEnding(row: Row, state: RunState & RunResult, { ledger }: Batch): void {
