@@ -19,9 +19,9 @@ export {
   readWorkflowCatalog,
   summarizeWorkflow,
 } from './load/catalog.ts';
-export { callFaults, MAX_CALL_DEPTH } from './load/check-calls.ts';
-export { checkActionExpressions, inputVariable } from './load/check-expressions.ts';
-export { checkAgainstSchema } from './load/check-schema.ts';
+export { callFaults, MAX_CALL_DEPTH } from './check/check-calls.ts';
+export { checkActionExpressions, inputVariable } from './check/check-expressions.ts';
+export { checkAgainstSchema } from './check/check-schema.ts';
 export { Findings } from './load/findings.ts';
 export { parseWorkflowFile, requireWorkflow } from './load/load-workflow.ts';
 export { readWithImports } from './load/merge-sources.ts';
@@ -38,7 +38,7 @@ export {
   stepLabel,
   toList,
   type Workflow,
-} from './load/model.ts';
+} from './model/workflow.ts';
 export {
   matchesAny,
   needsDocker,
@@ -46,8 +46,8 @@ export {
   type RemoteReference,
   repositoryOf,
   skipHint,
-} from './load/reference.ts';
-export { ACTION_SCHEMA, WORKFLOW_SCHEMA } from './load/schema.ts';
+} from './model/reference.ts';
+export { ACTION_SCHEMA, WORKFLOW_SCHEMA } from './model/schema.ts';
 export {
   commandReads,
   renderCommand,
@@ -60,3 +60,4 @@ export { type Inputs, inputsAsText, resolveInputs } from './plan/inputs.ts';
 export { expandMatrix } from './plan/matrix.ts';
 export { ancestorsOf, orderJobs, type PlannedJob } from './plan/order.ts';
 export { selectRunner } from './plan/runners.ts';
+export { type Metadata, readMetadata } from './load/load-action.ts';

@@ -8,7 +8,13 @@ import { compatibleRunners } from '../plan/runners.ts';
 import { type Finding, Findings } from './findings.ts';
 import { type CheckOptions, loadWorkflow } from './load-workflow.ts';
 import { readWithImports } from './merge-sources.ts';
-import { declaredEntries, type InputDefinition, type RunDirectoryEntry, stepLabel, toList } from './model.ts';
+import {
+  declaredEntries,
+  type InputDefinition,
+  type RunDirectoryEntry,
+  stepLabel,
+  toList,
+} from '../model/workflow.ts';
 
 export interface CatalogEntry {
   /** Relative to the catalog's directory. */

@@ -1,11 +1,11 @@
 import { isRecord, throwIfErrors } from '@terminator-kit/core';
 import { basename, extname, resolve } from 'node:path';
-import { checkCalls, MAX_CALL_DEPTH } from './check-calls.ts';
-import { checkExpressions } from './check-expressions.ts';
-import { checkJobs } from './check-jobs.ts';
-import { checkRunConfig } from './check-run-config.ts';
-import { checkAgainstSchema } from './check-schema.ts';
-import { checkSteps } from './check-steps.ts';
+import { checkCalls, MAX_CALL_DEPTH } from '../check/check-calls.ts';
+import { checkExpressions } from '../check/check-expressions.ts';
+import { checkJobs } from '../check/check-jobs.ts';
+import { checkRunConfig } from '../check/check-run-config.ts';
+import { checkAgainstSchema } from '../check/check-schema.ts';
+import { checkSteps } from '../check/check-steps.ts';
 import { type Finding, Findings } from './findings.ts';
 import { applyTemplates, readWithImports } from './merge-sources.ts';
 import {
@@ -19,10 +19,10 @@ import {
   type Trigger,
   type Workflow,
   type WorkflowFile,
-} from './model.ts';
-import { policyFor } from './policy.ts';
-import { repositoryOf } from './reference.ts';
-import { OWN_JOB_KEYS, OWN_STEP_KEYS, OWN_WORKFLOW_KEYS, WORKFLOW_SCHEMA } from './schema.ts';
+} from '../model/workflow.ts';
+import { policyFor } from '../model/policy.ts';
+import { repositoryOf } from '../model/reference.ts';
+import { OWN_JOB_KEYS, OWN_STEP_KEYS, OWN_WORKFLOW_KEYS, WORKFLOW_SCHEMA } from '../model/schema.ts';
 
 export interface CheckOptions {
   /** The `runConfig` keys that the host reads. With them, a key that nothing reads is an error. */

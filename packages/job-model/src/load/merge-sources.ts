@@ -8,7 +8,7 @@ import {
 } from '@terminator-kit/core';
 import { dirname, resolve } from 'node:path';
 import type { Findings } from './findings.ts';
-import { type JobDefinition, own, toList, type WorkflowFile } from './model.ts';
+import { type JobDefinition, own, toList, type WorkflowFile } from '../model/workflow.ts';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
 const MAX_CHAIN = 32;

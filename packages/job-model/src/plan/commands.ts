@@ -2,7 +2,7 @@ import { isRecord } from '@terminator-kit/core';
 import type { Liquid, Template } from 'liquidjs';
 import { evaluateToText, type Scope } from '../expressions/evaluate.ts';
 import { splitTemplate } from '../expressions/parse.ts';
-import { own, type RunConfig, type Step, type WorkflowFile } from '../load/model.ts';
+import { own, type RunConfig, type Step, type WorkflowFile } from '../model/workflow.ts';
 import { liquidjs } from '../on-demand.cjs';
 
 /** What the launch asked for. */

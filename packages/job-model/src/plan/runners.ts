@@ -1,5 +1,5 @@
 import { AutomationError, type DataPath, isRecord } from '@terminator-kit/core';
-import { jobsAndBlocks, stepsOf, type Workflow } from '../load/model.ts';
+import { jobsAndBlocks, stepsOf, type Workflow } from '../model/workflow.ts';
 
 export function runnerMaps(workflow: Workflow): { runners: string[]; at: DataPath }[] {
   return stepsOf(jobsAndBlocks(workflow)).flatMap(({ step, at }) =>

@@ -11,7 +11,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:f
 import { join } from 'node:path';
 import { serverUrl } from '../github/contexts.ts';
 import type { RemoteReference } from '@terminator-kit/job-model';
-import type { Setting } from '../run/frames.ts';
+import type { Setting } from '../run/setting.ts';
 import type { Session } from '../run/session.ts';
 import { Git } from '@terminator-kit/workspace';
 

@@ -1,9 +1,16 @@
 import { AutomationError, hasCode } from '@terminator-kit/core';
 import { join } from 'node:path';
-import { expand, expandMap, parseReference, skipHint, type Variables } from '@terminator-kit/job-model';
+import {
+  expand,
+  expandMap,
+  type Metadata,
+  parseReference,
+  readMetadata,
+  skipHint,
+  type Variables,
+} from '@terminator-kit/job-model';
 import type { ActiveStep, StepList } from '../steps/step-types.ts';
 import { fetchRepository } from './fetch-repository.ts';
-import { type Metadata, readMetadata } from './metadata.ts';
 
 export interface Action extends Metadata {
   /** The folder of its repository. */

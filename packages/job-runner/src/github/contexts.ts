@@ -1,7 +1,7 @@
 import { hostname, userInfo } from 'node:os';
 import { join, relative } from 'node:path';
 import { inputsAsText, toText, type Variables } from '@terminator-kit/job-model';
-import type { Setting } from '../run/frames.ts';
+import type { Setting } from '../run/setting.ts';
 import { refsOf } from './event.ts';
 
 export type Context = Record<string, unknown>;

@@ -1,7 +1,6 @@
 import { describeError, hasCode, messageOf } from '@terminator-kit/core';
 import { join } from 'node:path';
 import { builtInFor } from '../actions/built-in/index.ts';
-import { readMetadata } from '../actions/metadata.ts';
 import {
   expand,
   expandMap,
@@ -11,6 +10,7 @@ import {
   orderJobs,
   own,
   parseReference,
+  readMetadata,
   type Scope,
   type Step,
   stepLabel,
@@ -19,18 +19,11 @@ import {
 import { serverUrl } from '../github/contexts.ts';
 import { resolveCommand, resolveRunConfig } from '../steps/resolve-step.ts';
 import { stepVariables } from '../steps/step-environment.ts';
-import {
-  type JobFrame,
-  type JobPlace,
-  launchedCall,
-  openFrame,
-  PASSING,
-  scopeOf,
-  type Setting,
-} from './frames.ts';
-import { openCall } from './open-call.ts';
+import type { Setting } from './setting.ts';
+import { type JobFrame, type JobPlace, launchedCall, openFrame, PASSING, scopeOf } from './frames.ts';
+import { openCall } from '../jobs/open-call.ts';
 import type { SavedRun } from './saved-run.ts';
-import { legsOf } from './strategy.ts';
+import { legsOf } from '../jobs/strategy.ts';
 
 const OMITTED = 'left out by --skip-uses';
 

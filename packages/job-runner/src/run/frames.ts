@@ -12,31 +12,9 @@ import {
   type Variables,
   type Workflow,
 } from '@terminator-kit/job-model';
-import type { Checkout } from '../github/checkout.ts';
 import { type Context, githubContext, runnerContext } from '../github/contexts.ts';
 import { decisionInstructions } from '../repair/prompts.ts';
-import type { Launch } from './launch.ts';
-
-/** Where a job runs. A dry run makes one up. */
-export interface Setting {
-  launch: Launch;
-  runId: string;
-  runKey: string;
-  /** Digits that stay the same through recoveries. */
-  runNumber: string;
-  attempt: number;
-  directory: string;
-  /** For files that last no longer than the run. */
-  scratch: string;
-  checkout: Checkout;
-  /** Variables that only this part of the run has, such as those of a repair. */
-  variables: Variables;
-  /** Told to agents about the open repair. */
-  repairNotes: string;
-  restartTargets: string[];
-  /** The job is only being described, for a dry run. */
-  isDescribed?: boolean;
-}
+import type { Launch } from './setting.ts';
 
 /** The launched workflow, or one that a job called. */
 export interface Call {

@@ -3,16 +3,13 @@ import { WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { resolve, sep } from 'node:path';
 import {
   ancestorsOf,
-  type Inputs,
   inputsAsText,
   type Job,
   orderJobs,
   own,
   requireWorkflow,
   resolveInputs,
-  type Selection,
   selectRunner,
-  type Variables,
   type Workflow,
 } from '@terminator-kit/job-model';
 import { defaultEvent, readPayload } from '../github/event.ts';
@@ -20,31 +17,10 @@ import { Masker } from '../report/masker.ts';
 import type { RunOptions } from './options.ts';
 import { checkVersion, type SavedRun, type Settings } from './saved-run.ts';
 import { gatherSecrets, missingSecrets, withSecrets } from './secrets.ts';
+import type { Launch } from './setting.ts';
 
 /** Linux refuses to start a program with any one variable of 128 KiB. */
 const MAX_PROMPT_BYTES = 120 * 1024;
-
-/** A launch that has passed every check that needs nothing to be run. */
-export interface Launch {
-  options: RunOptions;
-  workflow: Workflow;
-  /** The jobs to run, in order. */
-  jobs: Job[];
-  cwd: string;
-  registry: WorkflowRegistryService;
-  /** What steps inherit. */
-  hostEnv: NodeJS.ProcessEnv;
-  prompt?: string;
-  env: Variables;
-  inputs: Inputs;
-  selection: Selection;
-  settings: Settings;
-  secrets: Variables;
-  masker: Masker;
-  warnings: string[];
-  /** In a recovery, what the earlier attempt saved. */
-  saved?: SavedRun;
-}
 
 export async function prepareLaunch(options: RunOptions): Promise<Launch> {
   const hostEnv = inheritedEnv(options.hostEnv ?? process.env);

@@ -1,12 +1,12 @@
 import { describeError } from '@terminator-kit/core';
 import { type ActiveRun, OWNER_ENV, type RunEnding, type RunRecord } from '@terminator-kit/run-registry';
-import { inspectCheckout } from '../github/checkout.ts';
+import { inspectCheckout } from '@terminator-kit/workspace';
 import { delegateLaunch } from '../launch/delegate.ts';
 import { currentLauncher } from '../launch/launchers.ts';
 import { inputsAsText, own } from '@terminator-kit/job-model';
 import { type Plan, standingOf } from '../repair/machine.ts';
-import type { Setting } from './frames.ts';
-import { type Launch, prepareLaunch } from './launch.ts';
+import type { Launch, Setting } from './setting.ts';
+import { prepareLaunch } from './launch.ts';
 import { awaitsUserPrompt, ending, Lifecycle, missingPrompt } from './lifecycle.ts';
 import type { RegisteredRun, RunOptions, RunResult } from './options.ts';
 import type { SavedRun } from './saved-run.ts';

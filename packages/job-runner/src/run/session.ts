@@ -11,7 +11,7 @@ import { Reporter } from '../report/reporter.ts';
 import { Processes } from '../steps/processes.ts';
 import { StepFolders } from '../steps/step-folders.ts';
 import { Cursor } from './cursor.ts';
-import type { Launch } from './launch.ts';
+import type { Launch } from './setting.ts';
 import type { SavedRun } from './saved-run.ts';
 import { withoutSecrets } from './secrets.ts';
 import { Slots } from './slots.ts';

@@ -3,9 +3,9 @@ import { type RunRecord, shellWord, suggestCommand } from '@terminator-kit/run-r
 import { type Job, own } from '@terminator-kit/job-model';
 import { type Plan, type Position, resume, START } from '../repair/machine.ts';
 import { describeLoss, hasLostWorktree } from '@terminator-kit/workspace';
-import { jobScope, launchedCall, type Setting } from './frames.ts';
-import type { Launch } from './launch.ts';
-import { countFrom } from './run-attempts.ts';
+import type { Launch, Setting } from './setting.ts';
+import { jobScope, launchedCall } from './frames.ts';
+import { countFrom } from '../jobs/run-attempts.ts';
 import { newSavedRun, type SavedRun } from './saved-run.ts';
 
 const DEFAULT_MAX_CYCLES = 3;

@@ -2,7 +2,7 @@ import { isControlStep, type Step } from '@terminator-kit/job-model';
 import { allFinished } from '../run/slots.ts';
 import { BackgroundSteps } from './background.ts';
 import { expectArtifacts } from './expect-artifacts.ts';
-import { runCommandStep } from './run-command.ts';
+import { runCommandStep } from '../kinds/command/run-command.ts';
 import { runStep } from './run-step.ts';
 import type { ActiveStep, Failure, StepBody, StepList, StepPlace } from './step-types.ts';
 

@@ -6,7 +6,7 @@ import type { FixRequest } from '../repair/machine.ts';
 import type { Transition } from '../report/events.ts';
 import type { JobFrame } from '../run/frames.ts';
 import type { Session } from '../run/session.ts';
-import type { TimeLimit } from '../run/time-limit.ts';
+import type { TimeLimit } from '../jobs/time-limit.ts';
 import type { StepOutput } from './step-output.ts';
 
 export interface Failure {

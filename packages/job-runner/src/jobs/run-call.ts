@@ -4,22 +4,24 @@ import { fetchRepository } from '../actions/fetch-repository.ts';
 import { expandMap, type Job, orderJobs, parseReference } from '@terminator-kit/job-model';
 import type { JobStatus } from '../repair/machine.ts';
 import { isPartOf } from '../report/events.ts';
-import { type Call, type JobPlace, jobScope } from './frames.ts';
+import { type Call, type JobPlace, jobScope } from '../run/frames.ts';
 import { judgeCondition, needsContext, type Standings } from './job-condition.ts';
 import { openCall } from './open-call.ts';
 import { combine, type Outcome, outcomeOf, resultOf } from './outcome.ts';
 import { storableOutputs } from './run-attempts.ts';
-import { type JobRun, reportOutcome, runJob, skip } from './run-job.ts';
+import { type JobRun, reportOutcome, skip } from './job-run.ts';
+
+type RunJob = (run: JobRun) => Promise<Outcome>;
 
 /** Runs the jobs of a reusable workflow as parts of the job that calls it. */
-export async function runCall(run: JobRun, uses: string): Promise<Outcome> {
+export async function runCall(run: JobRun, uses: string, runJob: RunJob): Promise<Outcome> {
   const { session, place, signal } = run;
   const reference = parseReference(uses);
   const root =
     reference.kind === 'remote'
       ? await fetchRepository(session, place.setting, reference, signal)
       : place.call.root;
-  const called = new CalledJobs(run, openCall(place, root, join(root, reference.path)));
+  const called = new CalledJobs(run, openCall(place, root, join(root, reference.path)), runJob);
   await called.runAll();
   return called.outcome();
 }
@@ -28,13 +30,15 @@ class CalledJobs implements Standings {
   readonly jobs: Job[];
   readonly #run: JobRun;
   readonly #call: Call;
+  readonly #runJob: RunJob;
   readonly #outcomes = new Map<string, Outcome>();
   /** Jobs whose results are newer than what a recovery kept. */
   readonly #renewed = new Set<string>();
 
-  constructor(run: JobRun, call: Call) {
+  constructor(run: JobRun, call: Call, runJob: RunJob) {
     this.#run = run;
     this.#call = call;
+    this.#runJob = runJob;
     this.jobs = orderJobs(call.workflow.jobs);
   }
 
@@ -114,6 +118,6 @@ class CalledJobs implements Standings {
       reportOutcome(session, label, outcome);
       return outcome;
     }
-    return runJob({ session, place, parts, signal: session.orCleanUp(signal) });
+    return this.#runJob({ session, place, parts, signal: session.orCleanUp(signal) });
   }
 }

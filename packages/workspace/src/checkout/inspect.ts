@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { Git } from '@terminator-kit/workspace';
+import { Git } from '../git.ts';
 
 /** A folder that steps run in, and what git says about it. Outside a repository the rest is empty. */
 export interface Checkout {

@@ -1,17 +1,13 @@
 import { AutomationError, throwIfErrors } from '@terminator-kit/core';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  ACTION_SCHEMA,
-  checkActionExpressions,
-  checkAgainstSchema,
-  Findings,
-  needsDocker,
-  readWithImports,
-  type Scalar,
-  skipHint,
-  type Step,
-} from '@terminator-kit/job-model';
+import { ACTION_SCHEMA } from '../model/schema.ts';
+import { checkActionExpressions } from '../check/check-expressions.ts';
+import { checkAgainstSchema } from '../check/check-schema.ts';
+import { Findings } from './findings.ts';
+import { needsDocker, skipHint } from '../model/reference.ts';
+import { readWithImports } from './merge-sources.ts';
+import type { Scalar, Step } from '../model/workflow.ts';
 
 /** An `action.yml`. */
 export interface Metadata {

@@ -3,7 +3,7 @@ import { commandReads } from '../plan/commands.ts';
 import { orderJobs } from '../plan/order.ts';
 import { compatibleRunners, runnerMaps } from '../plan/runners.ts';
 import { checkRunPath } from './check-jobs.ts';
-import type { Findings } from './findings.ts';
+import type { Findings } from '../load/findings.ts';
 import {
   isControlStep,
   jobsAndBlocks,
@@ -12,7 +12,7 @@ import {
   stepsOf,
   toList,
   type Workflow,
-} from './model.ts';
+} from '../model/workflow.ts';
 
 export function checkSteps(workflow: Workflow, findings: Findings): void {
   const order = orderJobs(workflow.jobs).map(({ id }) => id);

@@ -7,7 +7,7 @@ import {
   type WorkflowRegistryService,
 } from '@terminator-kit/run-registry';
 import { tipOf } from './changes.ts';
-import type { Git } from './git.ts';
+import type { Git } from '../git.ts';
 import { checkoutOf, worktreeOf } from './locate.ts';
 import { nestedWork } from './nested.ts';
 

@@ -8,7 +8,7 @@ import {
 } from '@terminator-kit/job-model';
 import type { Context } from '../github/contexts.ts';
 import type { JobStatus } from '../repair/machine.ts';
-import { type JobPlace, jobScope } from './frames.ts';
+import { type JobPlace, jobScope } from '../run/frames.ts';
 
 /** The jobs of one workflow, and how those that have finished did. */
 export interface Standings {

@@ -2,7 +2,7 @@ import type { RunRecord } from '@terminator-kit/run-registry';
 import { unlessMissing } from '@terminator-kit/core';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { Git } from './git.ts';
+import { Git } from '../git.ts';
 
 export function checkoutOf(record: RunRecord): Git {
   return new Git(record.originalRepoPath ?? process.cwd());

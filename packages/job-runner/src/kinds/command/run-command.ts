@@ -1,14 +1,14 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createStepDecision, readStepDecision } from '../decisions/decision-file.ts';
+import { createStepDecision, readStepDecision } from '../../decisions/decision-file.ts';
 import { expand, type Scope } from '@terminator-kit/job-model';
-import { expectArtifacts } from './expect-artifacts.ts';
-import type { StepRequest } from './host-executor.ts';
-import { resolveCommand, resolveDirectory, resolveRunConfig } from './resolve-step.ts';
-import { awaitHost, LAST_WORDS_MS, runOnTerminal, runProcess } from './run-process.ts';
-import { launchScript } from './shell.ts';
-import { decisionFile, processEnvironment } from './step-environment.ts';
-import type { ActiveStep, Failure } from './step-types.ts';
+import { expectArtifacts } from '../../steps/expect-artifacts.ts';
+import type { StepRequest } from '../../steps/host-executor.ts';
+import { resolveCommand, resolveDirectory, resolveRunConfig } from '../../steps/resolve-step.ts';
+import { awaitHost, LAST_WORDS_MS, runOnTerminal, runProcess } from '../../steps/run-process.ts';
+import { launchScript } from '../../steps/shell.ts';
+import { decisionFile, processEnvironment } from '../../steps/step-environment.ts';
+import type { ActiveStep, Failure } from '../../steps/step-types.ts';
 
 /** Runs a `customRun`, `interactiveRun` or `run` step, and judges it. */
 export async function runCommandStep(active: ActiveStep): Promise<Failure | undefined> {

@@ -1,9 +1,10 @@
 import { type BlockName, conditionHolds } from '@terminator-kit/job-model';
-import { jobScope, launchedCall, PASSING, type Setting } from './frames.ts';
+import type { Setting } from '../run/setting.ts';
+import { jobScope, launchedCall, PASSING } from '../run/frames.ts';
 import { type Outcome, outcomeOf } from './outcome.ts';
 import { runAttempts } from './run-attempts.ts';
-import { reportOutcome } from './run-job.ts';
-import type { Session } from './session.ts';
+import { reportOutcome } from './job-run.ts';
+import type { Session } from '../run/session.ts';
 
 const PHASES: Partial<Record<BlockName, string>> = {
   pre: 'pre',

@@ -2,8 +2,8 @@ import { type DataPath, didYouMean, messageOf } from '@terminator-kit/core';
 import { isAbsolute } from 'node:path';
 import { expandMatrix } from '../plan/matrix.ts';
 import { orderJobs } from '../plan/order.ts';
-import type { Findings } from './findings.ts';
-import { declaredEntries, type Job, jobsAndBlocks, toList, type Workflow } from './model.ts';
+import type { Findings } from '../load/findings.ts';
+import { declaredEntries, type Job, jobsAndBlocks, toList, type Workflow } from '../model/workflow.ts';
 
 const RESERVED_IDS = ['pre', 'post', 'repair'];
 const RUNNER_FILES = ['run.json', 'progress.ndjson', 'writes.ndjson', 'output.log', '.run'];

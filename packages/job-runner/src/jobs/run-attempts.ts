@@ -4,9 +4,9 @@ import { expandMap, resolvePositive, type Variables } from '@terminator-kit/job-
 import { listScope } from '../steps/list-scope.ts';
 import { runSteps } from '../steps/run-steps.ts';
 import type { Attempt, Failure, StepList } from '../steps/step-types.ts';
-import { type JobFrame, type JobPlace, openFrame, PASSING, scopeOf } from './frames.ts';
+import { type JobFrame, type JobPlace, openFrame, PASSING, scopeOf } from '../run/frames.ts';
 import { describeFailure, type Outcome, outcomeOf } from './outcome.ts';
-import type { Session } from './session.ts';
+import type { Session } from '../run/session.ts';
 import { TimeLimit } from './time-limit.ts';
 
 /** A count set through the environment, such as `MAX_RETRIES`. */

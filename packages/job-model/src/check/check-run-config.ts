@@ -1,7 +1,7 @@
 import { type DataPath, didYouMean } from '@terminator-kit/core';
 import { commandReads } from '../plan/commands.ts';
-import type { Findings } from './findings.ts';
-import { jobsAndBlocks, type RunConfig, stepsOf, type Workflow } from './model.ts';
+import type { Findings } from '../load/findings.ts';
+import { jobsAndBlocks, type RunConfig, stepsOf, type Workflow } from '../model/workflow.ts';
 
 /** Reports the `runConfig` keys that no command, expression or host reads. */
 export function checkRunConfig(workflow: Workflow, findings: Findings, hostKeys?: readonly string[]): void {

@@ -1,5 +1,5 @@
 import { expandMatrix, resolveFlag, resolveMap, resolvePositive, toText } from '@terminator-kit/job-model';
-import { type JobPlace, jobScope } from './frames.ts';
+import { type JobPlace, jobScope } from '../run/frames.ts';
 
 export interface Legs {
   places: JobPlace[];

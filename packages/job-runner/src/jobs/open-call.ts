@@ -8,7 +8,7 @@ import {
   resolveMap,
   type Variables,
 } from '@terminator-kit/job-model';
-import { type Call, type JobPlace, jobScope } from './frames.ts';
+import { type Call, type JobPlace, jobScope } from '../run/frames.ts';
 
 /** Loads the workflow that a job calls, from the repository at `root`, and binds its inputs and secrets. */
 export function openCall(place: JobPlace, root: string, path: string): Call {

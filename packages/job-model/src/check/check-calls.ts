@@ -1,9 +1,9 @@
 import { didYouMean, isRecord, messageOf } from '@terminator-kit/core';
 import { basename } from 'node:path';
-import type { Findings } from './findings.ts';
-import type { LoadedWorkflow } from './load-workflow.ts';
-import type { Workflow } from './model.ts';
-import { parseReference } from './reference.ts';
+import type { Findings } from '../load/findings.ts';
+import type { LoadedWorkflow } from '../load/load-workflow.ts';
+import type { Workflow } from '../model/workflow.ts';
+import { parseReference } from '../model/reference.ts';
 
 /** GitHub's limit, which counts the launched workflow. */
 export const MAX_CALL_DEPTH = 10;

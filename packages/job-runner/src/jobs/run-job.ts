@@ -1,20 +1,11 @@
 import { describeError } from '@terminator-kit/core';
-import { own, resolveFlag, type Variables } from '@terminator-kit/job-model';
-import { type JobPlace, jobScope } from './frames.ts';
-import { combine, describeFailure, type Outcome, outcomeOf } from './outcome.ts';
+import { own, resolveFlag } from '@terminator-kit/job-model';
+import { jobScope } from '../run/frames.ts';
+import { combine, type Outcome, outcomeOf } from './outcome.ts';
 import { runAttempts } from './run-attempts.ts';
-import type { Session } from './session.ts';
-import { allFinished, Slots } from './slots.ts';
+import { type JobRun, reportOutcome, skip } from './job-run.ts';
+import { allFinished, Slots } from '../run/slots.ts';
 import { type Legs, legsOf } from './strategy.ts';
-
-export interface JobRun {
-  session: Session;
-  place: JobPlace;
-  signal: AbortSignal;
-  /** The outputs of the parts of the outermost job that have passed, by label. A recovery keeps them. */
-  parts: Record<string, Variables>;
-  position?: { index: number; total: number };
-}
 
 /** Runs a job whose condition has held: its steps, each leg of its matrix, or the workflow that it calls. */
 export async function runJob(run: JobRun): Promise<Outcome> {
@@ -83,7 +74,7 @@ async function runAndReport(run: JobRun): Promise<Outcome> {
     outcome =
       job.uses === undefined
         ? await runAttempts(session, place, signal)
-        : await (await import('./run-call.ts')).runCall(run, job.uses);
+        : await (await import('./run-call.ts')).runCall(run, job.uses, runJob);
   } catch (error) {
     outcome = outcomeOf(signal.aborted ? 'cancelled' : 'failure', { message: describeError(error) });
   }
@@ -94,31 +85,4 @@ async function runAndReport(run: JobRun): Promise<Outcome> {
   }
   reportOutcome(session, label, outcome, performance.now() - startedAt, tolerated);
   return tolerated ? { ...outcome, status: 'success', failure: undefined } : outcome;
-}
-
-export function skip({ session, place }: Pick<JobRun, 'session' | 'place'>, reason: string): Outcome {
-  session.reporter.forget(place.label);
-  session.reporter.transition({ type: 'job', job: place.label, status: 'skipped', reason });
-  return outcomeOf('skipped');
-}
-
-export function reportOutcome(
-  session: Session,
-  job: string,
-  outcome: Outcome,
-  durationMs?: number,
-  tolerated = false,
-): void {
-  const { status, failure } = outcome;
-  const reasons = {
-    success: undefined,
-    skipped: 'none of its jobs ran',
-    cancelled: 'cancelled',
-    fix: `${failure?.step === undefined ? 'It' : `Step "${failure.step}"`} asked for a repair`,
-    failure: `${tolerated ? 'Allowed by continue-on-error. ' : ''}${failure && describeFailure(failure)}`,
-  };
-  const shown = status === 'success' ? 'completed' : status === 'skipped' ? 'skipped' : 'failed';
-  // A called job has shown its own output.
-  const tail = status === 'failure' && failure?.part === undefined ? failure?.tail : undefined;
-  session.reporter.transition({ type: 'job', job, status: shown, reason: reasons[status], durationMs }, tail);
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Git } from './git.ts';
+import { Git } from '../git.ts';
 
 /** The repositories that lie within a worktree, submodules among them. */
 export async function nestedRepositories(worktree: Git): Promise<string[]> {

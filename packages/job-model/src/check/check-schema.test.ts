@@ -1,8 +1,8 @@
 import { Ajv } from 'ajv';
 import fc from 'fast-check';
 import { checkAgainstSchema } from './check-schema.ts';
-import { Findings } from './findings.ts';
-import { type SchemaNode, WORKFLOW_SCHEMA } from './schema.ts';
+import { Findings } from '../load/findings.ts';
+import { type SchemaNode, WORKFLOW_SCHEMA } from '../model/schema.ts';
 
 const LEAVES = ['text', 'file', 0, 1, 1.5, -1, true, false, null, [], {}, ['text'], [{}], { stray: 1 }];
 

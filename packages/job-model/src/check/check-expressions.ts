@@ -1,8 +1,8 @@
 import { type DataPath, didYouMean, isRecord, messageOf } from '@terminator-kit/core';
 import { conditionSource, type Expression, parseExpression, splitTemplate } from '../expressions/parse.ts';
-import type { Findings } from './findings.ts';
-import { jobsAndBlocks, type Scalar, stepsOf, type Workflow } from './model.ts';
-import type { Policy } from './policy.ts';
+import type { Findings } from '../load/findings.ts';
+import { jobsAndBlocks, type Scalar, stepsOf, type Workflow } from '../model/workflow.ts';
+import type { Policy } from '../model/policy.ts';
 
 /** Keys whose text is never expanded, or is checked as part of a step. */
 const PASSED_OVER = new Set(['description', 'steps', 'parallel', 'if', 'at', 'stepsAt']);

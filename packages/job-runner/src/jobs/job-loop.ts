@@ -17,12 +17,14 @@ import { repairNotes } from '../repair/prompts.ts';
 import { takeProceedTarget } from '../repair/request-files.ts';
 import { firstLine } from '../report/plain-lines.ts';
 import type { Failure } from '../steps/step-types.ts';
-import { type JobPlace, launchedCall, type Setting } from './frames.ts';
+import type { Setting } from '../run/setting.ts';
+import { type JobPlace, launchedCall } from '../run/frames.ts';
 import { judgeCondition, needsContext, type Standings } from './job-condition.ts';
 import { describeFailure, type Outcome, outcomeOf, resultOf } from './outcome.ts';
 import { runBlock } from './run-block.ts';
-import { runJob, skip } from './run-job.ts';
-import type { Session } from './session.ts';
+import { skip } from './job-run.ts';
+import { runJob } from './run-job.ts';
+import type { Session } from '../run/session.ts';
 
 const MAX_ISSUE_LENGTH = 1024 * 1024;
 

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { Git } from './git.ts';
+import { Git } from '../git.ts';
 import { markAsOwn, worktreeOf } from './locate.ts';
 
 export interface WorktreeRequest {

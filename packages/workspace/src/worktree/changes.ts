@@ -3,7 +3,7 @@ import type { RunRecord } from '@terminator-kit/run-registry';
 import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Git } from './git.ts';
+import type { Git } from '../git.ts';
 import { checkoutOf, worktreeOf } from './locate.ts';
 import { nestedWork } from './nested.ts';
 

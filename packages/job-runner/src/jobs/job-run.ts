@@ -1,0 +1,40 @@
+import type { Variables } from '@terminator-kit/job-model';
+import type { JobPlace } from '../run/frames.ts';
+import type { Session } from '../run/session.ts';
+import { describeFailure, type Outcome, outcomeOf } from './outcome.ts';
+
+export interface JobRun {
+  session: Session;
+  place: JobPlace;
+  signal: AbortSignal;
+  /** The outputs of the parts of the outermost job that have passed, by label. A recovery keeps them. */
+  parts: Record<string, Variables>;
+  position?: { index: number; total: number };
+}
+
+export function skip({ session, place }: Pick<JobRun, 'session' | 'place'>, reason: string): Outcome {
+  session.reporter.forget(place.label);
+  session.reporter.transition({ type: 'job', job: place.label, status: 'skipped', reason });
+  return outcomeOf('skipped');
+}
+
+export function reportOutcome(
+  session: Session,
+  job: string,
+  outcome: Outcome,
+  durationMs?: number,
+  tolerated = false,
+): void {
+  const { status, failure } = outcome;
+  const reasons = {
+    success: undefined,
+    skipped: 'none of its jobs ran',
+    cancelled: 'cancelled',
+    fix: `${failure?.step === undefined ? 'It' : `Step "${failure.step}"`} asked for a repair`,
+    failure: `${tolerated ? 'Allowed by continue-on-error. ' : ''}${failure && describeFailure(failure)}`,
+  };
+  const shown = status === 'success' ? 'completed' : status === 'skipped' ? 'skipped' : 'failed';
+  // A called job has shown its own output.
+  const tail = status === 'failure' && failure?.part === undefined ? failure?.tail : undefined;
+  session.reporter.transition({ type: 'job', job, status: shown, reason: reasons[status], durationMs }, tail);
+}

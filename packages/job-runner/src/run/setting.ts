@@ -1,0 +1,49 @@
+import type { Inputs, Job, Selection, Variables, Workflow } from '@terminator-kit/job-model';
+import type { WorkflowRegistryService } from '@terminator-kit/run-registry';
+import type { Checkout } from '@terminator-kit/workspace';
+import type { Masker } from '../report/masker.ts';
+import type { RunOptions } from './options.ts';
+import type { SavedRun, Settings } from './saved-run.ts';
+
+/** A launch that has passed every check that needs nothing to be run. */
+export interface Launch {
+  options: RunOptions;
+  workflow: Workflow;
+  /** The jobs to run, in order. */
+  jobs: Job[];
+  cwd: string;
+  registry: WorkflowRegistryService;
+  /** What steps inherit. */
+  hostEnv: NodeJS.ProcessEnv;
+  prompt?: string;
+  env: Variables;
+  inputs: Inputs;
+  selection: Selection;
+  settings: Settings;
+  secrets: Variables;
+  masker: Masker;
+  warnings: string[];
+  /** In a recovery, what the earlier attempt saved. */
+  saved?: SavedRun;
+}
+
+/** Where a job runs. A dry run makes one up. */
+export interface Setting {
+  launch: Launch;
+  runId: string;
+  runKey: string;
+  /** Digits that stay the same through recoveries. */
+  runNumber: string;
+  attempt: number;
+  directory: string;
+  /** For files that last no longer than the run. */
+  scratch: string;
+  checkout: Checkout;
+  /** Variables that only this part of the run has, such as those of a repair. */
+  variables: Variables;
+  /** Told to agents about the open repair. */
+  repairNotes: string;
+  restartTargets: string[];
+  /** The job is only being described, for a dry run. */
+  isDescribed?: boolean;
+}
