@@ -1,4 +1,4 @@
-import { WORKFLOW_SCHEMA } from '@terminator-kit/job-model';
+import { WORKFLOW_SCHEMA } from '@terminator-kit/job-runner';
 import { writeFileSync } from 'node:fs';
 
 // Run after changing the schema: npm run -s ts -- tools/write-job-schema.ts

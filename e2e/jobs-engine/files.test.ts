@@ -4,7 +4,7 @@ import {
   parseWorkflowFile,
   summarizeWorkflow,
   WORKFLOW_SCHEMA,
-} from '@terminator-kit/job-model';
+} from '@terminator-kit/job-runner';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FILE, project } from './testing/project.ts';

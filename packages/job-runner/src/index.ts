@@ -27,3 +27,4 @@ export { formatSummary } from './report/summary.ts';
 export type { RegisteredRun, RunOptions, RunResult } from './run/options.ts';
 export { runWorkflow } from './run/run-workflow.ts';
 export type { CommandStepRequest, CustomStepRequest, StepExecutor } from './steps/host-executor.ts';
+export { diagnoseWorkflow, parseWorkflowFile, summarizeWorkflow, WORKFLOW_SCHEMA } from './workflow-files.ts';

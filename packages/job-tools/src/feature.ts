@@ -1,4 +1,4 @@
-import { parseWorkflowFile } from '@terminator-kit/job-model';
+import { parseWorkflowFile } from '@terminator-kit/job-runner';
 import { WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { embed, type EmbeddedTool } from './embedded-tool.ts';
 import { RecoverService } from './recover-service.ts';

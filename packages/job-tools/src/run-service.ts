@@ -1,11 +1,11 @@
 import {
   delegateLaunch,
   formatSummary,
+  parseWorkflowFile,
   plainLines,
   type RunOptions,
   runWorkflow,
 } from '@terminator-kit/job-runner';
-import { parseWorkflowFile } from '@terminator-kit/job-model';
 import type { WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { resolve } from 'node:path';
 import { Interruptible, type RunReport } from './interruptible.ts';

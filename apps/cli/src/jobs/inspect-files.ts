@@ -1,6 +1,6 @@
 import { AutomationError, formatPosition } from '@terminator-kit/core';
-import { diagnoseWorkflow, findWorkflowFiles, readWorkflowCatalog } from '@terminator-kit/job-model';
-import { firstLine } from '@terminator-kit/job-runner';
+import { findWorkflowFiles, readWorkflowCatalog } from '@terminator-kit/job-model';
+import { diagnoseWorkflow, firstLine } from '@terminator-kit/job-runner';
 import { statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 

@@ -1,6 +1,5 @@
 import { AutomationError, describeError } from '@terminator-kit/core';
-import { runWorkflow } from '@terminator-kit/job-runner';
-import { summarizeWorkflow } from '@terminator-kit/job-model';
+import { runWorkflow, summarizeWorkflow } from '@terminator-kit/job-runner';
 import { readRows, type Row, Secrets } from '@terminator-kit/workflow';
 import type { Submission } from '../protocol.ts';
 import type { CheckContext, CheckedFile, SubmitRequest } from './checked-file.ts';

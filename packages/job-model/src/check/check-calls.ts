@@ -1,8 +1,7 @@
 import { didYouMean, isRecord, messageOf } from '@terminator-kit/core';
 import { basename } from 'node:path';
 import type { Findings } from '../load/findings.ts';
-import type { LoadedWorkflow } from '../load/load-workflow.ts';
-import type { Workflow } from '../model/workflow.ts';
+import type { LoadedWorkflow, Workflow } from '../model/workflow.ts';
 import { parseReference } from '../model/reference.ts';
 
 /** GitHub's limit, which counts the launched workflow. */

@@ -1,14 +1,16 @@
 import { type DataPath, didYouMean, isRecord, messageOf } from '@terminator-kit/core';
 import { conditionSource, type Expression, parseExpression, splitTemplate } from '../expressions/parse.ts';
 import type { Findings } from '../load/findings.ts';
-import { jobsAndBlocks, type Scalar, stepsOf, type Workflow } from '../model/workflow.ts';
+import { type PlacedStep, scriptsOf } from '../load/read-steps.ts';
+import type { Scalar } from '../model/values.ts';
+import { jobsAndBlocks, type Workflow } from '../model/workflow.ts';
 import type { Policy } from '../model/policy.ts';
 
 /** Keys whose text is never expanded, or is checked as part of a step. */
-const PASSED_OVER = new Set(['description', 'steps', 'parallel', 'if', 'at', 'stepsAt']);
+const PASSED_OVER = new Set(['description', 'steps', 'if', 'at']);
 const NOT_IN_JOB_CONDITIONS = ['env', 'secrets', 'matrix', 'strategy', 'steps', 'job', 'runner'];
 
-export function checkExpressions(workflow: Workflow, findings: Findings): void {
+export function checkExpressions(workflow: Workflow, steps: PlacedStep[], findings: Findings): void {
   const { policy } = workflow;
   const inputs = [...workflow.triggers.values()].flatMap((trigger) => Object.entries(trigger.inputs ?? {}));
   const declared = inputs.map(([name]) => name);
@@ -39,9 +41,14 @@ export function checkExpressions(workflow: Workflow, findings: Findings): void {
     if (typeof value !== 'object' || value === null) return [];
     return Object.entries(value).flatMap(([key, child]) => checkValue(child, [...at, key]));
   };
-  const checkKeys = (owner: { if?: Scalar }, at: DataPath, unavailable: string[]): void => {
+  const checkKeys = (
+    owner: { if?: Scalar },
+    at: DataPath,
+    unavailable: string[],
+    memberKeys: string[] = [],
+  ): void => {
     for (const [key, value] of Object.entries(owner))
-      if (!PASSED_OVER.has(key)) checkValue(value, [...at, key]);
+      if (!PASSED_OVER.has(key) && !memberKeys.includes(key)) checkValue(value, [...at, key]);
     const [condition] = check(() => [conditionSource(owner.if)], [...at, 'if']);
     if (!condition) return;
     const { literals, expressions } = splitTemplate(String(owner.if));
@@ -68,17 +75,16 @@ export function checkExpressions(workflow: Workflow, findings: Findings): void {
     checkValue(workflow.file[key], [key]);
   }
   checkValue(workflow.triggers.get('workflow_call')?.outputs, ['on', 'workflow_call', 'outputs']);
-  const jobs = jobsAndBlocks(workflow);
-  for (const job of jobs) checkKeys(job, job.at, NOT_IN_JOB_CONDITIONS);
-  for (const { step, at } of stepsOf(jobs)) {
-    checkKeys(step, at, ['secrets']);
-    for (const key of ['run', 'interactiveRun'] as const) {
-      if (typeof step[key] !== 'string' && !isRecord(step[key])) continue;
-      for (const expression of checkValue(step[key], [...at, key])) {
+  for (const job of jobsAndBlocks(workflow)) checkKeys(job, job.at, NOT_IN_JOB_CONDITIONS);
+  for (const placed of steps) {
+    checkKeys(placed.written, placed.at, ['secrets'], placed.memberKeys);
+    for (const { script, at } of scriptsOf(placed)) {
+      if (typeof script !== 'string' && !isRecord(script)) continue;
+      for (const expression of checkValue(script, at)) {
         const advice = saferThan(expression, policy, checkedInputs);
         if (advice === undefined) continue;
         const message = `\${{ ${expression.source} }} is pasted into the script, where the shell would run parts of it. ${advice}`;
-        findings.warn('script-injection', [...at, key], message);
+        findings.warn('script-injection', at, message);
       }
     }
   }

@@ -3,7 +3,8 @@ import { isAbsolute } from 'node:path';
 import { expandMatrix } from '../plan/matrix.ts';
 import { orderJobs } from '../plan/order.ts';
 import type { Findings } from '../load/findings.ts';
-import { declaredEntries, type Job, jobsAndBlocks, toList, type Workflow } from '../model/workflow.ts';
+import { toList } from '../model/values.ts';
+import { declaredEntries, type Job, jobsAndBlocks, type Workflow } from '../model/workflow.ts';
 
 const RESERVED_IDS = ['pre', 'post', 'repair'];
 const RUNNER_FILES = ['run.json', 'progress.ndjson', 'writes.ndjson', 'output.log', '.run'];

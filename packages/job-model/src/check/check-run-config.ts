@@ -1,11 +1,18 @@
 import { type DataPath, didYouMean } from '@terminator-kit/core';
 import { commandReads } from '../plan/commands.ts';
 import type { Findings } from '../load/findings.ts';
-import { jobsAndBlocks, type RunConfig, stepsOf, type Workflow } from '../model/workflow.ts';
+import type { PlacedStep } from '../load/read-steps.ts';
+import type { RunConfig } from '../model/values.ts';
+import type { Workflow } from '../model/workflow.ts';
 
 /** Reports the `runConfig` keys that no command, expression or host reads. */
-export function checkRunConfig(workflow: Workflow, findings: Findings, hostKeys?: readonly string[]): void {
-  const steps = stepsOf(jobsAndBlocks(workflow)).filter(({ step }) => step.runConfig);
+export function checkRunConfig(
+  workflow: Workflow,
+  placed: PlacedStep[],
+  findings: Findings,
+  hostKeys?: readonly string[],
+): void {
+  const steps = placed.filter(({ step }) => step.runConfig);
   if (!workflow.file.runConfig && steps.length === 0) return;
   const text = JSON.stringify(workflow.file);
   // A script that takes the whole map may read any key.

@@ -1,9 +1,15 @@
+import { packageRoot } from '@terminator-kit/core';
 import { Ajv } from 'ajv';
 import fc from 'fast-check';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { checkAgainstSchema } from './check-schema.ts';
 import { Findings } from '../load/findings.ts';
-import { type SchemaNode, WORKFLOW_SCHEMA } from '../model/schema.ts';
+import type { SchemaNode } from '../model/schema-nodes.ts';
 
+const WORKFLOW_SCHEMA: SchemaNode = JSON.parse(
+  readFileSync(join(packageRoot(), 'schemas/job-workflow.schema.json'), 'utf8'),
+);
 const LEAVES = ['text', 'file', 0, 1, 1.5, -1, true, false, null, [], {}, ['text'], [{}], { stray: 1 }];
 
 /** A document that follows the schema down one path, picked by `turns`, and ends in `leaf`. */

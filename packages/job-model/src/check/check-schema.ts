@@ -1,7 +1,7 @@
 import { type DataPath, didYouMean, isRecord } from '@terminator-kit/core';
 import type { Findings } from '../load/findings.ts';
-import { own, toList } from '../model/workflow.ts';
-import type { SchemaNode } from '../model/schema.ts';
+import { own, toList } from '../model/values.ts';
+import type { SchemaNode } from '../model/schema-nodes.ts';
 
 const TYPES: Record<string, { words?: string; holds(value: unknown): boolean }> = {
   object: { words: 'a map', holds: isRecord },

@@ -1,7 +1,7 @@
 import { data, Evaluator } from '@actions/expressions';
 import { equals, truthy } from '@actions/expressions/result';
 import { AutomationError, isRecord } from '@terminator-kit/core';
-import type { Scalar, ValueMap } from '../model/workflow.ts';
+import type { Scalar, ValueMap } from '../model/values.ts';
 import { hashFiles } from './hash-files.ts';
 import {
   conditionSource,

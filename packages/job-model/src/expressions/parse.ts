@@ -1,7 +1,7 @@
 import { type Expr, Lexer, Parser } from '@actions/expressions';
 import { TokenType } from '@actions/expressions/lexer';
 import { AutomationError, messageOf } from '@terminator-kit/core';
-import type { Scalar } from '../model/workflow.ts';
+import type { Scalar } from '../model/values.ts';
 
 const CONTEXTS = 'github env vars secrets inputs job jobs steps needs strategy matrix runner runConfig'.split(
   ' ',

@@ -4,17 +4,11 @@ import { basename, join, relative, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { tinyglobby } from '../on-demand.cjs';
 import { orderJobs } from '../plan/order.ts';
-import { compatibleRunners } from '../plan/runners.ts';
 import { type Finding, Findings } from './findings.ts';
-import { type CheckOptions, loadWorkflow } from './load-workflow.ts';
 import { readWithImports } from './merge-sources.ts';
-import {
-  declaredEntries,
-  type InputDefinition,
-  type RunDirectoryEntry,
-  stepLabel,
-  toList,
-} from '../model/workflow.ts';
+import type { InputDefinition, RunDirectoryEntry } from '../model/file.ts';
+import { toList } from '../model/values.ts';
+import { declaredEntries, type LoadedWorkflow } from '../model/workflow.ts';
 
 export interface CatalogEntry {
   /** Relative to the catalog's directory. */
@@ -72,11 +66,10 @@ export async function readWorkflowCatalog(directory: string): Promise<CatalogEnt
   return entries;
 }
 
-export function summarizeWorkflow(path: string): WorkflowSummary {
-  const { workflow, findings } = loadWorkflow(path);
+export function summaryOf({ workflow, findings }: LoadedWorkflow): WorkflowSummary {
   const error = describeErrors(findings);
   if (!workflow) return { triggers: [], inputs: [], jobs: [], artifacts: [], error };
-  const runners = compatibleRunners(workflow);
+  const { runners } = workflow;
   const inputs =
     workflow.triggers.get('workflow_dispatch')?.inputs ?? workflow.triggers.get('workflow_call')?.inputs;
   return {
@@ -86,16 +79,12 @@ export function summarizeWorkflow(path: string): WorkflowSummary {
       name: id,
       description,
       needs,
-      steps: steps.map(stepLabel),
+      steps: steps.map(({ label }) => label),
     })),
     artifacts: declaredEntries(workflow),
     ...(runners && { runners }),
     ...(error && { error }),
   };
-}
-
-export function diagnoseWorkflow(path: string, options: CheckOptions = {}): { diagnostics: Finding[] } {
-  return { diagnostics: loadWorkflow(path, options).findings };
 }
 
 function describeErrors(findings: Finding[]): string {

@@ -8,7 +8,8 @@ import {
 } from '@terminator-kit/core';
 import { dirname, resolve } from 'node:path';
 import type { Findings } from './findings.ts';
-import { type JobDefinition, own, toList, type WorkflowFile } from '../model/workflow.ts';
+import type { JobDefinition, WorkflowFile } from '../model/file.ts';
+import { own, toList } from '../model/values.ts';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
 const MAX_CHAIN = 32;

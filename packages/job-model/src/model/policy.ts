@@ -1,5 +1,5 @@
 /** What a file's keys and place say about whom it was written for. */
-export interface Origin {
+interface Origin {
   /** It has none of workflow-mcp's own keys. */
   onlyGitHubKeys: boolean;
   /** The repository whose `.github/workflows/` holds it. */

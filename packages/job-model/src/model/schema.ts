@@ -1,49 +1,8 @@
-// Unions are written as lists of types, never as anyOf, so that each fault yields one message.
-export interface SchemaNode {
-  $ref?: string;
-  type?: string | string[];
-  description?: string;
-  properties?: Record<string, SchemaNode>;
-  additionalProperties?: SchemaNode | false;
-  required?: string[];
-  items?: SchemaNode;
-  minItems?: number;
-  enum?: unknown[];
-  minimum?: number;
-  exclusiveMinimum?: number;
-  definitions?: Record<string, SchemaNode>;
-  $schema?: string;
-  title?: string;
-}
+import { SCALARS, type SchemaNode, schemaNodes } from './schema-nodes.ts';
+import type { StepSyntaxes } from './step-syntax.ts';
+import type { CommonKeys } from './step.ts';
 
-const SCALARS = ['string', 'number', 'boolean', 'null'];
-
-const ref = (name: string): SchemaNode => ({ $ref: `#/definitions/${name}` });
-const typed = (type: string | string[], description?: string): SchemaNode => ({ type, description });
-const text = (description?: string): SchemaNode => typed('string', description);
-const scalar = (description?: string): SchemaNode => typed(SCALARS, description);
-const listOf = (items: SchemaNode, description?: string): SchemaNode => ({
-  type: 'array',
-  description,
-  items,
-});
-const mapOf = (values: SchemaNode, description?: string): SchemaNode => ({
-  type: 'object',
-  description,
-  additionalProperties: values,
-});
-const record = (properties: Record<string, SchemaNode>, required?: string[]): SchemaNode => ({
-  type: 'object',
-  properties,
-  required,
-  additionalProperties: false,
-});
-const or = (node: SchemaNode, ...types: string[]): SchemaNode => ({
-  ...node,
-  type: [node.type ?? [], types].flat(),
-});
-const names = (description: string): SchemaNode => or(listOf(text(), description), 'string');
-const values = (description: string): SchemaNode => or(mapOf(scalar(), description), 'string', 'null');
+const { listOf, mapOf, names, or, record, ref, scalar, text, typed, values } = schemaNodes;
 
 const noEffect: SchemaNode = { description: 'Accepted, and has no effect on the host.' };
 const refused: SchemaNode = { description: 'Needs Docker, so a job that has it cannot be run.' };
@@ -52,46 +11,27 @@ const shared = {
   name: scalar('The label in logs and reports.'),
   if: scalar('Runs only when this expression holds.'),
   env: values('Environment variables.'),
-  with: values('Inputs of the action or the called workflow.'),
   'timeout-minutes': { ...typed(['number', 'string'], 'Fractions are allowed.'), exclusiveMinimum: 0 },
   'continue-on-error': typed(['boolean', 'string'], 'A failure here does not fail what contains it.'),
 };
 const workingDirectory = text('Where commands run, relative to the checkout.');
 const shell = text('bash, sh, python, pwsh, or a command line holding {0}.');
 
-const GITHUB_STEP_KEYS = {
+export const OWN_STEP_KEYS = {
+  description: text(),
+  runConfig: ref('runConfig'),
+  artifacts: listOf(text(), 'Paths in the run directory that the step must write.'),
+  'restart-from': text('On failure, replay from this job.'),
+};
+
+export const COMMON_STEP_KEYS = {
   ...shared,
   id: text('The name under which later steps read this one.'),
-  run: or(mapOf(text(), 'A script, or a script for each runner.'), 'string', 'number', 'boolean'),
-  uses: text('An action: ./path or owner/repo@ref.'),
   shell,
   'working-directory': workingDirectory,
   background: typed('boolean', 'The next step starts at once.'),
-  wait: names('Ids of background steps to wait for.'),
-  'wait-all': { enum: [true, null], description: 'Waits for every background step.' },
-  cancel: text('The id of a background step to end.'),
-};
-
-export const OWN_STEP_KEYS = {
-  description: text(),
-  interactiveRun: {
-    ...or(
-      mapOf(text(), 'Run on the terminal: a script, one for each runner, or commands.'),
-      'string',
-      'array',
-    ),
-    items: record({ command: text('A name under "commands".') }, ['command']),
-    minItems: 1,
-  },
-  customRun: record({ prompt: text(), systemPrompt: text() }, ['prompt']),
-  prompt: text('Given to the command as `prompt`.'),
-  systemPrompt: text("Given to the command as `systemPrompt`, in place of the job's."),
-  choice: text('A name under "choices", which the launch cannot override.'),
-  runConfig: ref('runConfig'),
-  artifacts: listOf(text(), 'Paths in the run directory that the step must write.'),
-  parallel: { ...listOf(ref('step'), 'Steps that run at once.'), minItems: 1 },
-  'restart-from': text('On failure, replay from this job.'),
-};
+  ...OWN_STEP_KEYS,
+} satisfies Record<keyof CommonKeys, SchemaNode>;
 
 const GITHUB_JOB_KEYS = {
   ...shared,
@@ -108,6 +48,7 @@ const GITHUB_JOB_KEYS = {
     'string',
   ),
   uses: text('A reusable workflow: ./.github/workflows/name.yml.'),
+  with: values('Inputs of the action or the called workflow.'),
   secrets: values('Secrets for the called workflow, or "inherit".'),
   'runs-on': noEffect,
   permissions: noEffect,
@@ -186,7 +127,7 @@ const input = record({
 const inputs = or(mapOf(or(input, 'null')), 'null');
 const secret = or(record({ description: text(), required: typed('boolean') }), 'null');
 
-export const WORKFLOW_SCHEMA: SchemaNode = {
+const WORKFLOW: SchemaNode = {
   $schema: 'http://json-schema.org/draft-07/schema#',
   title: 'workflow-mcp job workflow',
   ...record(
@@ -220,24 +161,17 @@ export const WORKFLOW_SCHEMA: SchemaNode = {
     },
     ['jobs'],
   ),
-  definitions: {
-    job,
-    block: { ...or(job, 'array'), items: ref('step') },
-    step: record({ ...GITHUB_STEP_KEYS, ...OWN_STEP_KEYS }),
-    defaults: record({ run: record({ shell, 'working-directory': workingDirectory }) }),
-    runConfig: mapOf(or(listOf(scalar()), ...SCALARS), 'Settings that commands read.'),
-  },
 };
 
 /** An `action.yml`, as far as running it depends on its shape. */
-export const ACTION_SCHEMA: SchemaNode = record(
+const ACTION: SchemaNode = record(
   {
     inputs: or(mapOf(or(record({ default: scalar(), deprecationMessage: text() }), 'null')), 'null'),
     outputs: or(mapOf(or(record({ value: scalar() }), 'null')), 'null'),
     runs: record(
       {
         using: text(),
-        steps: listOf(record(GITHUB_STEP_KEYS)),
+        steps: listOf(ref('step')),
         main: text(),
         pre: text(),
         post: text(),
@@ -249,3 +183,29 @@ export const ACTION_SCHEMA: SchemaNode = record(
   },
   ['runs'],
 );
+
+export function workflowSchema(kinds: StepSyntaxes): SchemaNode {
+  const definitions = {
+    job,
+    block: { ...or(job, 'array'), items: ref('step') },
+    defaults: record({ run: record({ shell, 'working-directory': workingDirectory }) }),
+    ...stepDefinitions(kinds),
+  };
+  return { ...WORKFLOW, definitions };
+}
+
+export function actionSchema(kinds: StepSyntaxes): SchemaNode {
+  return { ...ACTION, definitions: stepDefinitions(kinds) };
+}
+
+/** Any step may have the keys of any kind. Kinds that share a key must give it the same type. */
+function stepDefinitions(kinds: StepSyntaxes): Record<string, SchemaNode> {
+  const keys = Object.values(kinds).reduce<Record<string, SchemaNode>>(
+    (earlier, kind) => ({ ...earlier, ...kind.gitHubKeys, ...kind.sharedKeys, ...kind.ownKeys }),
+    COMMON_STEP_KEYS,
+  );
+  return {
+    step: record(keys),
+    runConfig: mapOf(or(listOf(scalar()), ...SCALARS), 'Settings that commands read.'),
+  };
+}

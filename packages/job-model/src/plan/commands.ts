@@ -1,8 +1,6 @@
-import { isRecord } from '@terminator-kit/core';
 import type { Liquid, Template } from 'liquidjs';
 import { evaluateToText, type Scope } from '../expressions/evaluate.ts';
 import { splitTemplate } from '../expressions/parse.ts';
-import { own, type RunConfig, type Step, type WorkflowFile } from '../model/workflow.ts';
 import { liquidjs } from '../on-demand.cjs';
 
 /** What the launch asked for. */
@@ -13,7 +11,6 @@ export interface Selection {
 }
 
 const EXPANDED = '__expanded';
-const SUBAGENT_KEYS = ['subagentModel', 'subagentThinking'];
 
 let engine: Liquid | undefined;
 
@@ -56,36 +53,4 @@ export function renderCommand(run: string, variables: Record<string, unknown>, s
   const { template, expressions } = parseCommand(run);
   const expanded = expressions.map((source) => evaluateToText(source, scope));
   return liquid().renderSync(template, { ...variables, [EXPANDED]: expanded }) as string;
-}
-
-/** The command that a step with a command list runs. */
-export function selectCommand(step: Step, { command, runner }: Selection): string | undefined {
-  if (!Array.isArray(step.interactiveRun)) return undefined;
-  const listed = step.interactiveRun.map((entry) => entry.command);
-  return listed.find((name) => name === (command ?? runner)) ?? listed[0];
-}
-
-export function selectChoice(file: WorkflowFile, step: Step, selection: Selection): string | undefined {
-  return step.choice ?? selection.choice ?? (own(file.choices, 'default') && 'default');
-}
-
-/** Rising: the file's defaults, the choice, its override for the command, the step's own. */
-export function runConfigOf(
-  file: WorkflowFile,
-  step: Step,
-  selection: Selection,
-  custom: boolean,
-): RunConfig {
-  if (step.interactiveRun === undefined && step.customRun === undefined) return step.runConfig ?? {};
-  const choice = own(file.choices, selectChoice(file, step, selection) ?? '') ?? {};
-  const override = custom ? undefined : own(choice, selectCommand(step, selection) ?? '');
-  const chosen = Object.entries(choice).filter(
-    ([key, value]) => !isRecord(value) && (!custom || SUBAGENT_KEYS.includes(key)),
-  );
-  return {
-    ...file.runConfig,
-    ...(Object.fromEntries(chosen) as RunConfig),
-    ...(isRecord(override) && override),
-    ...step.runConfig,
-  };
 }

@@ -1,6 +1,6 @@
 import { AutomationError, didYouMean } from '@terminator-kit/core';
 import { toText } from '../expressions/evaluate.ts';
-import type { InputDefinition, Trigger } from '../model/workflow.ts';
+import type { InputDefinition, Trigger } from '../model/file.ts';
 
 export type Inputs = Record<string, string | number | boolean>;
 

@@ -1,27 +1,28 @@
 import { AutomationError, type DataPath, isRecord } from '@terminator-kit/core';
-import { jobsAndBlocks, stepsOf, type Workflow } from '../model/workflow.ts';
+import { type PlacedStep, scriptsOf } from '../load/read-steps.ts';
+import type { Workflow } from '../model/workflow.ts';
 
-export function runnerMaps(workflow: Workflow): { runners: string[]; at: DataPath }[] {
-  return stepsOf(jobsAndBlocks(workflow)).flatMap(({ step, at }) =>
-    (['run', 'interactiveRun'] as const).flatMap((key) => {
-      const value = step[key];
-      return isRecord(value) ? [{ runners: Object.keys(value), at: [...at, key] }] : [];
-    }),
-  );
+export interface RunnerMapPlace {
+  runners: string[];
+  at: DataPath;
 }
 
-/** The runners that every runner map has, or undefined when there is no map. */
-export function compatibleRunners(workflow: Workflow): string[] | undefined {
-  const maps = runnerMaps(workflow);
+export function runnerMaps(steps: readonly PlacedStep[]): RunnerMapPlace[] {
+  return steps
+    .flatMap(scriptsOf)
+    .flatMap(({ script, at }) => (isRecord(script) ? [{ runners: Object.keys(script), at }] : []));
+}
+
+/** The runners that every map has, or undefined when there is no map. */
+export function compatibleRunners(maps: readonly RunnerMapPlace[]): string[] | undefined {
   return maps[0]?.runners.filter((runner) => maps.every(({ runners }) => runners.includes(runner)));
 }
 
-export function selectRunner(workflow: Workflow, requested: string | undefined): string | undefined {
-  const compatible = compatibleRunners(workflow);
-  if (!compatible || (requested && compatible.includes(requested))) return requested;
-  if (!requested) return compatible[0];
+export function selectRunner({ path, runners }: Workflow, requested: string | undefined): string | undefined {
+  if (!runners || (requested && runners.includes(requested))) return requested;
+  if (!requested) return runners[0];
   throw new AutomationError(
     'InvalidArgument',
-    `The runner "${requested}" is not in every runner map of ${workflow.path}. Compatible runners: ${compatible.join(', ')}.`,
+    `The runner "${requested}" is not in every runner map of ${path}. Compatible runners: ${runners.join(', ')}.`,
   );
 }

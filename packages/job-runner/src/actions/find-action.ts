@@ -1,15 +1,16 @@
 import { AutomationError, hasCode } from '@terminator-kit/core';
-import { join } from 'node:path';
 import {
   expand,
   expandMap,
+  loadAction,
   type Metadata,
   parseReference,
-  readMetadata,
   skipHint,
   type Variables,
 } from '@terminator-kit/job-model';
-import type { ActiveStep, StepList } from '../steps/step-types.ts';
+import { join } from 'node:path';
+import type { StepList } from '../steps/step-types.ts';
+import type { ActiveUse } from './action-use.ts';
 import { fetchRepository } from './fetch-repository.ts';
 
 export interface Action extends Metadata {
@@ -21,7 +22,7 @@ export interface Action extends Metadata {
 }
 
 export async function findAction(list: StepList, uses: string, signal: AbortSignal): Promise<Action> {
-  const { session, frame } = list.attempt;
+  const { session, frame, kinds } = list.attempt;
   const reference = parseReference(uses);
   const remote = reference.kind === 'remote' ? reference : undefined;
   const inWorkspace = reference.kind === 'workspace';
@@ -34,7 +35,7 @@ export async function findAction(list: StepList, uses: string, signal: AbortSign
   }
   const directory = join(root, reference.path, '.');
   return {
-    ...readMetadata(directory, uses),
+    ...loadAction(kinds, directory, uses),
     root,
     inWorkspace,
     github: {
@@ -46,13 +47,13 @@ export async function findAction(list: StepList, uses: string, signal: AbortSign
 }
 
 /** The step's `with`, under names in lower case. */
-export function givenInputs({ step, scope }: ActiveStep): Partial<Variables> {
+export function givenInputs({ step, scope }: ActiveUse): Partial<Variables> {
   const given = Object.entries(expandMap(step.with, scope, 'with'));
   return Object.fromEntries(given.map(([name, value]) => [name.toLowerCase(), value]));
 }
 
 /** The step's `with` over the action's defaults. As on GitHub, `required` is left for the action to enforce. */
-export function inputsFor(active: ActiveStep, { inputs, github }: Action): Variables {
+export function inputsFor(active: ActiveUse, { inputs, github }: Action): Variables {
   const given = givenInputs(active);
   const { contexts } = active.scope;
   const scope = {
@@ -65,7 +66,7 @@ export function inputsFor(active: ActiveStep, { inputs, github }: Action): Varia
   return { ...Object.fromEntries(defaults), ...given } as Variables;
 }
 
-export function warn({ list, output }: ActiveStep, message: string): void {
+export function warn({ list, output }: ActiveUse, message: string): void {
   const { session, frame } = list.attempt;
   output.print(`warning: ${message}\n`);
   session.reporter.annotate({ level: 'warning', job: frame.label, message });

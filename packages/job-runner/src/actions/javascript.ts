@@ -1,12 +1,13 @@
 import { describeError, hasCode } from '@terminator-kit/core';
 import { join } from 'node:path';
-import { matchesAny, type Step, stepLabel, type Variables } from '@terminator-kit/job-model';
+import { matchesAny, type Step, type Variables } from '@terminator-kit/job-model';
 import { contextVariables } from '../github/contexts.ts';
 import { ownCommand } from '../launch/bin-directory.ts';
 import { runProcess } from '../steps/run-process.ts';
 import { runStep } from '../steps/run-step.ts';
 import { processEnvironment } from '../steps/step-environment.ts';
-import type { ActiveStep, Failure, StepList, StepPlace } from '../steps/step-types.ts';
+import type { Failure, StepList, StepPlace } from '../steps/step-types.ts';
+import type { ActionUse, ActiveUse } from './action-use.ts';
 import { builtInFor } from './built-in/index.ts';
 import { type Action, findAction, inputsFor, warn } from './find-action.ts';
 
@@ -15,18 +16,18 @@ type Stage = 'pre' | 'main' | 'post';
 /** One step's use of a JavaScript action, through its three stages. */
 class Use {
   readonly #action: Action;
-  readonly #step: Step;
+  readonly #step: Step<ActionUse>;
   readonly #place: StepPlace;
   /** What each stage so far has saved. */
   readonly #states: Variables[] = [];
 
-  constructor(action: Action, step: Step, place: StepPlace) {
+  constructor(action: Action, step: Step<ActionUse>, place: StepPlace) {
     this.#action = action;
     this.#step = step;
     this.#place = place;
   }
 
-  async run(active: ActiveStep, stage: Stage): Promise<Failure | undefined> {
+  async run(active: ActiveUse, stage: Stage): Promise<Failure | undefined> {
     const { runs, github } = this.#action;
     const { list } = active;
     if (runs.post && this.#states.length === 0) {
@@ -51,8 +52,8 @@ class Use {
   runAsStep(list: StepList, stage: 'pre' | 'post'): Promise<Failure | undefined> {
     const { id: _id, 'restart-from': _target, ...shared } = this.#step;
     const { index, total } = this.#place;
-    const name = `${stage === 'pre' ? 'Pre' : 'Post'} ${stepLabel(this.#step, index)}`;
-    const step = { ...shared, name, if: this.#action.runs[`${stage}-if`] ?? 'always()' };
+    const name = `${stage === 'pre' ? 'Pre' : 'Post'} ${this.#step.label}`;
+    const step = { ...shared, name, label: name, if: this.#action.runs[`${stage}-if`] ?? 'always()' };
     return runStep(list, step, { index, total }, (active) => this.run(active, stage));
   }
 }
@@ -60,28 +61,31 @@ class Use {
 /** By job attempt: the uses whose `pre` has had its turn. */
 const begun = new WeakMap<object, Map<Step, Use>>();
 
-/** Runs the `pre` scripts of a job's remote actions, which come before its first step. */
-export async function runPreScripts(list: StepList, steps: readonly Step[]): Promise<void> {
-  const uses = new Map<Step, Use>();
-  begun.set(list.attempt, uses);
-  const { skipUses } = list.attempt.session.launch.settings;
-  for (const [index, step] of steps.entries()) {
-    if (!step.uses || step.uses.startsWith('.') || builtInFor(step.uses) || matchesAny(step.uses, skipUses))
-      continue;
-    const action = await findAction(list, step.uses, list.signal).catch((error: unknown) => {
-      // An action that only this host cannot have fails its own step.
-      if (hasCode(error, 'InvalidFile') && list.attempt.frame.call.workflow.policy.checksActionsFirst)
-        list.failure ??= { step: stepLabel(step, index), message: describeError(error) };
-    });
-    if (!action?.runs.pre || action.runs.steps) continue;
-    const use = new Use(action, step, { index, total: steps.length });
-    uses.set(step, use);
-    const failure = await use.runAsStep(list, 'pre');
-    list.failure ??= failure;
+/** The `pre` script of a remote action comes before the job's first step. */
+export async function runPreScript(
+  list: StepList,
+  step: Step<ActionUse>,
+  place: StepPlace,
+): Promise<Failure | undefined> {
+  const { attempt } = list;
+  const { uses } = step;
+  if (uses.startsWith('.') || builtInFor(uses) || matchesAny(uses, attempt.session.launch.settings.skipUses))
+    return undefined;
+  let action: Action;
+  try {
+    action = await findAction(list, uses, list.signal);
+  } catch (error) {
+    // An action that only this host cannot have fails its own step.
+    const failsJob = hasCode(error, 'InvalidFile') && attempt.frame.call.workflow.policy.checksActionsFirst;
+    return failsJob ? { step: step.label, message: describeError(error) } : undefined;
   }
+  if (!action.runs.pre || action.steps) return undefined;
+  const use = new Use(action, step, place);
+  begun.set(attempt, (begun.get(attempt) ?? new Map<Step, Use>()).set(step, use));
+  return use.runAsStep(list, 'pre');
 }
 
-export async function runJavaScript(active: ActiveStep, action: Action): Promise<Failure | undefined> {
+export async function runJavaScript(active: ActiveUse, action: Action): Promise<Failure | undefined> {
   const { list, step, place, progress } = active;
   const prepared = begun.get(list.attempt)?.get(step);
   begun.get(list.attempt)?.delete(step);

@@ -2,7 +2,8 @@ import { didYouMean } from '@terminator-kit/core';
 import { expandMap } from '@terminator-kit/job-model';
 import { listScope } from '../steps/list-scope.ts';
 import { runSteps } from '../steps/run-steps.ts';
-import type { ActiveStep, Failure, StepList } from '../steps/step-types.ts';
+import type { Failure, StepList } from '../steps/step-types.ts';
+import type { ActiveUse } from './action-use.ts';
 import { builtInFor } from './built-in/index.ts';
 import { type Action, findAction, givenInputs, inputsFor, warn } from './find-action.ts';
 import { runJavaScript } from './javascript.ts';
@@ -10,8 +11,8 @@ import { runJavaScript } from './javascript.ts';
 /** GitHub's limit. */
 const MAX_DEPTH = 9;
 
-/** Runs a step that has `uses`. */
-export async function runAction(active: ActiveStep, uses: string): Promise<Failure | undefined> {
+export async function runAction(active: ActiveUse): Promise<Failure | undefined> {
+  const { uses } = active.step;
   const builtIn = builtInFor(uses);
   if (builtIn) return builtIn(active);
   const action = await findAction(active.list, uses, active.progress.signal);
@@ -24,16 +25,17 @@ export async function runAction(active: ActiveStep, uses: string): Promise<Failu
     if (!declared.has(name))
       warn(active, `${uses} has no input "${name}".${didYouMean(name, declared.keys())}`);
   }
-  return action.runs.steps ? runComposite(active, action) : runJavaScript(active, action);
+  return action.steps ? runComposite(active, action) : runJavaScript(active, action);
 }
 
-async function runComposite(active: ActiveStep, action: Action): Promise<Failure | undefined> {
+async function runComposite(active: ActiveUse, action: Action): Promise<Failure | undefined> {
   const depth = (active.list.action?.depth ?? 0) + 1;
   if (depth > MAX_DEPTH) return { message: `composite actions nest deeper than ${MAX_DEPTH} levels` };
   const list: StepList = {
     attempt: active.list.attempt,
     signal: active.progress.signal,
     results: {},
+    background: [],
     outerEnv: active.env,
     action: {
       user: active,
@@ -43,7 +45,7 @@ async function runComposite(active: ActiveStep, action: Action): Promise<Failure
       depth,
     },
   };
-  await runSteps(list, action.runs.steps ?? []);
+  await runSteps(list, action.steps ?? []);
   const values = Object.entries(action.outputs ?? {}).map(
     ([name, output]) => [name, output?.value ?? ''] as const,
   );

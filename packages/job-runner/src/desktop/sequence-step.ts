@@ -5,10 +5,11 @@ import { givenInputs } from '../actions/find-action.ts';
 import type { Variables } from '@terminator-kit/job-model';
 import { ownCommand } from '../launch/bin-directory.ts';
 import { firstLine } from '../report/plain-lines.ts';
-import { resolveDirectory } from '../steps/resolve-step.ts';
+import { workingDirectory } from '../steps/working-directory.ts';
 import { runProcess } from '../steps/run-process.ts';
 import { processEnvironment } from '../steps/step-environment.ts';
-import type { ActiveStep, Failure } from '../steps/step-types.ts';
+import type { Failure } from '../steps/step-types.ts';
+import type { ActiveUse } from '../actions/action-use.ts';
 import { describeEvidence, type SequenceFailure } from './evidence.ts';
 import { keepSequenceRun } from './sequence-runs.ts';
 
@@ -30,7 +31,7 @@ interface Printed {
 }
 
 /** `uses: terminator/run`. The sequence runs in a process of its own, which keeps displays apart. */
-export async function runSequenceStep(active: ActiveStep): Promise<Failure | undefined> {
+export async function runSequenceStep(active: ActiveUse): Promise<Failure | undefined> {
   const { list, label, exports } = active;
   const { session, frame } = list.attempt;
   const settings = givenInputs(active);
@@ -75,10 +76,10 @@ function faultIn(settings: Partial<Variables>): string | undefined {
 }
 
 async function runSequence(
-  active: ActiveStep,
+  active: ActiveUse,
   { sequence = '', inputs, display }: Partial<Variables>,
 ): Promise<{ exitCode: number; printed: Printed | undefined }> {
-  const { step, scope, list, directory, progress } = active;
+  const { scope, directory, progress } = active;
   const [inputsFile, recordFile] = [join(directory, 'inputs.json'), join(directory, 'record.json')];
   // Inputs may be secrets, and other users can read a command line.
   writeFileSync(inputsFile, inputs || '{}', PRIVATE_FILE);
@@ -91,7 +92,7 @@ async function runSequence(
   const stdout = openSync(recordFile, 'w', PRIVATE_FILE.mode);
   const exitCode = await runProcess(active, {
     argv: [ownCommand()[0], entryPath('terminator'), 'mcp', 'run', ...flags, where, '--', sequence.trim()],
-    cwd: resolveDirectory(list.attempt.frame, step, scope, list.action !== undefined),
+    cwd: workingDirectory(active, scope),
     env: processEnvironment(active, {}),
     stdout,
   }).finally(() => closeSync(stdout));

@@ -3,12 +3,12 @@ import {
   callFaults,
   expandMap,
   MAX_CALL_DEPTH,
-  requireWorkflow,
   resolveInputs,
   resolveMap,
   type Variables,
 } from '@terminator-kit/job-model';
 import { type Call, type JobPlace, jobScope } from '../run/frames.ts';
+import { requireWorkflow } from '../workflow-files.ts';
 
 /** Loads the workflow that a job calls, from the repository at `root`, and binds its inputs and secrets. */
 export function openCall(place: JobPlace, root: string, path: string): Call {

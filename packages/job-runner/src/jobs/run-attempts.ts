@@ -1,9 +1,10 @@
 import { AutomationError, describeError } from '@terminator-kit/core';
 import { mkdirSync } from 'node:fs';
 import { expandMap, resolvePositive, type Variables } from '@terminator-kit/job-model';
+import { STEP_KINDS } from '../kinds/index.ts';
 import { listScope } from '../steps/list-scope.ts';
 import { runSteps } from '../steps/run-steps.ts';
-import type { Attempt, Failure, StepList } from '../steps/step-types.ts';
+import { type Attempt, type Failure, kindOf, type StepList } from '../steps/step-types.ts';
 import { type JobFrame, type JobPlace, openFrame, PASSING, scopeOf } from '../run/frames.ts';
 import { describeFailure, type Outcome, outcomeOf } from './outcome.ts';
 import type { Session } from '../run/session.ts';
@@ -64,8 +65,8 @@ async function runAttempt(
     call.workflow.policy.defaultJobMinutes;
   const limit = new TimeLimit(minutes, outer);
   const { signal } = limit;
-  const attempt: Attempt = { ...start, limit, requests: [], afterwards: [] };
-  const list: StepList = { attempt, signal, results: {} };
+  const attempt: Attempt = { ...start, kinds: STEP_KINDS, limit, requests: [], afterwards: [] };
+  const list: StepList = { attempt, signal, results: {}, background: [] };
   let cutStep: string | undefined;
   const noteCut = (): void => void (cutStep = attempt.latestStep);
   signal.addEventListener('abort', noteCut);
@@ -98,8 +99,10 @@ async function runAttempt(
 async function runAllSteps(list: StepList): Promise<void> {
   const { session, frame, afterwards } = list.attempt;
   const { steps } = frame.job;
-  if (steps.some(({ uses }) => uses))
-    await (await import('../actions/javascript.ts')).runPreScripts(list, steps);
+  for (const [index, step] of steps.entries()) {
+    const failure = await kindOf(list.attempt, step).prepare?.(list, step, { index, total: steps.length });
+    list.failure ??= failure;
+  }
   await runSteps(list, steps);
   for (let task; (task = afterwards.pop());) {
     if (list.signal.aborted) list.cleanUp ??= session.orCleanUp(list.signal);

@@ -14,7 +14,7 @@ import {
 } from '@terminator-kit/job-model';
 import { type Context, githubContext, runnerContext } from '../github/contexts.ts';
 import { decisionInstructions } from '../repair/prompts.ts';
-import type { Launch } from './setting.ts';
+import type { Launch, Setting } from './setting.ts';
 
 /** The launched workflow, or one that a job called. */
 export interface Call {

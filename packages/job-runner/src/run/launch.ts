@@ -7,13 +7,13 @@ import {
   type Job,
   orderJobs,
   own,
-  requireWorkflow,
   resolveInputs,
   selectRunner,
   type Workflow,
 } from '@terminator-kit/job-model';
 import { defaultEvent, readPayload } from '../github/event.ts';
 import { Masker } from '../report/masker.ts';
+import { requireWorkflow } from '../workflow-files.ts';
 import type { RunOptions } from './options.ts';
 import { checkVersion, type SavedRun, type Settings } from './saved-run.ts';
 import { gatherSecrets, missingSecrets, withSecrets } from './secrets.ts';

@@ -44,7 +44,7 @@ export async function runWorkflow(options: RunOptions): Promise<RunResult> {
   const launchCommand = options.skipLaunch || options.recover ? undefined : workflow.file['launch-command'];
   if (options.dryRun || launchCommand) for (const warning of launch.warnings) say('warning', warning);
   if (options.dryRun) {
-    say('info', (await import('./dry-run.ts')).describePlan(setting, saved));
+    say('info', await (await import('./dry-run.ts')).describePlan(setting, saved));
     const needsDocker = launch.jobs.some((job) => job.container || job.services);
     return { exitCode: needsDocker ? 1 : 0, outcome: 'dry-run', jobs: [] };
   }

@@ -1,62 +1,47 @@
-import { type Step, toList } from '@terminator-kit/job-model';
+import type { Step, StepCheck } from '@terminator-kit/job-model';
 import { allFinished } from '../run/slots.ts';
-import type { ActiveStep, Failure, StepList } from './step-types.ts';
+import { runStep } from './run-step.ts';
+import type { BackgroundTask, Failure, StepList, StepPlace } from './step-types.ts';
 
-interface Task {
-  id: string | undefined;
-  cancel: AbortController;
-  ended: Promise<Failure | undefined>;
-  /** Makes its result and what it exported visible to later steps. */
-  publish?: () => void;
+export function startInBackground(outer: StepList, step: Step, place: StepPlace): void {
+  const { id } = step;
+  const cancel = new AbortController();
+  const held: (() => void)[] = [];
+  const results = { ...outer.results };
+  const signal = AbortSignal.any([outer.signal, cancel.signal]);
+  const ended = runStep({ ...outer, results, signal, held }, step, { ...place, cancel: cancel.signal });
+  // Its error surfaces when it is collected.
+  ended.catch(() => undefined);
+  const publish = (): void => {
+    if (id !== undefined && results[id]) outer.results[id] = results[id];
+    for (const apply of held) apply();
+  };
+  outer.background.push({ id, cancel, ended, publish });
 }
 
-/** The `background` steps of one list, and the `wait`, `wait-all` and `cancel` steps that collect them. */
-export class BackgroundSteps {
-  readonly #list: StepList;
-  readonly #tasks: Task[] = [];
+export function tasksNamed({ background }: StepList, ids: string[]): BackgroundTask[] {
+  const wanted = ids.map((id) => id.toLowerCase());
+  return background.filter(({ id }) => id !== undefined && wanted.includes(id.toLowerCase()));
+}
 
-  constructor(list: StepList) {
-    this.#list = list;
-  }
+export function uncollectedTasks({ background }: StepList): BackgroundTask[] {
+  return background.filter(({ publish }) => publish);
+}
 
-  start({ id }: Step, run: (list: StepList, cancel: AbortSignal) => Promise<Failure | undefined>): void {
-    const outer = this.#list;
-    const cancel = new AbortController();
-    const held: (() => void)[] = [];
-    const results = { ...outer.results };
-    const signal = AbortSignal.any([outer.signal, cancel.signal]);
-    const ended = run({ ...outer, results, signal, held }, cancel.signal);
-    // Its error surfaces when it is collected.
-    ended.catch(() => undefined);
-    const publish = (): void => {
-      if (id !== undefined && results[id]) outer.results[id] = results[id];
-      for (const apply of held) apply();
-    };
-    this.#tasks.push({ id, cancel, ended, publish });
+/** Waits for the tasks, shows their results to later steps, and gives the first failure. */
+export async function collect(tasks: BackgroundTask[]): Promise<Failure | undefined> {
+  const failures = await allFinished(tasks.map(({ ended }) => ended));
+  for (const task of tasks) {
+    task.publish?.();
+    task.publish = undefined;
   }
+  return failures.find(Boolean);
+}
 
-  async control({ step }: ActiveStep): Promise<Failure | undefined> {
-    const ids = toList(step.cancel ?? step.wait).map((id) => id.toLowerCase());
-    const tasks = this.#tasks.filter(({ id, publish }) =>
-      step['wait-all'] === undefined ? ids.includes(id?.toLowerCase() ?? '') : publish,
-    );
-    if (step.cancel === undefined) return this.#collect(tasks);
-    for (const { cancel } of tasks) cancel.abort();
-    await this.#collect(tasks);
-    return undefined;
-  }
-
-  /** Waits for those still running. Any that failed fails the job, whether or not a step waited for it. */
-  finish(): Promise<Failure | undefined> {
-    return this.#collect(this.#tasks);
-  }
-
-  async #collect(tasks: Task[]): Promise<Failure | undefined> {
-    const failures = await allFinished(tasks.map(({ ended }) => ended));
-    for (const task of tasks) {
-      task.publish?.();
-      task.publish = undefined;
-    }
-    return failures.find(Boolean);
-  }
+/** Checks a step that collects the background steps with these ids, and so must take its own turn. */
+export function checkCollector({ background }: Step, key: string, ids: string[], check: StepCheck): void {
+  if (check.inGroup) check.refuse(`is in a parallel group, where ${key} is not allowed`);
+  if (background) check.refuse(`cannot have both ${key} and background`);
+  for (const id of ids.filter((target) => !check.isEarlierBackgroundStep(target)))
+    check.error('unknown-step', [], `No earlier background step of "${check.jobId}" has the id "${id}".`);
 }

@@ -1,5 +1,5 @@
 import { faultOf, type OwedFile } from '../decisions/owed-files.ts';
-import type { ActiveStep, Failure } from './step-types.ts';
+import type { ActiveStep, Failure, StepBody } from './step-types.ts';
 
 /** Call before the step, and `check` after it. */
 export async function expectArtifacts({
@@ -15,4 +15,12 @@ export async function expectArtifacts({
     return faults.length > 0 ? { message: faults.join('; ') } : undefined;
   };
   return { owed, check };
+}
+
+/** Makes a body fail when it leaves one of the step's `artifacts` unwritten. */
+export function owingArtifacts<Own extends object>(body: StepBody<Own>): StepBody<Own> {
+  return async (active) => {
+    const { check } = await expectArtifacts(active);
+    return (await body(active)) ?? check();
+  };
 }

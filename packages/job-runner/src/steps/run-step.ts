@@ -1,30 +1,32 @@
 import { describeError } from '@terminator-kit/core';
-import {
-  conditionHolds,
-  expand,
-  expandMap,
-  resolveFlag,
-  type Step,
-  stepLabel,
-} from '@terminator-kit/job-model';
+import { conditionHolds, expand, expandMap, resolveFlag, type Step } from '@terminator-kit/job-model';
 import { type Exports, stepFilePaths } from '../github/step-files.ts';
 import { firstLine } from '../report/plain-lines.ts';
 import { listScope } from './list-scope.ts';
 import { stepVariables } from './step-environment.ts';
-import type { ActiveStep, Failure, StepBody, StepList, StepOutcome, StepPlace } from './step-types.ts';
+import {
+  type ActiveStep,
+  type Failure,
+  kindOf,
+  type StepBody,
+  type StepList,
+  type StepOutcome,
+  type StepPlace,
+} from './step-types.ts';
 import { standsAlone, supervise } from './supervise.ts';
 
 /**
  * Applies what every kind of step has in common: `if`, `env`, the timeout, `continue-on-error`, the files that
- * it reports through, and repair requests. Gives the failure that its list must take on.
+ * it reports through, and repair requests. Gives the failure that its list must take on. `body` stands in for its kind's.
  */
-export async function runStep(
+export async function runStep<Own extends object>(
   list: StepList,
-  step: Step,
+  step: Step<Own>,
   place: StepPlace,
-  body: StepBody,
+  body?: StepBody<Own>,
 ): Promise<Failure | undefined> {
   const { session, frame } = list.attempt;
+  const kind = kindOf(list.attempt, step);
   if (standsAlone(list, place)) await list.attempt.limit.excluding(session.pauseIfRequested());
   const label = labelOf(list, step, place);
   const directory = session.newScratchPath('step');
@@ -50,14 +52,18 @@ export async function runStep(
   let failure: Failure | undefined;
   let tolerated = false;
   try {
-    const github = { ...stepFilePaths(directory), action: actionName(step, place) };
+    const action =
+      step.id ?? kind.contextName?.(step) ?? (place.index === 0 ? '__run' : `__run_${place.index + 1}`);
+    const github = { ...stepFilePaths(directory), action };
     const variables = stepVariables(frame.label, label, directory);
     const env = { ...list.outerEnv, ...expandMap(step.env, listScope(list, variables, github), 'env') };
     const scope = listScope(list, { ...env, ...variables }, github);
-    const isDue = !signal.aborted && conditionHolds(step.if, scope);
-    if (!isDue || (step.uses !== undefined && session.omits(step.uses))) {
+    const condition = step.if === undefined ? kind.defaultCondition?.(step) : step.if;
+    const isDue = !signal.aborted && conditionHolds(condition, scope);
+    const omission = isDue ? kind.omission?.(step, session) : undefined;
+    if (!isDue || omission) {
       conclude('skipped');
-      report({ status: 'skipped', reason: isDue ? 'left out by --skip-uses' : undefined });
+      report({ status: 'skipped', reason: omission });
       return undefined;
     }
     list.attempt.latestStep = label;
@@ -67,7 +73,7 @@ export async function runStep(
     failure = await supervise(
       { list, step, place, label, directory, env, scope, exports, report, requests: [] },
       signal,
-      body,
+      (active) => (body ?? kind.run)({ ...active, step }),
     );
   } catch (error) {
     failure = { message: describeError(error) };
@@ -88,7 +94,7 @@ export async function runStep(
 }
 
 function labelOf(list: StepList, step: Step, place: StepPlace): string {
-  let label = stepLabel(step, place.index);
+  let { label } = step;
   try {
     if (label.includes('${{')) label = expand(label, listScope(list));
   } catch {
@@ -96,10 +102,4 @@ function labelOf(list: StepList, step: Step, place: StepPlace): string {
   }
   const outer = list.action?.user.label ?? (step.name === undefined ? place.group : undefined);
   return [outer, firstLine(label.trim())].filter(Boolean).join(' › ');
-}
-
-function actionName({ id, uses }: Step, { index }: StepPlace): string {
-  if (id !== undefined) return id;
-  if (uses === undefined) return index === 0 ? '__run' : `__run_${index + 1}`;
-  return /^[.$]/.test(uses) ? '__self' : `__${uses.replace(/@.*/, '').replace(/\W/g, '_')}`;
 }

@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import type { Variables } from '@terminator-kit/job-model';
 import { type Context, contextVariables } from '../github/contexts.ts';
 import { inputVariables } from '../run/frames.ts';
-import type { ActiveStep } from './step-types.ts';
+import { type ActiveStep, kindOf } from './step-types.ts';
 
 export const statusFile = (directory: string): string => join(directory, 'status');
 export const decisionFile = (directory: string): string => join(directory, 'decision.json');
@@ -32,8 +32,7 @@ export function processEnvironment(active: ActiveStep, extra: Variables): Variab
     ...launch.env,
     ...contextVariables('GITHUB', contexts.github as Context),
     ...contextVariables('RUNNER', frame.runner),
-    // An action would take the workflow's inputs for its own.
-    ...(active.step.uses === undefined &&
+    ...(!kindOf(active.list.attempt, active.step).hasOwnInputs &&
       !active.list.action &&
       unlessDeclared(inputVariables(frame.call), active)),
     ...frame.variables,

@@ -1,5 +1,5 @@
 import type { Progress } from '@terminator-kit/core';
-import type { Scope, Step, Variables } from '@terminator-kit/job-model';
+import type { Scope, Step, StepSyntax, Variables } from '@terminator-kit/job-model';
 import type { Context } from '../github/contexts.ts';
 import type { Exports } from '../github/step-files.ts';
 import type { FixRequest } from '../repair/machine.ts';
@@ -28,6 +28,8 @@ export interface Failure {
 export interface Attempt {
   session: Session;
   frame: JobFrame;
+  /** Handed down, since the kinds that hold other steps cannot import the table that they are in. */
+  kinds: StepKinds;
   limit: TimeLimit;
   requests: FixRequest[];
   /** Run after the job's own steps, last first. */
@@ -40,6 +42,14 @@ export interface Attempt {
 
 export type StepOutcome = 'success' | 'failure' | 'cancelled' | 'skipped';
 
+export interface BackgroundTask {
+  id: string | undefined;
+  cancel: AbortController;
+  ended: Promise<Failure | undefined>;
+  /** Until it is collected: makes its result and what it exported visible to later steps. */
+  publish?: () => void;
+}
+
 /** The steps of a job, or of one use of a composite action. */
 export interface StepList {
   attempt: Attempt;
@@ -48,6 +58,7 @@ export interface StepList {
   cleanUp?: AbortSignal;
   results: Record<string, { outputs: Variables; outcome: StepOutcome; conclusion: StepOutcome }>;
   failure?: Failure;
+  background: BackgroundTask[];
   /** The `env` of the group or the action's step that these steps are in. */
   outerEnv?: Variables;
   /** For a background step: its exports, which wait here until a step collects it. */
@@ -75,9 +86,9 @@ export interface StepPlace {
 }
 
 /** A step whose condition held. */
-export interface ActiveStep {
+export interface ActiveStep<Own extends object = object> {
   list: StepList;
-  step: Step;
+  step: Step<Own>;
   place: StepPlace;
   label: string;
   /** Holds its script and the files that it reports through. */
@@ -93,5 +104,37 @@ export interface ActiveStep {
   report(transition: Pick<Transition, 'status' | 'reason' | 'ref' | 'durationMs'>): void;
 }
 
-/** What a kind of step does. It gives the reason when it failed. */
-export type StepBody = (active: ActiveStep) => Promise<Failure | undefined>;
+/** What a step does. It gives the reason when it failed. */
+export type StepBody<Own extends object = object> = (active: ActiveStep<Own>) => Promise<Failure | undefined>;
+
+/** What a kind can see in a dry run. */
+export interface PlanView {
+  frame: JobFrame;
+  kinds: StepKinds;
+  describeSteps(steps: readonly Step[]): Promise<string[]>;
+}
+
+/** Everything about one kind of step. `Own` is what it reads from the file. */
+export interface StepKind<Own extends object = object> extends StepSyntax<Own> {
+  /** The lines under the step's label in a dry run. */
+  describe(step: Step<Own>, plan: PlanView): string[] | Promise<string[]>;
+  /** Shown beside that label. */
+  note?: string;
+  /** Runs before the job's first step, for each step that is not a member of another. */
+  prepare?(list: StepList, step: Step<Own>, place: StepPlace): Promise<Failure | undefined>;
+  /** For a step with no `if`, in place of `success()`. */
+  defaultCondition?(step: Step<Own>): string | undefined;
+  /** Why a step whose condition held is skipped all the same. */
+  omission?(step: Step<Own>, session: Session): string | undefined;
+  /** `github.action`, for a step with no id. */
+  contextName?(step: Step<Own>): string;
+  /** Its process would take the workflow's `INPUT_*` for its own, so it gets none of them. */
+  hasOwnInputs?: boolean;
+  run(active: ActiveStep<Own>): Promise<Failure | undefined>;
+}
+
+export type StepKinds = Readonly<Record<string, StepKind>>;
+
+export function kindOf({ kinds }: { kinds: StepKinds }, step: Step): StepKind {
+  return kinds[step.kind] as StepKind;
+}

@@ -1,8 +1,10 @@
-export { diagnoseWorkflow, readWorkflowCatalog, summarizeWorkflow } from '@terminator-kit/job-model';
+export { readWorkflowCatalog } from '@terminator-kit/job-model';
 export {
+  diagnoseWorkflow,
   gateStepDecision,
   readStepDecision,
   type StepExecutor,
+  summarizeWorkflow,
   WORKFLOW_DECISION_FILE_ENV,
   WORKFLOW_DECISION_STEERING_ENV,
   WORKFLOW_DECISION_STEERING_HOST,

@@ -4,14 +4,15 @@ import { dirname, join, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { absolutePattern, matchFiles, matchFolders, own, patternLines } from '@terminator-kit/job-model';
 import type { ActiveStep, Failure } from '../../steps/step-types.ts';
+import type { ActiveUse } from '../action-use.ts';
 import { givenInputs, warn } from '../find-action.ts';
 
 const isTrue = (input: string | undefined): boolean => input?.trim().toLowerCase() === 'true';
-const storeOf = ({ list }: ActiveStep): string => join(list.attempt.frame.setting.directory, 'artifacts');
+const storeOf = ({ list }: ActiveUse): string => join(list.attempt.frame.setting.directory, 'artifacts');
 /** A commit or a branch counts as the newest release. */
-const majorOf = ({ step }: ActiveStep): number => Number(/@v(\d+)/.exec(step.uses ?? '')?.[1] ?? Infinity);
+const majorOf = ({ step }: ActiveUse): number => Number(/@v(\d+)/.exec(step.uses)?.[1] ?? Infinity);
 
-export async function uploadArtifact(active: ActiveStep): Promise<Failure | undefined> {
+export async function uploadArtifact(active: ActiveUse): Promise<Failure | undefined> {
   const { session, frame } = active.list.attempt;
   const inputs = givenInputs(active);
   const name = inputs.name?.trim() || 'artifact';
@@ -53,7 +54,7 @@ export async function uploadArtifact(active: ActiveStep): Promise<Failure | unde
   return undefined;
 }
 
-export async function downloadArtifact(active: ActiveStep): Promise<Failure | undefined> {
+export async function downloadArtifact(active: ActiveUse): Promise<Failure | undefined> {
   const { session, frame } = active.list.attempt;
   const inputs = givenInputs(active);
   const { name, pattern, path = '', 'run-id': runId, 'artifact-ids': idList } = inputs;
@@ -103,7 +104,7 @@ function commonFolder(paths: string[]): string {
 }
 
 /** Only contents are copied: GitHub's artifacts lose their permissions, and a file that exists keeps its own. */
-async function copyFiles({ progress }: ActiveStep, files: string[], from: string, to: string): Promise<void> {
+async function copyFiles({ progress }: ActiveUse, files: string[], from: string, to: string): Promise<void> {
   for (const file of files) {
     const copy = join(to, relative(from, file));
     mkdirSync(dirname(copy), { recursive: true });

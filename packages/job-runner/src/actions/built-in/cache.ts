@@ -1,8 +1,9 @@
-import type { ActiveStep, Failure } from '../../steps/step-types.ts';
+import type { Failure } from '../../steps/step-types.ts';
+import type { ActiveUse } from '../action-use.ts';
 import { givenInputs } from '../find-action.ts';
 
 /** Nothing is saved or restored. On a miss, GitHub leaves `cache-hit` empty. */
-export async function missCache(active: ActiveStep): Promise<Failure | undefined> {
+export async function missCache(active: ActiveUse): Promise<Failure | undefined> {
   const { key = '', 'fail-on-cache-miss': isNeeded } = givenInputs(active);
   active.exports.outputs['cache-primary-key'] = key;
   if (isNeeded?.toLowerCase() === 'true')

@@ -3,13 +3,14 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { skipHint, toText } from '@terminator-kit/job-model';
 import { serverUrl } from '../../github/contexts.ts';
-import type { ActiveStep, Failure } from '../../steps/step-types.ts';
+import type { Failure } from '../../steps/step-types.ts';
+import type { ActiveUse } from '../action-use.ts';
 import { Git } from '@terminator-kit/workspace';
 import { fetchInto } from '../fetch-repository.ts';
 import { givenInputs, warn } from '../find-action.ts';
 
 /** The workspace already is the checkout, and is never changed. Only a `path` of its own gets a copy. */
-export async function checkOut(active: ActiveStep): Promise<Failure | undefined> {
+export async function checkOut(active: ActiveUse): Promise<Failure | undefined> {
   const { frame } = active.list.attempt;
   const { checkout } = frame.setting;
   const { repository = '', ref = '', path = '', 'fetch-depth': depth } = givenInputs(active);
@@ -25,7 +26,7 @@ export async function checkOut(active: ActiveStep): Promise<Failure | undefined>
     if (isCurrent) return void active.output.print(`Using ${checkout.path} as it is.\n`);
     const wanted = [!isOwn && repository, ref].filter(Boolean).join('@');
     return {
-      message: `it asks for ${wanted}, which is not what ${checkout.path} has checked out, and that is never changed\n${skipHint(active.step.uses ?? '')}`,
+      message: `it asks for ${wanted}, which is not what ${checkout.path} has checked out, and that is never changed\n${skipHint(active.step.uses)}`,
     };
   }
   if (!target.startsWith(checkout.path + sep))
@@ -57,7 +58,7 @@ export async function checkOut(active: ActiveStep): Promise<Failure | undefined>
 }
 
 /** The checkout stands for the commit of the event, under any name that the event gives it. */
-async function namesCurrentCommit({ list }: ActiveStep, ref: string): Promise<boolean> {
+async function namesCurrentCommit({ list }: ActiveUse, ref: string): Promise<boolean> {
   const { github, setting } = list.attempt.frame;
   const { pull_request: pull } = github.event as { pull_request?: { head?: { sha?: string } } };
   if (['', github.ref, github.ref_name, github.head_ref, pull?.head?.sha].includes(ref)) return true;

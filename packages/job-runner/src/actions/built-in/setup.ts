@@ -6,7 +6,8 @@ import validRange from 'semver/ranges/valid.js';
 import { patternLines } from '@terminator-kit/job-model';
 import { runProgram } from '@terminator-kit/process';
 import { processEnvironment } from '../../steps/step-environment.ts';
-import type { ActiveStep, Failure } from '../../steps/step-types.ts';
+import type { Failure } from '../../steps/step-types.ts';
+import type { ActiveUse } from '../action-use.ts';
 import { givenInputs, warn } from '../find-action.ts';
 
 /** Command lines that print a tool's version, where `<tool> --version` does not. The first that works is used. */
@@ -30,8 +31,8 @@ const VERSION_PLACES: Record<string, (tool: string) => RegExp> = {
 };
 
 /** Stands in for `actions/setup-<tool>`: it installs nothing, and checks the tool that the host has. */
-export async function useHostTool(active: ActiveStep): Promise<Failure | undefined> {
-  const tool = /setup-([\w-]+)/.exec(active.step.uses?.toLowerCase() ?? '')?.[1] ?? '';
+export async function useHostTool(active: ActiveUse): Promise<Failure | undefined> {
+  const tool = /setup-([\w-]+)/.exec(active.step.uses.toLowerCase())?.[1] ?? '';
   const found = await probe(active, tool);
   if (!found) return { message: `${tool} is not on this host's PATH, and no tool is installed for a run` };
   // Java 8 calls itself 1.8.
@@ -64,7 +65,7 @@ export async function useHostTool(active: ActiveStep): Promise<Failure | undefin
 }
 
 async function probe(
-  active: ActiveStep,
+  active: ActiveUse,
   tool: string,
 ): Promise<{ program: string; printed: string } | undefined> {
   const { checkout } = active.list.attempt.frame.setting;
@@ -82,7 +83,7 @@ async function probe(
   return undefined;
 }
 
-function wantedVersions(active: ActiveStep, tool: string): string[] {
+function wantedVersions(active: ActiveUse, tool: string): string[] {
   const { [`${tool}-version`]: version, [`${tool}-version-file`]: file } = givenInputs(active);
   if (version || !file) return patternLines([version ?? '']);
   const text = readTextFile(resolve(active.list.attempt.frame.setting.checkout.path, file));

@@ -4,14 +4,15 @@ import { createStepDecision, readStepDecision } from '../../decisions/decision-f
 import { expand, type Scope } from '@terminator-kit/job-model';
 import { expectArtifacts } from '../../steps/expect-artifacts.ts';
 import type { StepRequest } from '../../steps/host-executor.ts';
-import { resolveCommand, resolveDirectory, resolveRunConfig } from '../../steps/resolve-step.ts';
 import { awaitHost, LAST_WORDS_MS, runOnTerminal, runProcess } from '../../steps/run-process.ts';
 import { launchScript } from '../../steps/shell.ts';
 import { decisionFile, processEnvironment } from '../../steps/step-environment.ts';
 import type { ActiveStep, Failure } from '../../steps/step-types.ts';
+import { workingDirectory } from '../../steps/working-directory.ts';
+import { type Command, resolveCommand, resolveRunConfig } from './resolve-command.ts';
 
 /** Runs a `customRun`, `interactiveRun` or `run` step, and judges it. */
-export async function runCommandStep(active: ActiveStep): Promise<Failure | undefined> {
+export async function runCommandStep(active: ActiveStep<Command>): Promise<Failure | undefined> {
   const { list, label, directory, place } = active;
   const { session, frame } = list.attempt;
   const { id } = frame.job;
@@ -45,7 +46,7 @@ export async function runCommandStep(active: ActiveStep): Promise<Failure | unde
 }
 
 async function execute(
-  active: ActiveStep,
+  active: ActiveStep<Command>,
   expectDecision: (required: boolean) => void,
 ): Promise<{ exitCode: number; required?: boolean }> {
   const { step, list, progress } = active;
@@ -89,7 +90,7 @@ async function execute(
   };
 }
 
-function describe(active: ActiveStep, custom: boolean): { request: StepRequest; scope: Scope } {
+function describe(active: ActiveStep<Command>, custom: boolean): { request: StepRequest; scope: Scope } {
   const { step, list, label } = active;
   const { frame } = list.attempt;
   const runConfig = resolveRunConfig(frame, step, active.scope, custom);
@@ -103,6 +104,6 @@ function describe(active: ActiveStep, custom: boolean): { request: StepRequest; 
       env: { ...(contexts.env as object), ...variables },
     },
   };
-  const cwd = resolveDirectory(frame, step, scope, list.action !== undefined);
+  const cwd = workingDirectory(active, scope);
   return { scope, request: { cwd, env: processEnvironment(active, variables), stepName: label, runConfig } };
 }
