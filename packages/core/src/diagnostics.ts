@@ -1,5 +1,8 @@
 import { AutomationError } from './errors.ts';
 
+/** Keys and indexes that lead from a document's root to a value. */
+export type DataPath = readonly (string | number)[];
+
 /** Lines and columns count from one. */
 export interface Position {
   file: string;

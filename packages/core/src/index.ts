@@ -3,6 +3,7 @@ export { characterStart, headOf, shorten, tailOf, wholeCharacters } from './file
 export { replaceFile } from './files/replace-file.ts';
 export { maskCutSecrets } from './secrets/cut-secrets.ts';
 export {
+  type DataPath,
   type Diagnostic,
   formatDiagnostic,
   formatPosition,
@@ -21,6 +22,7 @@ export {
 } from './errors.ts';
 export { dataDirectory, entryPath, packageRoot, packageVersion } from './locations.ts';
 export { didYouMean, nearestWord } from './nearest.ts';
+export { UserPattern } from './patterns/user-pattern.ts';
 export { type Limit, Progress } from './progress.ts';
 export { roundedKey } from './rounded-number.ts';
 export {
@@ -63,8 +65,8 @@ export { convertToSchema, prepareArguments, type PreparedArguments } from './too
 export type { CallOptions, ToolConnection } from './tools/tool-connection.ts';
 export { ToolRegistry } from './tools/tool-registry.ts';
 export { allWithTraits, type ArgumentTraits, traitsOf, withTraits } from './tools/argument-traits.ts';
-export { type DataPath, parseYaml, type YamlSource } from './files/yaml-source.ts';
-export { toYaml } from './files/yaml-text.ts';
+export { parseYaml, type YamlSource } from './files/yaml-source.ts';
+export { toYaml } from './files/to-yaml.ts';
 export {
   namesIn,
   PRIVATE_FILE,

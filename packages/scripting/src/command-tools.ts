@@ -49,7 +49,7 @@ const commandFields = {
   },
   working_directory: withTraits({ kind: 'path' }, { type: 'string' }),
   env: withTraits(
-    { variables: 'whole' },
+    { variables: 'whole', holdsText: ({ engine }) => !engine },
     { type: 'object', description: "A shell's environment variables, or additions to a script's `env`." },
   ),
   include_logs: withTraits({ transient: true }, { type: 'boolean', default: true }),

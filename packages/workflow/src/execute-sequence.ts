@@ -62,6 +62,7 @@ async function executeSequence(
     registry,
     readOnly: options.readOnly ?? false,
     selectors: enclosing?.selectors,
+    typedInputs: outer?.handedOn,
     progress: call.progress,
     directory: call.directory,
     secrets: call.run.use(createSecrets),
@@ -74,6 +75,7 @@ async function executeSequence(
     : enclosing?.scriptsBasePath;
   const inherited = enclosing && {
     defaults: { ...enclosing.variables, ...values.defaults },
+    typed: { ...enclosing.typed, ...values.typed },
     env: { ...enclosing.env, ...values.env, ...values.inputs },
   };
   const data = new RunData({ ...values, ...inherited }, { scriptsBasePath, nesting });

@@ -134,19 +134,16 @@ test('values come from inputs, then the environment, then defaults', async () =>
   ]);
 });
 
-test('a number that is wanted as text keeps its spelling, and an input that loses digits earns a warning', async () => {
+test('a number that is wanted as text keeps its spelling', async () => {
   const url = writeTemporary(
     'numbers.yml',
     `inputs: { zip: 01234, size: 7 }
 steps:
   - tool_name: run_command
-    arguments: { run: echo $A $B, env: { A: 10.50, B: 12345678901234567890 }, timeout_ms: 0x7fff }`,
+    arguments: { run: 'echo $A $B \${{ zip }}', env: { A: 10.50, B: 12345678901234567890 }, timeout_ms: 0x7fff }`,
   );
   const { record } = await execute({ url });
-  expect([record.env.stdout, record.warnings]).toEqual([
-    '10.50 12345678901234567890\n',
-    [expect.stringContaining('01234 is read as the number 1234')],
-  ]);
+  expect([record.env.stdout, record.warnings]).toEqual(['10.50 12345678901234567890 01234\n', undefined]);
 });
 
 test('an input that looks like a slip for a variable with a default earns a warning', async () => {

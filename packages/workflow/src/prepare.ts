@@ -10,7 +10,7 @@ import {
 import { Checker } from './plan/checker.ts';
 import type { Plan } from './plan/plan.ts';
 import { type PlanOptions, readPlan } from './plan/read-plan.ts';
-import { loadSource, type SequenceSource } from './plan/source.ts';
+import { loadSource, type SequenceSource, withInputSpellings } from './plan/source.ts';
 import { defaultedVariables, unusedInputs } from './plan/unused-inputs.ts';
 import { checkValues, defaultValues, secretValues } from './plan/variables.ts';
 import type { StartingValues } from './run/run-data.ts';
@@ -23,6 +23,8 @@ export interface PrepareOptions extends PlanOptions {
   /** What a relative `url` starts from. */
   directory?: string;
   secrets?: Secrets;
+  /** The call's inputs as an enclosing sequence spelt them. */
+  typedInputs?: unknown;
   /** The inputs come later, row by row, so their absence is no problem yet. */
   inputsPending?: boolean;
 }
@@ -43,7 +45,10 @@ export async function prepareSequence(
   options: PrepareOptions,
 ): Promise<PreparedSequence> {
   const { secrets = new Secrets() } = options;
-  const source = await loadSource(args, options.progress, options.directory);
+  const source = withInputSpellings(
+    await loadSource(args, options.progress, options.directory),
+    options.typedInputs,
+  );
   const checker = new Checker(source);
   const plan = await readPlan(source.fields, checker, options);
   const { settings, variables } = plan;
@@ -66,7 +71,7 @@ export async function prepareSequence(
   const saved = resumes ? secrets.reveal(readSavedEnv(owner)) : undefined;
   if (resumes && !saved)
     checker.warn(['start_from_step'], 'There is no saved state, so env starts as the inputs.');
-  const called = stated(args.inputs);
+  const called = Object.fromEntries(Object.keys(stated(args.inputs)).map((name) => [name, given[name]]));
   const inputs = { ...given, ...stated(saved?.inputs), ...called };
   const missingSecret = /<secret ([^<> ]+)[^<>]*>/.exec(JSON.stringify({ ...saved, ...called, inputs }))?.[1];
   if (saved && missingSecret && !options.inputsPending)
@@ -88,6 +93,15 @@ export async function prepareSequence(
     inputs,
     selectors: settings.selectors ?? {},
     env: saved ? { ...saved, ...called } : {},
+    typed: {
+      ...Object.fromEntries(
+        [...variables].map(([name, { typedDefault }]) => [
+          name,
+          Object.hasOwn(inputs, name) ? undefined : typedDefault,
+        ]),
+      ),
+      ...plan.typedInputs,
+    },
   };
   return { source, plan, values, owner, schedule, secrets, warnings: diagnostics };
 }

@@ -1,19 +1,20 @@
 import {
   AutomationError,
-  messageOf,
+  decodeText,
+  encodeLike,
   objectSchema,
+  readBytes,
   readTextFile,
+  replaceFile,
   type Tool,
   toolFamily,
+  UserPattern,
   withTraits,
-  writeAtomically,
 } from '@terminator-kit/core';
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { runInNewContext } from 'node:vm';
 import { parseDocument } from './plan/source.ts';
 
-const PATTERN_TIMEOUT_MS = 2000;
 const defineTool = toolFamily<object>();
 
 const exportSequence = defineTool({
@@ -39,29 +40,22 @@ const exportSequence = defineTool({
   async run({ file_path, content, find_pattern, use_regex, create_if_missing }, { directory = '.' }) {
     const path = resolve(directory, file_path);
     const exists = existsSync(path);
-    const before = exists || !create_if_missing ? readTextFile(path) : '';
+    const bytes = exists || !create_if_missing ? readBytes(path) : Buffer.alloc(0);
+    const before = decodeText(bytes, path);
     const separator = before === '' || before.endsWith('\n') ? '' : '\n';
     const replaces = exists && find_pattern !== undefined;
     const after = replaces
       ? replaceIn(before, find_pattern, use_regex, content)
       : before + separator + content;
-    writeAtomically(exists ? realpathSync(path) : path, after, exists ? statSync(path).mode : 0o666);
+    const written = encodeLike(bytes, after);
+    replaceFile(path, written);
     const operation = replaces ? 'find_and_replace' : exists ? 'append' : 'create';
-    return { data: { file_path: path, operation, file_size: Buffer.byteLength(after) } };
+    return { data: { file_path: path, operation, file_size: written.length } };
   },
 });
 
 function replaceIn(text: string, pattern: string, isRegex: boolean, content: string): string {
-  let parts: string[];
-  try {
-    // Under a deadline, because a pattern can backtrack for hours.
-    const marked = `text.replace(new RegExp(pattern, 'g'), '\\0').split('\\0')`;
-    parts = isRegex
-      ? (runInNewContext(marked, { text, pattern }, { timeout: PATTERN_TIMEOUT_MS }) as string[])
-      : text.split(pattern);
-  } catch (error) {
-    throw new AutomationError('InvalidArgument', `find_pattern: ${messageOf(error)}`);
-  }
+  const parts = isRegex ? new UserPattern(pattern).split(text) : text.split(pattern);
   if (parts.length > 1) return parts.join(content);
   throw new AutomationError('NotFound', 'find_pattern does not occur in the file, which was left as it was');
 }

@@ -15,6 +15,8 @@ export interface ArgumentTraits {
    * chance, as 1 is in 127.0.0.1; for the `whole`; or for a selector's quoted `names`.
    */
   variables?: 'words' | 'parts' | 'whole' | 'names';
+  /** It is a map of a program's variables. They are all text if this says so, and else have any type. */
+  holdsText?(args: Record<string, unknown>): boolean;
   /** The reply's field that repeats it, and is masked when it went to a password field. */
   echoedAs?: string;
 }

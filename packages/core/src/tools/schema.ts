@@ -1,5 +1,5 @@
 import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
-import type { DataPath } from '../files/yaml-source.ts';
+import type { DataPath } from '../diagnostics.ts';
 
 /** The part of JSON Schema that tool arguments use. It has no unions: some MCP clients reject them. */
 export interface Schema {

@@ -36,7 +36,7 @@ const scriptFields = {
   ),
   script_file: withTraits({ kind: 'path' }, { type: 'string' }),
   env: withTraits(
-    { variables: 'whole' },
+    { variables: 'whole', holdsText: () => false },
     { type: 'object', description: 'Values for the script, as `env` and by name.' },
   ),
   working_directory: withTraits(

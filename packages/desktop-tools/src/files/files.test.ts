@@ -149,5 +149,6 @@ test('glob_files lists 100 paths and counts the rest', async () => {
 test('grep_files refuses a broken pattern and stops a runaway one', async () => {
   put({ f: `${'a'.repeat(60)}!` });
   await expect(call('grep_files', { pattern: '(' })).rejects.toMatchObject({ code: 'InvalidArgument' });
-  await expect(call('grep_files', { pattern: '^(a+)+$' })).rejects.toMatchObject({ code: 'Timeout' });
+  expect(await call('grep_files', { pattern: '^(a+)+$' })).toBe('No line matches ^(a+)+$');
+  await expect(call('grep_files', { pattern: '^(?=a)(a+)+$' })).rejects.toMatchObject({ code: 'Timeout' });
 });

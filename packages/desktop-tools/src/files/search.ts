@@ -1,21 +1,19 @@
 import {
   AutomationError,
   hasCode,
-  messageOf,
   objectSchema,
   type Progress,
-  systemCode,
+  shorten,
+  UserPattern,
 } from '@terminator-kit/core';
 import { statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { createContext, Script } from 'node:vm';
 import { baseFolder, defineFileTool, folderField, resolvePath } from './places.ts';
 import { linesOf, TextDocument } from './text-document.ts';
 
 const MOST_PATHS = 100;
 const LONGEST_LINE = 500;
-const PATTERN_MS_PER_FILE = 2000;
 
 export const globFiles = defineFileTool({
   name: 'glob_files',
@@ -47,7 +45,7 @@ export const grepFiles = defineFileTool({
     ['pattern'],
   ),
   async run(args, call) {
-    const matchingLines = lineSearch(args.pattern, args.ignore_case);
+    const pattern = compile(args.pattern, args.ignore_case);
     const glob = args.glob?.includes('/') ? args.glob : `**/${args.glob || '*'}`;
     const { folder, paths } = await listFiles(glob, baseFolder(args, call), call.progress);
     const blocks: string[] = [];
@@ -56,14 +54,15 @@ export const grepFiles = defineFileTool({
       await call.progress.race(nextTurn());
       const lines = readableLines(resolve(folder, path));
       if (!lines) skipped++;
-      const hits = lines ? matchingLines(lines, room + 1, path) : [];
+      const hits = lines ? await pattern.matching(lines, room + 1, call.progress) : [];
       blocks.push(...excerpts(path, lines ?? [], hits.slice(0, room), args.context_lines));
       room -= hits.length;
       if (room < 0) break;
     }
     const report = [blocks.join('\n--\n') || `No line matches ${args.pattern}`];
     if (room < 0) report.push(`Stopped at ${args.max_results} matches. Raise max_results for more.`);
-    if (skipped > 0) report.push(`Files not searched, being binary, too large or unreadable: ${skipped}.`);
+    if (skipped > 0)
+      report.push(`Files not searched, being binary, not UTF-8, too large or unreadable: ${skipped}.`);
     return { data: report.join('\n') };
   },
 });
@@ -98,41 +97,13 @@ function readableLines(path: string): string[] | undefined {
   }
 }
 
-/** Gives the indexes of up to `most` matching lines. A pattern that backtracks without end is stopped. */
-function lineSearch(
-  pattern: string,
-  ignoreCase: boolean,
-): (lines: string[], most: number, path: string) => number[] {
-  const expression = compile(pattern, ignoreCase);
-  const context = createContext();
-  const script = new Script('work()');
-  return (lines, most, path) => {
-    const hits: number[] = [];
-    context.work = (): boolean =>
-      lines.some((line, index) => expression.test(line) && hits.push(index) >= most);
-    try {
-      script.runInContext(context, { timeout: PATTERN_MS_PER_FILE });
-    } catch (error) {
-      if (systemCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      throw new AutomationError('Timeout', `The pattern took over ${PATTERN_MS_PER_FILE} ms on ${path}`, {
-        hint: 'Avoid a repeat inside a repeat, such as (a+)+.',
-      });
-    }
-    return hits;
-  };
-}
-
-function compile(pattern: string, ignoreCase: boolean): RegExp {
+function compile(pattern: string, ignoreCase: boolean): UserPattern {
   // Terminator's patterns are Rust's, where (?i) sets the flag and \p{...} needs none.
   const source = pattern.replace(/^\(\?i\)/, '');
-  try {
-    return new RegExp(
-      source,
-      `${ignoreCase || source !== pattern ? 'i' : ''}${/\\p\{/i.test(source) ? 'u' : ''}`,
-    );
-  } catch (error) {
-    throw new AutomationError('InvalidArgument', `grep_files: ${messageOf(error)}`);
-  }
+  return new UserPattern(
+    source,
+    `${ignoreCase || source !== pattern ? 'i' : ''}${/\\p\{/i.test(source) ? 'u' : ''}`,
+  );
 }
 
 /** As grep prints them: `path:N:` before a match and `path-N-` before context, one block for lines that touch. */
@@ -151,7 +122,7 @@ function excerpts(
     for (next = Math.max(next, hit - context, 0); next < end; next++) {
       const line = lines[next] ?? '';
       const mark = matched.has(next) ? ':' : '-';
-      const shown = line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
+      const shown = shorten(line, LONGEST_LINE);
       blocks.at(-1)?.push(`${path}${mark}${next + 1}${mark}${shown}`);
     }
   }

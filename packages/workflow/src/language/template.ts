@@ -11,6 +11,11 @@ export type OnUnresolved = (placeholder: string) => void;
 
 /** Replaces the placeholders in every string. What they yield is never searched for further ones. */
 export function render(value: unknown, context: Context, onUnresolved?: OnUnresolved): unknown {
+  return fill(value, context, undefined, onUnresolved);
+}
+
+/** The same where text is wanted, so that a number keeps its spelling even when it stands alone. */
+export function renderText(value: unknown, context: Context, onUnresolved?: OnUnresolved): unknown {
   return fill(value, context, (text) => text, onUnresolved);
 }
 
@@ -24,11 +29,14 @@ export function renderSelectors(value: unknown, context: Context, onUnresolved?:
 function fill(
   value: unknown,
   context: Context,
-  escape: (text: string, before: string) => string,
+  escape: ((text: string, before: string) => string) | undefined,
   onUnresolved?: OnUnresolved,
 ): unknown {
-  const substitute = (placeholder: string, content: string): unknown => {
+  const substitute = (placeholder: string, content: string, inText: boolean): unknown => {
     const found = resolve(content.trim(), context);
+    const typed =
+      inText && typeof found === 'number' && context.typed && lookUp(context.typed, content.trim());
+    if (typeof typed === 'string' && Number(typed) === found) return typed;
     // Braces around other things, as in the key "{{}" or in a script, were never meant for us.
     if (found === undefined && (placeholder.startsWith('$') || PATH.test(content.trim())))
       onUnresolved?.(placeholder);
@@ -37,10 +45,11 @@ function fill(
   return mapLeaves(value, (leaf) => {
     if (typeof leaf !== 'string') return leaf;
     const content = WHOLE_PLACEHOLDER.exec(leaf)?.[1];
-    if (content !== undefined) return substitute(leaf, content);
-    return leaf.replace(PLACEHOLDER, (placeholder, inner: string, at: number) =>
-      escape(asText(substitute(placeholder, inner)), leaf.slice(0, at)),
-    );
+    if (content !== undefined) return substitute(leaf, content, escape !== undefined);
+    return leaf.replace(PLACEHOLDER, (placeholder, inner: string, at: number) => {
+      const text = asText(substitute(placeholder, inner, true));
+      return escape ? escape(text, leaf.slice(0, at)) : text;
+    });
   });
 }
 

@@ -1,7 +1,11 @@
 import { isRecord } from '@terminator-kit/core';
 
 /** Gives the value of a path's first name, or undefined. */
-export type Context = (name: string) => unknown;
+export interface Context {
+  (name: string): unknown;
+  /** The same for the spellings that numbers had in the file. */
+  typed?: Context;
+}
 
 export const PATH_PATTERN = String.raw`[\p{L}\p{N}_][\p{L}\p{N}_-]*(?:\.[\p{L}\p{N}_-]+|\[\d+\])*`;
 

@@ -12,8 +12,9 @@ import {
   type Position,
 } from '@terminator-kit/core';
 import type { SequenceSource } from './source.ts';
+import { spelledFor } from './spellings.ts';
 
-type Places = Pick<SequenceSource, 'locate' | 'wordAt'>;
+type Places = Pick<SequenceSource, 'locate' | 'spellingAt' | 'keepAsText'>;
 
 const schemas = new WeakMap<Fields, ObjectSchema>();
 
@@ -33,7 +34,8 @@ export class Checker {
   below(path: DataPath): Checker {
     const source: Places = {
       locate: (inner, part) => this.source.locate([...path, ...inner], part),
-      wordAt: (inner) => this.source.wordAt?.([...path, ...inner]),
+      spellingAt: (inner) => this.source.spellingAt([...path, ...inner]),
+      keepAsText: (inner) => this.source.keepAsText([...path, ...inner]),
     };
     return new Checker(source, this.diagnostics, [...this.#prefix, ...path]);
   }
@@ -54,7 +56,8 @@ export class Checker {
       const schema = Object.hasOwn(fields, key) ? fields[key] : undefined;
       if (!schema)
         this.warn([...path, key], `The key "${key}" is ignored.${didYouMean(key, Object.keys(fields))}`);
-      else if (field != null) known[key] = convertToSchema(field, schema);
+      else if (field != null)
+        known[key] = convertToSchema(spelledFor(schema, field, [...path, key], this.source), schema);
     }
     if (!schemas.has(fields)) schemas.set(fields, objectSchema(fields));
     for (const problem of await checkSchema(schemas.get(fields) as ObjectSchema, known)) {

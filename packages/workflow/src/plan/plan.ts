@@ -27,6 +27,8 @@ export interface ToolStep extends StepBase {
   kind: 'tool';
   tool: string;
   arguments: ToolArguments;
+  /** A nested sequence's inputs, with each number as it was typed. */
+  typedInputs: unknown;
   expectsEffect: boolean;
 }
 
@@ -63,5 +65,7 @@ export interface Plan {
   indexById: Map<string, number>;
   route: Route;
   variables: Variables;
+  /** The spellings of the file's inputs that are numbers, such as 10.50. */
+  typedInputs: Record<string, unknown>;
   parser?: OutputParser;
 }

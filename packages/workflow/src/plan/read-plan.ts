@@ -8,9 +8,9 @@ import {
 import { placeholdersIn } from '../language/template.ts';
 import type { Checker } from './checker.ts';
 import { DEFAULT_MAX_STEP_VISITS, fileFields, parserFields, sequenceFields } from './fields.ts';
-import { warnOfLostDigits } from './numbers.ts';
 import type { OutputParser, Plan, Route, Settings, Step } from './plan.ts';
 import { readSteps, type StepReader } from './read-step.ts';
+import { spelledValue } from './spellings.ts';
 import { readVariables } from './variables.ts';
 
 /** The parts of a nested sequence that it renders itself, step by step. */
@@ -80,13 +80,8 @@ export async function readPlan(fields: ToolArguments, checker: Checker, options:
     checker.error(['end_at_step'], 'end_at_step comes before start_from_step.');
 
   const variables = await readVariables(settings.variables ?? {}, ['variables'], checker);
-  for (const [name, value] of Object.entries(settings.inputs ?? {})) {
-    if (!variables.get(name)?.type && !variables.get(name)?.secret)
-      warnOfLostDigits(value, ['inputs', name], checker);
-  }
-  for (const [name, { type, secret, default: value }] of variables) {
-    if (!type && !secret) warnOfLostDigits(value, ['variables', name, 'default'], checker);
-  }
+  const inputs = spelledValue(settings.inputs, { properties: variables }, ['inputs'], checker.source);
+  if (settings.inputs) settings.inputs = inputs.value as Settings['inputs'];
   const parserKey = settings.output_parser === undefined ? 'output' : 'output_parser';
   const parser = await readParser(settings[parserKey], [parserKey], checker);
   if (parser?.treeStepId !== undefined && !everyId.has(parser.treeStepId))
@@ -99,7 +94,15 @@ export async function readPlan(fields: ToolArguments, checker: Checker, options:
         checker.error(['variables', name, 'from_env'], 'from_env is not allowed in read-only mode.');
     }
   }
-  return { settings: { ...settings, selectors }, steps, indexById, route, variables, parser };
+  return {
+    settings: { ...settings, selectors },
+    steps,
+    indexById,
+    route,
+    variables,
+    parser,
+    typedInputs: (inputs.typed ?? {}) as Plan['typedInputs'],
+  };
 }
 
 async function readParser(

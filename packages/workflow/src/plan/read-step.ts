@@ -12,9 +12,9 @@ import { parseCondition } from '../language/condition-parser.ts';
 import { placeholdersIn, render } from '../language/template.ts';
 import type { Checker } from './checker.ts';
 import { jumpFields, stepFields } from './fields.ts';
-import { keepSpellings } from './numbers.ts';
 import type { Condition, Step } from './plan.ts';
 import { bareToolName } from './source.ts';
+import { allSpelled, spelledArguments } from './spellings.ts';
 
 export const SEQUENCE_TOOL = 'execute_sequence';
 
@@ -85,19 +85,19 @@ async function readStep(written: unknown, path: DataPath, reader: StepReader): P
     );
   } else if (reader.readOnly && tool.effect !== 'read') {
     checker.error([...path, 'tool_name'], `${tool.name} is not allowed in read-only mode.`);
-  } else if (tool.name === SEQUENCE_TOOL) {
-    await reader.checkNested(args, [...path, 'arguments']);
   } else {
     const pathOf = (inner: DataPath): DataPath =>
       strays.includes(String(inner[0])) ? [...path, ...inner] : [...path, 'arguments', ...inner];
-    args = keepSpellings(tool, args, pathOf, checker);
-    await checkArguments(tool, args, pathOf, reader);
+    args = spelledArguments(tool, args, pathOf, checker.source, (at, message) => checker.warn(at, message));
+    if (tool.name === SEQUENCE_TOOL) await reader.checkNested(args, [...path, 'arguments']);
+    else await checkArguments(tool, args, pathOf, reader);
   }
   return {
     ...base,
     kind: 'tool',
     tool: bareToolName(tool_name),
     arguments: args,
+    typedInputs: allSpelled(args.inputs, [...path, 'arguments', 'inputs'], checker.source),
     expectsEffect: fields.expect_effect === true,
   };
 }

@@ -9,11 +9,11 @@ import {
   throwIfErrors,
   type ToolArguments,
 } from '@terminator-kit/core';
+import { memberOf } from '../language/values.ts';
 import { readAddress } from './address.ts';
 import { blankComments } from './json-comments.ts';
 
 const MAX_DOCUMENT_DEPTH = 100;
-const LONGEST_WORD = 200;
 const TOOL_PREFIX = /^mcp_terminator-mcp-agent_/;
 
 /** A sequence's arguments, and where each was written. */
@@ -22,9 +22,13 @@ export interface SequenceSource {
   /** The local file that they came from. */
   file?: string;
   locate(path: DataPath, part?: 'key' | 'value'): Position | undefined;
-  /** The unquoted word that the value at `path` starts with in the file. */
-  wordAt?(path: DataPath): string | undefined;
+  /** How a number or a boolean stands in the file, if printing it would give something else. */
+  spellingAt(path: DataPath): string | undefined;
+  /** Gives that spelling, and puts it in the value's place, where a nested sequence finds it when it runs. */
+  keepAsText(path: DataPath): string | undefined;
 }
+
+const nothing = (): undefined => undefined;
 
 export function bareToolName(name: string): string {
   return name.replace(TOOL_PREFIX, '');
@@ -36,7 +40,8 @@ export async function loadSource(
   progress: Progress,
   directory = process.cwd(),
 ): Promise<SequenceSource> {
-  if (url === undefined) return checkDepth({ fields: given, locate: () => undefined });
+  if (url === undefined)
+    return checkDepth({ fields: given, locate: nothing, spellingAt: nothing, keepAsText: nothing });
   const { text, name, file } = await readAddress(String(url), directory, progress);
   const document = parseDocument(text, name);
   const fields = { ...document.fields, ...given };
@@ -44,20 +49,39 @@ export async function loadSource(
     fields.inputs = { ...document.fields.inputs, ...given.inputs };
   const locate: SequenceSource['locate'] = (path, part) =>
     Object.hasOwn(given, path[0] ?? '') ? undefined : document.locate(path, part);
-  const lines = text.split(/\r\n?|\n/);
-  const wordAt = (path: DataPath): string | undefined => {
-    const at = locate(path);
-    return (
-      at && /^[\w.+-]+/.exec(lines[at.line - 1]?.slice(at.column - 1, at.column + LONGEST_WORD) ?? '')?.[0]
+  const isFromFile = ([key = '', name = '']: DataPath): boolean =>
+    key === 'inputs' && isRecord(given.inputs)
+      ? !Object.hasOwn(given.inputs, name)
+      : !Object.hasOwn(given, key);
+  return checkDepth({
+    fields,
+    file,
+    locate,
+    spellingAt: (path) => (isFromFile(path) ? document.spellingAt(path) : undefined),
+    keepAsText: (path) => (isFromFile(path) ? document.keepAsText(path) : undefined),
+  });
+}
+
+/** The source, for which numbers among the call's inputs are spelt as in `typed`. */
+export function withInputSpellings(source: SequenceSource, typed: unknown): SequenceSource {
+  const handedOn = ([key, ...rest]: DataPath): string | undefined => {
+    const [value, text] = [source.fields.inputs, typed].map((inputs) =>
+      rest.map(String).reduce(memberOf, inputs),
     );
+    const isSpelling = typeof text === 'string' && Number(text) === value && text !== String(value);
+    return key === 'inputs' && isSpelling ? text : undefined;
   };
-  return checkDepth({ fields, file, locate, wordAt });
+  return {
+    ...source,
+    spellingAt: (path) => handedOn(path) ?? source.spellingAt(path),
+    keepAsText: (path) => handedOn(path) ?? source.keepAsText(path),
+  };
 }
 
 export function parseDocument(text: string, name: string): SequenceSource {
   // JSON is YAML once its comments are blanked out, and every position stays where it was.
   const isJson = /^\s*(?:\/[/*]|\{\s*["/])/.test(text);
-  const { value, diagnostics, positionOf } = parseYaml(isJson ? blankComments(text) : text, name);
+  const { value, diagnostics, positionOf, spellingAt } = parseYaml(isJson ? blankComments(text) : text, name);
   throwIfErrors(diagnostics);
   const wrapped = isRecord(value) && bareToolName(String(value.tool_name)) === 'execute_sequence';
   const prefix = wrapped ? ['arguments'] : [];
@@ -70,14 +94,26 @@ export function parseDocument(text: string, name: string): SequenceSource {
   const stated = Object.entries({ ...beside, ...(fields as ToolArguments) }).filter(
     ([, field]) => field != null,
   );
+  const inFile = (path: DataPath): DataPath =>
+    Object.hasOwn(beside, path[0] ?? '') ? path : [...prefix, ...path];
   return {
     fields: Object.fromEntries(stated),
-    locate: (path, part) =>
-      positionOf(Object.hasOwn(beside, path[0] ?? '') ? path : [...prefix, ...path], part),
+    locate: (path, part) => positionOf(inFile(path), part),
+    spellingAt: (path) => spellingAt(inFile(path)),
+    keepAsText(path) {
+      const spelling = spellingAt(inFile(path));
+      if (spelling !== undefined) {
+        const holder = inFile(path)
+          .slice(0, -1)
+          .reduce((outer, key) => Reflect.get(outer as object, key), value);
+        Reflect.set(holder as object, path.at(-1) ?? '', spelling);
+      }
+      return spelling;
+    },
   };
 }
 
-/** Also refuses a YAML alias that contains itself. */
+/** The YAML reader has the same limit; this one is for steps given in a call. */
 function checkDepth(source: SequenceSource): SequenceSource {
   const exceeds = (value: unknown, room: number): boolean =>
     typeof value === 'object' &&

@@ -1,9 +1,19 @@
-import { convertToSchema, type DataPath, type InferFields, isRecord, messageOf } from '@terminator-kit/core';
+import {
+  convertToSchema,
+  type DataPath,
+  type InferFields,
+  isRecord,
+  messageOf,
+  UserPattern,
+} from '@terminator-kit/core';
 import type { Checker } from './checker.ts';
 import { variableFields } from './fields.ts';
+import { spelledFor, spelledValue } from './spellings.ts';
 
 export interface Variable extends Omit<InferFields<typeof variableFields>, 'regex' | 'properties'> {
-  pattern?: RegExp;
+  pattern?: UserPattern;
+  /** The spelling of a default that is a number, or of the numbers in it. */
+  typedDefault?: unknown;
   items?: Variable;
   values?: Variable;
   properties?: Variables;
@@ -28,8 +38,19 @@ async function readVariable(declaration: unknown, path: DataPath, checker: Check
   if (fields.value_schema)
     variable.values = await readVariable(fields.value_schema, [...path, 'value_schema'], checker);
   if (properties) variable.properties = await readVariables(properties, [...path, 'properties'], checker);
+  if (fields.default !== undefined) {
+    const { value, typed } = spelledValue(fields.default, variable, [...path, 'default'], checker.source);
+    Object.assign(variable, { default: value, typedDefault: typed });
+  }
+  if (fields.options)
+    variable.options = spelledFor(
+      { items: { type: 'string' } },
+      fields.options,
+      [...path, 'options'],
+      checker.source,
+    ) as unknown[];
   try {
-    if (regex !== undefined) variable.pattern = new RegExp(regex);
+    if (regex !== undefined) variable.pattern = new UserPattern(regex);
   } catch (error) {
     checker.error([...path, 'regex'], messageOf(error));
   }

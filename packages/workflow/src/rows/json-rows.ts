@@ -1,4 +1,5 @@
-import { isRecord, parseYaml, roundedKey } from '@terminator-kit/core';
+import { isRecord, roundedKey } from '@terminator-kit/core';
+import { createScanner } from 'jsonc-parser';
 import type { Variables } from '../plan/variables.ts';
 import type { ParsedRow, Report } from './read-rows.ts';
 
@@ -31,8 +32,16 @@ function eachLine(text: string): { line: number; value: unknown }[] {
 }
 
 function withLines(values: unknown[], text: string): { line: number; value: unknown }[] {
-  const { positionOf } = parseYaml(text, '');
-  return values.map((value, index) => ({ line: positionOf([index]).line, value }));
+  const lines: number[] = [];
+  const scanner = createScanner(text, true);
+  let depth = 0;
+  while ((scanner.scan(), scanner.getTokenOffset() < text.length)) {
+    const mark = text.charAt(scanner.getTokenOffset());
+    if (depth === 1 && !',]'.includes(mark)) lines.push(scanner.getTokenStartLine() + 1);
+    if ('[{'.includes(mark)) depth++;
+    else if (']}'.includes(mark)) depth--;
+  }
+  return values.map((value, index) => ({ line: lines[index] ?? 1, value }));
 }
 
 function parseJson(text: string): unknown {

@@ -8,11 +8,12 @@ import {
   type ToolResult,
   traitsOf,
 } from '@terminator-kit/core';
-import { render, renderSelectors } from '../language/template.ts';
+import { render, renderSelectors, renderText } from '../language/template.ts';
 import { windowFields } from '../plan/fields.ts';
 import type { ToolStep } from '../plan/plan.ts';
 import { LATE_FIELDS } from '../plan/read-plan.ts';
 import { SEQUENCE_TOOL } from '../plan/read-step.ts';
+import { takesText } from '../plan/spellings.ts';
 import type { Failure, StepRecord } from './records.ts';
 import type { RunContext } from './run-context.ts';
 
@@ -38,6 +39,7 @@ export async function callTool(step: ToolStep, run: RunContext): Promise<Attempt
     let args: ToolArguments = {};
     try {
       args = renderArguments(step, run);
+      run.data.handedOn = renderText(step.typedInputs, run.data.context);
       const result = await run.registry.call(step.tool, args, { ...run.call, progress, expectsEffect });
       if (expectsEffect) requireEffect(step, result);
       attempt = acceptResult(step, result, run);
@@ -75,7 +77,8 @@ function warnAbout(step: ToolStep, message: string, run: RunContext): void {
 }
 
 function renderArguments(step: ToolStep, run: RunContext): ToolArguments {
-  const { input, keepsPlaceholders } = run.registry.get(step.tool);
+  const tool = run.registry.get(step.tool);
+  const { input, keepsPlaceholders } = tool;
   const { properties } = input;
   const inherited = Object.entries(run.plan.settings).filter(
     ([name]) => Object.hasOwn(windowFields, name) && Object.hasOwn(properties, name),
@@ -92,7 +95,8 @@ function renderArguments(step: ToolStep, run: RunContext): ToolArguments {
       warnAbout(step, `${problem}, so it was left as written`, run);
     };
     const isInnerParser = step.tool === SEQUENCE_TOOL && name.startsWith('output');
-    const fill = kind === 'selector' ? renderSelectors : render;
+    const fill =
+      kind === 'selector' ? renderSelectors : takesText(tool, name, step.arguments) ? renderText : render;
     return [name, isInnerParser ? value : fill(value, run.data.context, onUnresolved)];
   });
   return Object.fromEntries([...inherited, ...rendered]) as ToolArguments;

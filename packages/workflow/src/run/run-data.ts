@@ -10,6 +10,8 @@ export interface StartingValues {
   selectors: Values;
   /** Saved by an earlier run, or handed down by the enclosing sequence. */
   env: Values;
+  /** How the numbers among the defaults and inputs were spelt in the file. */
+  typed: Values;
 }
 
 /** The values that templates, conditions and scripts read, and that steps add to. */
@@ -22,6 +24,9 @@ export class RunData implements SequenceView {
   readonly scriptsBasePath: string | undefined;
   /** How many sequences enclose this one. */
   readonly nesting: number;
+  readonly typed: Values;
+  /** The inputs of the nested sequence that is about to run, as text. */
+  handedOn: unknown;
   readonly #effective: Values;
   #changes: Values | undefined;
 
@@ -31,6 +36,7 @@ export class RunData implements SequenceView {
     this.#effective = { ...defaults, ...inputs };
     this.variables = deepMerge(defaults, inputs);
     this.selectors = selectors;
+    this.typed = { ...values.typed };
     this.scriptsBasePath = place.scriptsBasePath;
     this.nesting = place.nesting;
   }
@@ -38,6 +44,7 @@ export class RunData implements SequenceView {
   setEnv(values: Values): void {
     if (Object.keys(values).length === 0) return;
     Object.assign(this.env, values);
+    for (const name of Object.keys(values)) Reflect.deleteProperty(this.typed, name);
     this.#changes = { ...this.#changes, ...values };
   }
 
@@ -48,14 +55,22 @@ export class RunData implements SequenceView {
     return changes;
   }
 
-  readonly context: Context = (name) =>
-    name === 'selectors' ? renderSelectors(this.selectors, this.#valueOf) : this.#valueOf(name);
+  readonly #typedOf: Context = (name) =>
+    ['env', 'variables', 'inputs'].includes(name) ? this.typed : memberOf(this.typed, name);
 
-  readonly #valueOf: Context = (name) => {
+  readonly #values: Context = Object.assign((name: string) => this.#valueOf(name), { typed: this.#typedOf });
+
+  readonly context: Context = Object.assign(
+    (name: string) =>
+      name === 'selectors' ? renderSelectors(this.selectors, this.#values) : this.#valueOf(name),
+    { typed: this.#typedOf },
+  );
+
+  #valueOf(name: string): unknown {
     if (name === 'env') return this.env;
     if (name === 'variables' || name === 'inputs') return this.#effective;
     return name in this.env ? this.env[name] : memberOf(this.#effective, name);
-  };
+  }
 }
 
 function deepMerge(base: Values, over: Values): Values {
