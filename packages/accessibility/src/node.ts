@@ -31,7 +31,7 @@ export interface UiNode {
   ref: NodeRef;
   owner: Owner;
   role: Role;
-  /** The platform's own word for the role, such as `toggle button`. */
+  /** The platform's own word, such as `toggle button`. Only shown and searched for: a quirk gets a flag. */
   nativeRole: string;
   name: string;
   /** The name as the application gave it, where the driver had to tidy it. */
@@ -53,6 +53,8 @@ export interface UiNode {
   vertical?: boolean;
   /** Set where the platform says so; elsewhere a container's scroll bars show it. */
   scrollable?: boolean;
+  /** A web page's root. Its layout trails input, and its decorations are in no tree. */
+  page?: boolean;
   editable?: boolean;
   /** A `Document` that is only a field of several lines, as Notepad's is. */
   textBox?: boolean;
@@ -73,6 +75,8 @@ export interface UiNode {
   /** Detail `actions`: the default action first, and its key binding. */
   actions?: string[];
   shortcut?: string;
+  /** With them: the default action switches it, though it may show `toggled` only while it is on. */
+  toggles?: boolean;
 
   /** The size of a table that can be read by row and column. */
   table?: { rows: number; columns: number };

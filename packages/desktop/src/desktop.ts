@@ -1,6 +1,5 @@
 import type { Driver, Owner } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress, Scope } from '@terminator-kit/core';
-import { RecentPresses } from './presses.ts';
 import { type LastInput, windDown } from './wind-down.ts';
 
 /** An application that has left a call unanswered for this long counts as not responding. */
@@ -12,14 +11,11 @@ const EVENT_BURST_MS = 5;
 
 /** A driver, and the little state that all operations on its desktop share. */
 export class Desktop {
-  readonly driver: Driver;
+  /** Less the keyboard and pointer, which only `input/` holds. */
+  readonly driver: Omit<Driver, 'input'>;
   /** Closed before the driver is, for programs that must end in good order. */
   readonly lifetime = new Scope();
-  readonly presses = new RecentPresses();
   lastInput: LastInput | undefined;
-  /** Until this moment, a page may give the places that its elements had before our last input. */
-  layoutStaleUntil = 0;
-  #inputTurn: Promise<unknown> = Promise.resolve();
 
   constructor(driver: Driver) {
     this.driver = driver;
@@ -28,14 +24,6 @@ export class Desktop {
   async close(): Promise<void> {
     if (this.driver.private && this.lastInput) await windDown(this.driver, this.lastInput);
     await this.lifetime.close().finally(() => this.driver.close());
-  }
-
-  /** Runs `work` alone among those who send input, in order of arrival. It must not be nested. */
-  async exclusive<T>(progress: Progress, work: () => Promise<T>): Promise<T> {
-    const previous = this.#inputTurn;
-    const turn = progress.race(previous).then(work);
-    this.#inputTurn = Promise.allSettled([previous, turn]);
-    return turn;
   }
 
   /** Runs `work` for as long as the application keeps answering, and for `patienceMs` even if it does not. */

@@ -1,35 +1,12 @@
-export { shorten } from './render/node-line.ts';
-export {
-  Annotations,
-  annotationsOf,
-  cropped,
-  currentWindow,
-  encodeJpeg,
-  encodePng,
-  fittedSize,
-  fitWithin,
-  type Highlight,
-  type HighlightStyle,
-  INSPECT_MODES,
-  type InspectItem,
-  type InspectMode,
-  isShowing,
-  monitorOf,
-  type OcrLine,
-  ocrText,
-  type OcrWord,
-  type Picture,
-  recognizeFile,
-  recognizePixels,
-  recognizeScreen,
-  renderOcr,
-  saveScreenshot,
-  takePicture,
-  uncover,
-  wantsActionOverlay,
-  windowsCovering,
-} from './screen/index.ts';
-export { aim, pointWithin, type RelativePosition } from './input/aim.ts';
+export { LAUNCH_TIMEOUT_MS, launchAndWait, openApplication } from './controls/launch.ts';
+export { rangeOf, setRangeValue } from './controls/numbers.ts';
+export { listOptions, selectOption } from './controls/options.ts';
+export { invoke } from './controls/press.ts';
+export { readTable } from './controls/read-table.ts';
+export { setValue } from './controls/set-value.ts';
+export { setState } from './controls/states.ts';
+export { typeText } from './controls/type-text.ts';
+export { Desktop, notResponding } from './desktop.ts';
 export {
   absentProcess,
   accessibleOwners,
@@ -40,66 +17,32 @@ export {
   ownersNamed,
   ownersWithWindows,
 } from './find/applications.ts';
-export { Desktop, notResponding } from './desktop.ts';
-export {
-  act,
-  type Action,
-  afterDelivery,
-  type Expectation,
-  letInputLand,
-  noteLayoutChange,
-  type Outcome,
-  settle,
-  type Watching,
-} from './observe/effects.ts';
-export { focusedIn, type FocusOptions, locateForKeys } from './input/focus.ts';
-export { firstThatWorks, invoke, locateForApi, perform, press } from './input/invoke.ts';
-export { fieldOf, pressKeys, readOnly, type Typed, type TypeOptions, typeText } from './input/keyboard.ts';
-export { fetchAddressedCells, fetchCells, isPartlyListed, isSearchable } from './find/large-tables.ts';
-export { LAUNCH_TIMEOUT_MS, launchAndWait, openApplication } from './controls/launch.ts';
-export {
-  type Found,
-  FRONT_WINDOW,
-  locate,
-  locateAll,
-  type LocateOptions,
-  type Objection,
-  type Target,
-  targetOf,
-} from './find/locate.ts';
-export { ambiguous, explainMiss, showsNothing, unsearched } from './find/misses.ts';
-export { chooseOption, listOptions, selectOption } from './controls/options.ts';
-export {
-  type Acted,
-  click,
-  clickAt,
-  type ClickOptions,
-  type ClickType,
-  drag,
-  expectationOfPress,
-  hover,
-  locateForPointer,
-  paceRepeat,
-  sendClick,
-} from './input/pointer.ts';
-export {
-  type ActionOptions,
-  bringForward,
-  commandWindow,
-  conditionObjection,
-  CONDITIONS,
-  DISABLED,
-  HIDDEN,
-  nativeWindowOf,
-  usability,
-} from './input/readiness.ts';
-export { scroll, scrollIntoView } from './input/scroll.ts';
-export { sendKeys, splitIntoBursts } from './input/send-keys.ts';
+export { locate, locateAll } from './find/locate.ts';
+export { showsNothing } from './find/misses.ts';
+export { conditionObjection, CONDITIONS, HIDDEN, type Objection } from './find/objections.ts';
+export { DEFAULT_PATIENCE_MS, describe, findAgain, readApp, refresh } from './find/reading.ts';
 export type { SearchScope } from './find/search.ts';
+export { type Found, FRONT_WINDOW, type Target, targetOf } from './find/target.ts';
+export { visibleArea } from './find/viewport.ts';
+export { AppView, detached, type Element, focusedIn, label, nativeWindowOf } from './find/views.ts';
+export { type Acted, type ActionOptions, afterDelivery } from './input/action.ts';
+export { pointWithin } from './input/aim.ts';
+export { movePointer, setLeftButton } from './input/bare-pointer.ts';
+export { locateForKeys } from './input/focus.ts';
+export { bringIntoView } from './input/into-view.ts';
+export { pressKeys } from './input/keys.ts';
+export { withInputLock } from './input/lock.ts';
+export { click, type ClickOptions, hover, locateForPointer } from './input/pointer.ts';
+export { clickAt, drag } from './input/points.ts';
+export { scroll, scrollIntoView } from './input/scroll.ts';
+export { changeWindow, commandWindow } from './input/windows.ts';
+export type { Outcome } from './observe/outcome.ts';
+export { settle } from './observe/settle.ts';
+export { verify } from './observe/verify.ts';
+export { shorten } from './render/node-line.ts';
 export { type ElementSummary, summarize, summarizeAll } from './render/summary.ts';
 export {
   compactTree,
-  type CompactTree,
   type JsonNode,
   jsonTree,
   propertiesOf,
@@ -107,29 +50,30 @@ export {
   shownNodes,
   type TreeOptions,
 } from './render/tree-format.ts';
-export { rangeOf, setRangeValue, setState, setValue } from './controls/values.ts';
-export { type Verification, verify } from './observe/verify.ts';
 export {
-  bringIntoView,
-  centerInPage,
-  isInPopup,
-  scrollBarOf,
-  scrolls,
-  visibleArea,
-} from './input/viewport.ts';
+  annotationsOf,
+  type HighlightStyle,
+  INSPECT_MODES,
+  type InspectItem,
+  type InspectMode,
+  wantsActionOverlay,
+} from './screen/annotations.ts';
+export { encodeJpeg, encodePng, fittedSize, fitWithin, saveScreenshot } from './screen/images.ts';
 export {
-  AppView,
-  DEFAULT_PATIENCE_MS,
-  describe,
-  detached,
-  type Element,
-  findAgain,
-  frontFirst,
-  hasMoved,
-  isInPage,
-  label,
-  readApp,
-  refresh,
-} from './find/views.ts';
-export { readTable, type TableContent } from './controls/read-table.ts';
-export { changeWindow } from './controls/window-commands.ts';
+  ocrText,
+  type OcrWord,
+  recognizeFile,
+  recognizePixels,
+  recognizeScreen,
+  renderOcr,
+} from './screen/ocr.ts';
+export {
+  cropped,
+  currentWindow,
+  isShowing,
+  monitorOf,
+  type Picture,
+  takePicture,
+  uncover,
+  windowsCovering,
+} from './screen/window-picture.ts';

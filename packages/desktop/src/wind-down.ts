@@ -11,7 +11,10 @@ export interface LastInput {
 }
 
 /** Lets the application that got the last input finish with it, before its display is ended under it. */
-export async function windDown({ tree, windows }: Driver, { pid, at }: LastInput): Promise<void> {
+export async function windDown(
+  { tree, windows }: Pick<Driver, 'tree' | 'windows'>,
+  { pid, at }: LastInput,
+): Promise<void> {
   const timeoutMs = at + LIMIT_MS - performance.now();
   if (timeoutMs <= 0) return;
   let quietAt = at + QUIET_MS;

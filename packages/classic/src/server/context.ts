@@ -16,6 +16,7 @@ import {
   type Element as LiveElement,
   findAgain,
   readApp,
+  withInputLock,
 } from '@terminator-kit/desktop';
 import type { DesktopAccess } from '@terminator-kit/desktop-tools';
 import { selectorLink } from '@terminator-kit/selector';
@@ -72,7 +73,7 @@ export class Context {
   async input<T>(work: (desktop: Desktop) => Promise<T>): Promise<T> {
     const desktop = await this.desktop();
     await this.call.takeInputTurn?.(this.progress);
-    return desktop.exclusive(this.progress, () => work(desktop)).finally(() => this.#readings.clear());
+    return withInputLock(desktop, this.progress, () => work(desktop)).finally(() => this.#readings.clear());
   }
 
   /** The element as it is now. */

@@ -6,7 +6,9 @@ import {
   invoke,
   label,
   locateForKeys,
+  movePointer,
   scrollIntoView,
+  setLeftButton,
   type Target,
   targetOf,
 } from '@terminator-kit/desktop';
@@ -58,15 +60,15 @@ export const elementActions = {
     const point = toPoint(x, y);
     await context.tool('activate_element', {}, self);
     await context.input(async (desktop) => {
-      await desktop.driver.input.movePointer(point, context.progress);
+      await movePointer(desktop, point, context.progress);
       context.call.run.use(heldButton).on = desktop;
-      await desktop.driver.input.setButton('left', true, context.progress);
+      await setLeftButton(desktop, true, context.progress);
     });
   },
   mouseMove: (context, _, x, y) =>
-    context.input(({ driver }) => driver.input.movePointer(toPoint(x, y), context.progress)),
+    context.input((desktop) => movePointer(desktop, toPoint(x, y), context.progress)),
   async mouseRelease(context) {
-    await context.input(({ driver }) => driver.input.setButton('left', false, context.progress));
+    await context.input((desktop) => setLeftButton(desktop, false, context.progress));
     context.call.run.use(heldButton).on = undefined;
   },
 
@@ -140,8 +142,9 @@ function toPoint(x: number, y: number): Point {
 function heldButton(run: Scope): { on?: Desktop } {
   const held: { on?: Desktop } = {};
   run.defer(() =>
-    Progress.run({ timeoutMs: READY_MS }, async (progress) =>
-      held.on?.driver.input.setButton('left', false, progress),
+    Progress.run(
+      { timeoutMs: READY_MS },
+      async (progress) => held.on && setLeftButton(held.on, false, progress),
     ),
   );
   return held;

@@ -18,6 +18,7 @@ import {
   type Objection,
   openApplication,
   summarize,
+  withInputLock,
 } from '@terminator-kit/desktop';
 import { defineTool, openedPids } from '../ui/context.ts';
 import { diffFields, rewriteShared, verifyFields, windowFields } from '../ui/fields.ts';
@@ -64,7 +65,7 @@ export const navigateBrowser = defineTool({
     const { progress } = call;
     const desktop = await call.desktop(progress);
     const name = args.process?.trim().replace(/^default$/i, '');
-    const { window, ...visit } = await desktop.exclusive(progress, async () => {
+    const { window, ...visit } = await withInputLock(desktop, progress, async () => {
       const arrival =
         (await visitInChromium(desktop, url, name, args.new_tab, args.timeout_ms, progress)) ??
         (await visitElsewhere(desktop, url, name, args.timeout_ms, progress));

@@ -10,6 +10,7 @@ import {
   renderOcr,
   takePicture,
   uncover,
+  withInputLock,
 } from '@terminator-kit/desktop';
 import type { SharedArguments } from '../ui/fields.ts';
 import { rememberIndexes } from '../ui/indexes.ts';
@@ -24,7 +25,7 @@ export async function listOcr(
   { progress, ...call }: ToolCall,
 ): Promise<Reply> {
   rememberIndexes(call.connection, 'ocr', []);
-  const { window, picture, warnings } = await desktop.exclusive(progress, async () => {
+  const { window, picture, warnings } = await withInputLock(desktop, progress, async () => {
     const shown = await present(desktop, handle, args, { ...call, progress });
     return {
       window: shown,

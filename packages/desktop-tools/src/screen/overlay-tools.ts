@@ -17,6 +17,7 @@ import {
   locate,
   type Objection,
   visibleArea,
+  withInputLock,
 } from '@terminator-kit/desktop';
 import { defineTool } from '../ui/context.ts';
 import { rewriteShared, targetFields, windowFields } from '../ui/fields.ts';
@@ -58,7 +59,7 @@ const highlightElement = defineTool({
       const { native } = element.window;
       // The window stays in front, or the border would be left around something else.
       if (native)
-        await desktop.exclusive(call.progress, () =>
+        await withInputLock(desktop, call.progress, () =>
           present(desktop, native.handle, { ...args, restore_focus: false }, call),
         );
       area = await visibleArea(desktop, element, call.progress);

@@ -16,6 +16,7 @@ import {
   recognizeScreen,
   takePicture,
   visibleArea,
+  withInputLock,
 } from '@terminator-kit/desktop';
 import { defineTool } from '../ui/context.ts';
 import { rewriteShared, type SharedArguments, targetFields, windowFields } from '../ui/fields.ts';
@@ -64,7 +65,7 @@ const captureScreenshot = defineTool({
     const desktop = await call.desktop(call.progress);
     // Where the screen cannot be read, this refuses before any search.
     desktop.driver.screen.monitors();
-    const { subject, picture } = await desktop.exclusive(call.progress, async () => {
+    const { subject, picture } = await withInputLock(desktop, call.progress, async () => {
       const chosen = await findSubject(desktop, args, call);
       const area = args.entire_monitor || !chosen.area ? monitorOf(desktop, chosen.area) : chosen.area;
       return { subject: chosen, picture: await takePicture(desktop, area, chosen.window, call.progress) };

@@ -15,6 +15,7 @@ import {
   readTreeDetails,
   summarize,
   summarizeAll,
+  withInputLock,
 } from '@terminator-kit/desktop';
 import { elementId, quoteIfNeeded } from '@terminator-kit/selector';
 import { basename } from 'node:path';
@@ -70,7 +71,7 @@ const openApplicationTool = defineTool({
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
     // A new window takes the focus, which must not happen in the middle of another call's input.
-    const window = await desktop.exclusive(call.progress, async () => {
+    const window = await withInputLock(desktop, call.progress, async () => {
       const opened = await openApplication(
         desktop,
         args.app_name,

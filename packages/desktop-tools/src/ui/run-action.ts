@@ -8,6 +8,7 @@ import {
   type Outcome,
   shorten,
   type Target,
+  withInputLock,
 } from '@terminator-kit/desktop';
 import { outline } from '../screen/action-marks.ts';
 import { presentForPicture } from '../screen/subject.ts';
@@ -51,7 +52,7 @@ export async function runAction(
       ? (element, progress) => outline(desktop, element, args.highlight_style, progress)
       : undefined,
   };
-  return desktop.exclusive(call.progress, async () => {
+  return withInputLock(desktop, call.progress, async () => {
     const previous = desktop.driver.windows.list().find(({ active }) => active);
     const { outcome, fields } = await action({ desktop, target, options });
     try {

@@ -1,6 +1,6 @@
 import type { AppWindow, NativeWindow, WindowCommand } from '@terminator-kit/accessibility';
 import { hasCode, Progress, type Scope } from '@terminator-kit/core';
-import { commandWindow, type Desktop } from '@terminator-kit/desktop';
+import { commandWindow, type Desktop, withInputLock } from '@terminator-kit/desktop';
 import type { SharedArguments } from './fields.ts';
 
 const UNDO_MS = 2000;
@@ -71,7 +71,7 @@ export function oweFocus(
 /** Runs after the call's own deadline or cancellation, so it has one of its own. The window may be gone by then. */
 function undo(desktop: Desktop, handle: number, command: WindowCommand): Promise<void> {
   return Progress.run({ timeoutMs: UNDO_MS }, (progress) =>
-    desktop.exclusive(progress, () => desktop.driver.windows.command(handle, command, progress)),
+    withInputLock(desktop, progress, () => desktop.driver.windows.command(handle, command, progress)),
   ).catch((error: unknown) => {
     if (!hasCode(error, 'WindowNotFound', 'NoEffect', 'Timeout')) throw error;
   });

@@ -1,9 +1,10 @@
 import type { LaunchedProcess, Owner } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
-import { accessibleOwners, notAccessible, ownersWithWindows } from '../find/applications.ts';
 import type { Desktop } from '../desktop.ts';
-import { commandWindow } from '../input/readiness.ts';
-import { type AppView, type Element, readApp } from '../find/views.ts';
+import { accessibleOwners, notAccessible, ownersWithWindows } from '../find/applications.ts';
+import { readApp } from '../find/reading.ts';
+import type { AppView, Element } from '../find/views.ts';
+import { commandWindow } from '../input/windows.ts';
 
 const POLL_MS = 30;
 /** How long a program that handed over to a running instance is given to open a window there. */

@@ -1,13 +1,15 @@
 import { flatten, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, didYouMean, type Progress, toAutomationError } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { act, type Expectation } from '../observe/effects.ts';
-import { firstThatWorks, locateForApi } from '../input/invoke.ts';
-import { type Found, type Target, targetOf } from '../find/locate.ts';
-import { type Acted, click, locateForPointer, sendClick } from '../input/pointer.ts';
-import { type ActionOptions, DISABLED } from '../input/readiness.ts';
-import { sendKeys } from '../input/send-keys.ts';
+import { DISABLED } from '../find/objections.ts';
+import { type Found, type Target, targetOf } from '../find/target.ts';
 import { type Element, label } from '../find/views.ts';
+import { type Acted, type ActionOptions, firstThatWorks } from '../input/action.ts';
+import { sendKeys } from '../input/keys.ts';
+import { withInputLock } from '../input/lock.ts';
+import { locateForApi, perform } from '../input/perform.ts';
+import { click, clickPart } from '../input/pointer.ts';
+import type { Expectation } from '../observe/outcome.ts';
 
 const ITEM_ROLES = ['MenuItem', 'ListItem', 'TabItem', 'TreeItem', 'DataItem'];
 const MAX_LISTED_IN_ERROR = 50;
@@ -33,7 +35,7 @@ export async function listOptions(
 ): Promise<string[]> {
   let options = optionsIn(element.node);
   if (options.length === 0 && element.node.role === 'ComboBox') {
-    const opened = await desktop.exclusive(progress, async () => {
+    const opened = await withInputLock(desktop, progress, async () => {
       const open = await openDropDown(desktop, element, timeoutMs, {}, progress);
       await closeDropDown(desktop, open, progress);
       return open;
@@ -69,7 +71,6 @@ export async function chooseOption(
   progress: Progress,
 ): Promise<Acted> {
   const { node } = element;
-  const { tree } = desktop.driver;
   const dropDown = node.role === 'ComboBox';
   const expect: Expectation = {
     unmet(now) {
@@ -82,20 +83,8 @@ export async function chooseOption(
   const byPointer = async (): Promise<Acted> => {
     const holder = dropDown ? await openDropDown(desktop, element, timeoutMs, options, progress) : element;
     try {
-      const option = pick(holder.node, name);
-      const { point } = await locateForPointer(
-        desktop,
-        targetOf(holder.app.element(option), timeoutMs),
-        options,
-        progress,
-      );
-      const send = (sending: Progress): Promise<void> => sendClick(desktop, point, 'left', sending);
-      return {
-        ...(await act(desktop, element, { send, expect, watching: options }, progress)),
-        element,
-        method: 'pointer',
-        point,
-      };
+      const option = targetOf(holder.app.element(pick(holder.node, name)), timeoutMs);
+      return await clickPart(desktop, element, option, options, progress, expect);
     } catch (error) {
       if (dropDown && !progress.signal.aborted && !toAutomationError(error).data.delivered)
         await closeDropDown(desktop, holder, progress);
@@ -103,30 +92,13 @@ export async function chooseOption(
     }
   };
   if (optionsIn(node).length === 0) return byPointer();
-  const option = pick(node, name);
-  const byApi = async (): Promise<Acted> => {
-    await options.announce?.(element, progress);
-    const send = async (sending: Progress): Promise<void> => {
-      if (
-        await tree.perform(
-          option,
-          { kind: 'select', selected: true, container: dropDown ? node.ref : undefined },
-          sending,
-        )
-      )
-        return;
-      throw new AutomationError(
-        'UnsupportedOperation',
-        `${label(node)} does not let an option be chosen directly`,
-      );
-    };
-    return {
-      ...(await act(desktop, element, { send, expect, watching: options }, progress)),
-      element,
-      method: 'action',
-    };
-  };
-  return firstThatWorks(byApi, byPointer);
+  const select = {
+    kind: 'select',
+    selected: true,
+    container: dropDown ? node.ref : undefined,
+    on: pick(node, name),
+  } as const;
+  return firstThatWorks(() => perform(desktop, element, select, options, progress, expect), byPointer);
 }
 
 function pick(container: UiNode, name: string): UiNode {

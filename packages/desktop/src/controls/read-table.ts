@@ -2,14 +2,15 @@ import { type CellPosition, flatten, type UiNode } from '@terminator-kit/accessi
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { cellAddress, parseCellAddress } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS, describe, type Element, label } from '../find/views.ts';
+import { DEFAULT_PATIENCE_MS, describe } from '../find/reading.ts';
+import { type Element, label } from '../find/views.ts';
 
 const DEFAULT_ROWS = 50;
 const DEFAULT_COLUMNS = 26;
 /** One call reads at most this many cells, and says where the next should begin. */
 const MAX_CELLS = 5000;
 
-export interface TableContent {
+interface TableContent {
   selector: string;
   rowCount: number;
   columnCount: number;

@@ -2,7 +2,7 @@ import type { AppWindow, Owner } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
 import { filterByProcess } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
-import { frontFirst } from './views.ts';
+import { frontFirst } from './reading.ts';
 
 const REGISTRY_TIMEOUT_MS = 15_000;
 

@@ -2,7 +2,8 @@ import type { CellPosition, UiNode } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import { parseCellAddress, searchedCells, searchedNames, type Selector } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
-import { type AppView, DEFAULT_PATIENCE_MS } from './views.ts';
+import { DEFAULT_PATIENCE_MS } from './reading.ts';
+import type { AppView } from './views.ts';
 
 /** A spreadsheet has billions of cells, nearly all empty. Its cells are reached by address. */
 const MAX_SEARCHED_CELLS = 5_000_000;

@@ -1,48 +1,20 @@
 import { exited, type Owner } from '@terminator-kit/accessibility';
-import { AutomationError, type ErrorCode, hasCode, type Progress } from '@terminator-kit/core';
+import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
 import { decidingName, goesByName } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
 import { ambiguous, explainMiss, unsearched } from './misses.ts';
-import { Query, Search, type SearchScope } from './search.ts';
-import { type Element, label, refresh } from './views.ts';
-
-export const FRONT_WINDOW = 'role:Window';
+import type { Objection } from './objections.ts';
+import { refresh } from './reading.ts';
+import { Query, Search } from './search.ts';
+import { type Found, FRONT_WINDOW, type Target } from './target.ts';
+import { type Element, label } from './views.ts';
 
 const PAUSES_MS = [10, 20, 50, 100];
 /** Time past the deadline for attempts that were needed to prepare the element, as by raising or scrolling. */
 const PREPARING_MS = 3000;
 const FREE_PREPARATIONS = 2;
 
-/** What to find. With `within` and no selector it is that element; with neither, the window in front. */
-export interface Target extends SearchScope {
-  /** Raced: the earlier one wins a tie. */
-  selectors: readonly string[];
-  /** Tried in turn, each with a timeout of its own, once the others have timed out. */
-  fallbacks?: readonly string[];
-  /** 0 is one attempt. */
-  timeoutMs: number;
-  /** Further rounds of the whole search. They never repeat an action. */
-  retries?: number;
-}
-
-export interface Found extends Element {
-  selector: string;
-  matchCount: number;
-  /** What the search had to leave out. */
-  warnings: string[];
-}
-
-/** Why an element is not ready yet. */
-export interface Objection {
-  code: ErrorCode;
-  /** Completes a sentence that begins with the element, such as `is disabled`. */
-  reason: string;
-  hint?: string;
-  /** Something was done about it, so another look is owed even after the deadline. */
-  prepared?: boolean;
-}
-
-export interface LocateOptions {
+interface LocateOptions {
   /** Refuses to choose between background applications. */
   forInput?: boolean;
   /** The caller needs no more than the element's ancestors and contents, and what shows. So it is for input. */
@@ -50,10 +22,6 @@ export interface LocateOptions {
   /** With `narrow`: the element is only described, so what shows around it is not needed. */
   alone?: boolean;
   check?(element: Element, progress: Progress): Promise<Objection | undefined> | Objection | undefined;
-}
-
-export function targetOf(element: Element, timeoutMs: number): Target {
-  return { selectors: [], within: element, timeoutMs };
 }
 
 /** Waits until the target exists and passes the check, finding it afresh each time. */

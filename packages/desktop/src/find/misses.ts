@@ -1,7 +1,7 @@
 import { AutomationError, describeError, type Progress } from '@terminator-kit/core';
 import { nearestElements, processScope } from '@terminator-kit/selector';
-import { absentProcess, notAccessible } from './applications.ts';
 import type { Desktop } from '../desktop.ts';
+import { absentProcess, notAccessible } from './applications.ts';
 import type { Query, Search } from './search.ts';
 import { type AppView, type Element, label } from './views.ts';
 

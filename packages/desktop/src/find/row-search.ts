@@ -3,7 +3,8 @@ import type { Progress } from '@terminator-kit/core';
 import { searchedNames, type Selector } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
 import { fetchCells, isPartlyListed, isSearchable } from './large-tables.ts';
-import { type AppView, DEFAULT_PATIENCE_MS } from './views.ts';
+import { DEFAULT_PATIENCE_MS } from './reading.ts';
+import type { AppView } from './views.ts';
 
 const BATCH_CELLS = 2000;
 const MAX_HITS = 50;

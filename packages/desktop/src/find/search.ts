@@ -8,11 +8,12 @@ import {
   requiredDetails,
   type Selector,
 } from '@terminator-kit/selector';
-import { accessibleOwners, activePid, ownersNamed } from './applications.ts';
 import type { Desktop } from '../desktop.ts';
+import { accessibleOwners, activePid, ownersNamed } from './applications.ts';
 import { fetchAddressedCells } from './large-tables.ts';
+import { describe, findAgain, readApp } from './reading.ts';
 import { RowSearch } from './row-search.ts';
-import { type AppView, describe, detached, type Element, findAgain, readApp } from './views.ts';
+import { type AppView, detached, type Element } from './views.ts';
 
 /** Where to look, beyond what a selector says. */
 export interface SearchScope {
@@ -39,7 +40,7 @@ export class Query {
   }
 }
 
-export interface Matches {
+interface Matches {
   /** In the selector's own order. */
   all: Element[];
   best?: Element;
@@ -49,7 +50,7 @@ export interface Matches {
   blockedBy?: AutomationError;
 }
 
-export interface MatchMode {
+interface MatchMode {
   /** Searches every application, and not only up to the first with a match. */
   everywhere?: boolean;
   /** Never passes over a silent application that is in front or preferred: a match elsewhere could be the wrong one. */

@@ -1,12 +1,16 @@
 import { centerOf, containsPoint, type Point, type Rect } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { letInputLand } from '../observe/effects.ts';
-import type { Objection } from '../find/locate.ts';
-import { obstacleAt } from './obstacles.ts';
-import { type ActionOptions, bringForward, HIDDEN, usability } from './readiness.ts';
-import { bringIntoView, centerInPage, visibleArea } from './viewport.ts';
-import { type Element, hasMoved, isInPage } from '../find/views.ts';
+import { HIDDEN, type Objection, usability } from '../find/objections.ts';
+import { obstacleAt } from '../find/obstacles.ts';
+import { hasMoved } from '../find/reading.ts';
+import { visibleArea } from '../find/viewport.ts';
+import { type Element, isInPage } from '../find/views.ts';
+import type { ActionOptions } from './action.ts';
+import { bringIntoView, centerInPage } from './into-view.ts';
+import { letInputLand } from './pacing.ts';
+import { inputOf } from './state.ts';
+import { bringForward } from './windows.ts';
 
 /** An element that has not moved in one frame is taken to be at rest. */
 const FRAME_MS = 17;
@@ -26,7 +30,7 @@ export async function aim(
 ): Promise<Point | Objection> {
   const objection = usability(element) ?? (await bringForward(desktop, element.window, options, progress));
   if (objection) return objection;
-  const staleMs = isInPage(element) ? desktop.layoutStaleUntil - performance.now() : 0;
+  const staleMs = isInPage(element) ? inputOf(desktop).layoutStaleUntil - performance.now() : 0;
   if (staleMs > 0) {
     await progress.sleep(staleMs);
     return { code: 'ElementNotStable', reason: 'is in a page that has just changed', prepared: true };
@@ -39,7 +43,7 @@ export async function aim(
     return { ...HIDDEN, prepared: await bringIntoView(desktop, element, progress) };
 
   // Arriving closes the last control's tooltip, and is what makes LibreOffice learn where its window is.
-  await desktop.driver.input.movePointer(first, progress);
+  await inputOf(desktop).port.movePointer(first, progress);
   await letInputLand(desktop, element.window, 0, progress);
   const obstacle = await obstacleAt(desktop, element, first, progress);
   const point =

@@ -1,12 +1,17 @@
-import { flatten, type UiNode } from '@terminator-kit/accessibility';
+import type { UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { letInputLand } from '../observe/effects.ts';
-import { type Found, locate, type Objection, type Target, targetOf } from '../find/locate.ts';
+import { locate } from '../find/locate.ts';
+import { HIDDEN, type Objection, usability } from '../find/objections.ts';
+import { DEFAULT_PATIENCE_MS, refresh } from '../find/reading.ts';
+import { type Found, type Target, targetOf } from '../find/target.ts';
+import { type Element, focusedIn, label } from '../find/views.ts';
+import type { ActionOptions } from './action.ts';
+import { bringIntoView } from './into-view.ts';
+import { letInputLand } from './pacing.ts';
 import { locateForPointer, sendClick } from './pointer.ts';
-import { type ActionOptions, bringForward, HIDDEN, usability } from './readiness.ts';
-import { bringIntoView } from './viewport.ts';
-import { DEFAULT_PATIENCE_MS, type Element, label, refresh } from '../find/views.ts';
+import { inputOf } from './state.ts';
+import { bringForward } from './windows.ts';
 
 const FOCUS_MS = 1500;
 
@@ -26,11 +31,6 @@ const ACTED_ON_BY_CLICK = [
 export interface FocusOptions extends ActionOptions {
   tryFocus?: boolean;
   tryClick?: boolean;
-}
-
-/** The innermost element of a tree that has the keyboard focus. */
-export function focusedIn(root: UiNode): UiNode | undefined {
-  return flatten(root).findLast((node) => node.focused && node !== root) ?? (root.focused ? root : undefined);
 }
 
 /** Waits until keys would reach the target. `moved` says that the focus had to be put there. */
@@ -61,7 +61,7 @@ export async function locateForKeys(
     const { point } = await locateForPointer(desktop, targetOf(element, target.timeoutMs), options, progress);
     await sendClick(desktop, point, 'left', progress);
     await letInputLand(desktop, window, 0, progress);
-    desktop.presses.note(app.owner.pid, node.ref);
+    inputOf(desktop).presses.note(app.owner.pid, node.ref);
     focused = await gainsFocus(desktop, element, progress);
   }
   if (focused) return { element: { ...element, ...focused }, moved: true };
@@ -87,4 +87,11 @@ async function gainsFocus(
     if (last) return undefined;
     await desktop.nextChange(50, progress, element.app.owner.pid);
   }
+}
+
+/** Taking the focus selects a field's text, which typing would then replace. */
+export async function moveCaretToEnd(desktop: Desktop, field: UiNode, progress: Progress): Promise<void> {
+  await desktop.attend(field.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+    desktop.driver.tree.perform(field, { kind: 'caretToEnd' }, attended),
+  );
 }

@@ -1,29 +1,23 @@
-import { type AppWindow, containsPoint, type Point, type UiNode } from '@terminator-kit/accessibility';
-import { AutomationError, type Progress } from '@terminator-kit/core';
-import { aim, type RelativePosition } from './aim.ts';
-import { accessibleOwners } from '../find/applications.ts';
+import type { Point } from '@terminator-kit/accessibility';
+import type { Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { act, type Action, afterDelivery, type Expectation, type Outcome } from '../observe/effects.ts';
-import { type Found, locate, type Target } from '../find/locate.ts';
-import type { ActionOptions } from './readiness.ts';
-import { DEFAULT_PATIENCE_MS, type Element, readApp } from '../find/views.ts';
+import { locate } from '../find/locate.ts';
+import type { Found, Target } from '../find/target.ts';
+import type { Element } from '../find/views.ts';
+import type { Expectation, Outcome } from '../observe/outcome.ts';
+import { expectationOfPress } from '../observe/press-effects.ts';
+import { act, type Action } from './act.ts';
+import type { Acted, ActionOptions } from './action.ts';
+import { aim, type RelativePosition } from './aim.ts';
+import { JUST_PRESSED, paceRepeat } from './pacing.ts';
+import { inputOf } from './state.ts';
 
-/** Two clicks on one item that come sooner than this would count as a double click. */
-const DOUBLE_CLICK_MS = 450;
-
-export type ClickType = 'left' | 'double' | 'right';
+type ClickType = 'left' | 'double' | 'right';
 
 export interface ClickOptions extends ActionOptions {
   type?: ClickType;
   position?: RelativePosition;
   restoreCursor?: boolean;
-}
-
-export interface Acted extends Outcome {
-  element: Found;
-  /** How it was done, such as `pointer` or `action`. */
-  method: string;
-  point?: Point;
 }
 
 /** Waits until the pointer can reach the target. */
@@ -40,9 +34,7 @@ export async function locateForPointer(
     {
       forInput: true,
       async check(candidate, checking) {
-        // Pausing first keeps the reading that the effect is compared with fresh.
-        if (await paceRepeat(desktop, candidate.node, checking))
-          return { code: 'ElementNotStable', reason: 'was pressed a moment ago', prepared: true };
+        if (await paceRepeat(desktop, candidate.node, checking)) return JUST_PRESSED;
         const aimed = await aim(desktop, candidate, options, checking);
         if ('code' in aimed) return aimed;
         point = aimed;
@@ -75,6 +67,21 @@ export async function click(
   return { ...outcome, element, method: 'pointer', point };
 }
 
+/** Clicks a part of an element, such as a list's option, and judges the effect on the whole. */
+export async function clickPart(
+  desktop: Desktop,
+  element: Found,
+  part: Target,
+  options: ActionOptions,
+  progress: Progress,
+  expect: Expectation,
+): Promise<Acted> {
+  const { point } = await locateForPointer(desktop, part, options, progress);
+  const send = (sending: Progress): Promise<void> => sendClick(desktop, point, 'left', sending);
+  const outcome = await act(desktop, element, { send, expect, watching: options }, progress);
+  return { ...outcome, element, method: 'pointer', point };
+}
+
 export async function hover(
   desktop: Desktop,
   target: Target,
@@ -82,7 +89,7 @@ export async function hover(
   progress: Progress,
 ): Promise<Acted> {
   const { element, point } = await locateForPointer(desktop, target, options, progress);
-  const send = (sending: Progress): Promise<void> => desktop.driver.input.movePointer(point, sending);
+  const send = (sending: Progress): Promise<void> => inputOf(desktop).port.movePointer(point, sending);
   return {
     ...(await act(desktop, element, { send, watching: options }, progress)),
     element,
@@ -91,71 +98,13 @@ export async function hover(
   };
 }
 
-export function clickAt(
-  desktop: Desktop,
-  point: Point,
-  options: ClickOptions,
-  progress: Progress,
-): Promise<Outcome & { window?: Element }> {
-  return actAt(
-    desktop,
-    point,
-    options,
-    (sending) => sendClick(desktop, point, options.type, sending),
-    progress,
-  );
-}
-
-export function drag(
-  desktop: Desktop,
-  from: Point,
-  to: Point,
-  options: ClickOptions,
-  progress: Progress,
-): Promise<Outcome & { window?: Element }> {
-  requireOnScreen(desktop, to);
-  return actAt(desktop, from, options, (sending) => desktop.driver.input.drag(from, to, sending), progress);
-}
-
-/** What must come of pressing a control. A toggle button is left out: many act as plain buttons. */
-export function expectationOfPress(node: UiNode): Expectation | undefined {
-  const state = (on: boolean | undefined): string => (on ? 'is still checked' : 'is still unchecked');
-  if (node.role === 'CheckBox') {
-    return {
-      mayVanish: true,
-      unmet: (now) =>
-        now.node.toggled === node.toggled && now.node.mixed === node.mixed ? state(node.toggled) : undefined,
-    };
-  }
-  if (node.role === 'RadioButton')
-    return {
-      mayVanish: true,
-      unmet: (now) => (now.node.toggled || now.node.selected ? undefined : state(false)),
-    };
-  return undefined;
-}
-
-/** Waits out the time in which the toolkit would merge this press with an earlier one. Gives whether it had to. */
-export async function paceRepeat(desktop: Desktop, node: UiNode, progress: Progress): Promise<boolean> {
-  const { presses } = desktop;
-  const { pid } = node.owner;
-  // A press elsewhere starts the count of clicks afresh.
-  const countsClicks =
-    presses.latest?.ref === node.ref &&
-    !['Button', 'CheckBox', 'RadioButton', 'MenuItem'].includes(node.role);
-  const gapMs = countsClicks ? DOUBLE_CLICK_MS : desktop.driver.tree.pacing(pid).repeatGapMs;
-  const left = presses.lastAt(pid, node.ref) + gapMs - performance.now();
-  if (left > 0) await progress.sleep(left);
-  return left > 0;
-}
-
 export function sendClick(
   desktop: Desktop,
   point: Point,
   type: ClickType | undefined,
   progress: Progress,
 ): Promise<void> {
-  return desktop.driver.input.click(
+  return inputOf(desktop).port.click(
     point,
     type === 'right' ? 'right' : 'left',
     type === 'double' ? 2 : 1,
@@ -163,60 +112,22 @@ export function sendClick(
   );
 }
 
-function cursorHome(desktop: Desktop, { restoreCursor }: ClickOptions): Point | undefined {
-  return restoreCursor ? desktop.driver.input.pointerPosition() : undefined;
+export function cursorHome(desktop: Desktop, { restoreCursor }: ClickOptions): Point | undefined {
+  return restoreCursor ? inputOf(desktop).port.pointerPosition() : undefined;
 }
 
-async function withPointer(
+/** Acts, and then puts the pointer back `home`. */
+export async function withPointer(
   desktop: Desktop,
   element: Element,
   home: Point | undefined,
   progress: Progress,
   action: Action,
 ): Promise<Outcome> {
-  const { input, windows } = desktop.driver;
   const outcome = await act(desktop, element, action, progress);
-  desktop.presses.note(element.app.owner.pid, element.node.ref);
+  inputOf(desktop).presses.note(element.app.owner.pid, element.node.ref);
   // Moving away would close a submenu, or switch to another menu.
-  const menuOpen = windows.list().some(({ popup }) => popup);
-  if (home && !menuOpen) await input.movePointer(home, progress);
+  const menuOpen = desktop.driver.windows.list().some(({ popup }) => popup);
+  if (home && !menuOpen) await inputOf(desktop).port.movePointer(home, progress);
   return outcome;
-}
-
-/** Sends input to a point, and watches the application there if it is an accessible one. */
-async function actAt(
-  desktop: Desktop,
-  point: Point,
-  options: ClickOptions,
-  send: Action['send'],
-  progress: Progress,
-): Promise<Outcome & { window?: Element }> {
-  requireOnScreen(desktop, point);
-  const top = desktop.driver.windows.at(point);
-  const owner = (await accessibleOwners(desktop, progress)).find(({ pid }) => pid === top?.pid);
-  const app = owner && (await readApp(desktop, owner, DEFAULT_PATIENCE_MS, progress));
-  const there: AppWindow | undefined =
-    app?.windows.find(({ native }) => native?.handle === top?.handle) ?? app?.windows[0];
-  if (app && there) {
-    const window = app.element(there.node);
-    await paceRepeat(desktop, window.node, progress);
-    const action = { send, watching: options };
-    return {
-      ...(await withPointer(desktop, window, cursorHome(desktop, options), progress, action)),
-      window,
-    };
-  }
-  await send(progress).catch((error: unknown) => Promise.reject(afterDelivery(error)));
-  return {
-    effect: 'unconfirmed',
-    changes: [],
-    openedWindows: [],
-    closedWindows: [],
-    warnings: ['No accessible window is at that point, so the effect cannot be read.'],
-  };
-}
-
-function requireOnScreen(desktop: Desktop, point: Point): void {
-  if (desktop.driver.screen.monitors().some((monitor) => containsPoint(monitor, point))) return;
-  throw new AutomationError('InvalidArgument', `The point ${point.x},${point.y} is on no monitor`);
 }

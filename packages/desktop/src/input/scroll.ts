@@ -1,12 +1,17 @@
 import { centerOf, type Direction, flatten, sameRect, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { act } from '../observe/effects.ts';
-import { locate, type Target } from '../find/locate.ts';
-import { type Acted, locateForPointer } from './pointer.ts';
-import { type ActionOptions, HIDDEN } from './readiness.ts';
-import { bringIntoView, scrollBarOf, scrolls, visibleArea } from './viewport.ts';
-import { type AppView, describe, type Element, label } from '../find/views.ts';
+import { locate } from '../find/locate.ts';
+import { HIDDEN } from '../find/objections.ts';
+import { describe } from '../find/reading.ts';
+import type { Target } from '../find/target.ts';
+import { scrollBarOf, scrolls, visibleArea } from '../find/viewport.ts';
+import { type AppView, type Element, label } from '../find/views.ts';
+import { act } from './act.ts';
+import type { Acted, ActionOptions } from './action.ts';
+import { bringIntoView } from './into-view.ts';
+import { locateForPointer } from './pointer.ts';
+import { inputOf } from './state.ts';
 
 /** About how far toolkits scroll for one notch of the wheel. */
 const NOTCH_PIXELS = 75;
@@ -48,7 +53,7 @@ export async function scroll(
     desktop,
     element,
     {
-      send: (sending) => desktop.driver.input.wheel(point, direction, notches, sending),
+      send: (sending) => inputOf(desktop).port.wheel(point, direction, notches, sending),
       watching: { settle: true },
     },
     progress,

@@ -4,7 +4,7 @@ import { Query, Search, type SearchScope } from '../find/search.ts';
 
 const POLL_MS = 100;
 
-export interface Verification {
+interface Verification {
   exists?: string;
   notExists?: string;
   timeoutMs: number;

@@ -3,7 +3,7 @@ import type { UiNode } from '@terminator-kit/accessibility';
 /** A tree shows this much of a value. An element's `text` has all of it. */
 const MAX_SHOWN_VALUE = 2000;
 
-export interface LineOptions {
+interface LineOptions {
   bounds?: boolean;
   focus?: boolean;
   /** Children that the tree leaves out. */

@@ -2,7 +2,8 @@ import type { Rect } from '@terminator-kit/accessibility';
 import { hasCode, type Progress } from '@terminator-kit/core';
 import { elementId } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
-import { describe, type Element } from '../find/views.ts';
+import { describe } from '../find/reading.ts';
+import type { Element } from '../find/views.ts';
 
 /** An element as replies give it. */
 export interface ElementSummary {

@@ -2,8 +2,9 @@ import type { UiNode } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import { elementId, quoteIfNeeded, selectorLink } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
+import { describe } from '../find/reading.ts';
+import type { Element } from '../find/views.ts';
 import { nodeLine } from './node-line.ts';
-import { describe, type Element } from '../find/views.ts';
 
 export interface TreeOptions {
   maxDepth?: number;
@@ -15,7 +16,7 @@ export interface TreeOptions {
   detailed?: boolean;
 }
 
-export interface CompactTree {
+interface CompactTree {
   text: string;
   /** The node numbered 1 comes first. */
   indexed: UiNode[];

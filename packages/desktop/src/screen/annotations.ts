@@ -32,7 +32,7 @@ export interface HighlightStyle {
   fontColor?: number;
 }
 
-export interface Highlight extends Overlay {
+interface Highlight extends Overlay {
   id: string;
 }
 

@@ -17,7 +17,7 @@ export interface OcrWord {
   confidence: number;
 }
 
-export interface OcrLine {
+interface OcrLine {
   text: string;
   bounds: Rect;
   words: OcrWord[];

@@ -3,7 +3,9 @@ import { Progress } from '@terminator-kit/core';
 import fc from 'fast-check';
 import { fileURLToPath } from 'node:url';
 import { PNG } from 'pngjs';
-import { Annotations, encodePng, fitWithin, recognizeFile, wantsActionOverlay } from './index.ts';
+import { Annotations, wantsActionOverlay } from './annotations.ts';
+import { encodePng, fitWithin } from './images.ts';
+import { recognizeFile } from './ocr.ts';
 
 const bounds = { x: 1, y: 2, width: 30, height: 40 };
 

@@ -176,6 +176,7 @@ async function readActions(caller: Caller, node: UiNode, item: Item): Promise<vo
   const index = defaultActionIndex(names);
   if (index < 0) return;
   node.actions = [...new Set([names[index] ?? '', ...names])];
+  if (names[index] === 'toggle') node.toggles = true;
   const binding = await optional(caller.call<string>(item.path, 'Action', 'GetKeyBinding', 'i', index));
   // The form is "mnemonic;menu path;shortcut".
   const shortcut = binding?.split(';').findLast((part) => part !== '' && part !== '<VoidSymbol>');

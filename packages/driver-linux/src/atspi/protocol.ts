@@ -69,12 +69,14 @@ export const NativeRole = {
   passwordText: 40,
   radioButton: 44,
   radioMenuItem: 45,
+  scrollPane: 49,
   tableCell: 56,
   terminal: 60,
   text: 61,
   toggleButton: 62,
   toolTip: 64,
   entry: 79,
+  documentWeb: 95,
   switch: 130,
 } as const;
 

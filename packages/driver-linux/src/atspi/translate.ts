@@ -53,6 +53,8 @@ export function translate(application: Application, item: Item, parent: UiNode |
   if (item.role === NativeRole.passwordText || parent?.password) node.password = true;
   if (hasState(item, 'indeterminate')) node.mixed = true;
   if (node.role === 'ScrollBar') node.vertical = hasState(item, 'vertical');
+  if (item.role === NativeRole.scrollPane) node.scrollable = true;
+  if (item.role === NativeRole.documentWeb) node.page = true;
   if (hasState(item, 'required')) node.required = true;
   if (hasState(item, 'modal')) node.modal = true;
   if (!parent && (DIALOGS.includes(item.role) || node.modal)) node.dialog = true;

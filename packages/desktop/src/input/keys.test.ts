@@ -1,6 +1,6 @@
 import { textToStrokes } from '@terminator-kit/accessibility';
 import fc from 'fast-check';
-import { splitIntoBursts } from './send-keys.ts';
+import { splitIntoBursts } from './keys.ts';
 
 test('bursts keep every key in order, stay short, and on request hold no key twice', () => {
   const texts = fc.string({ unit: fc.constantFrom(...'017+\n'), maxLength: 600, size: 'max' });

@@ -1,7 +1,7 @@
 /** Longer than any toolkit's repeat gap. */
 const REMEMBERED_MS = 2000;
 
-export interface Press {
+interface Press {
   pid: number;
   /** The element that was pressed, or undefined for keys. */
   ref?: string;

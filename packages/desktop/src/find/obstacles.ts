@@ -1,9 +1,9 @@
 import { flatten, type NativeWindow, type Point, type UiNode } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { nativeWindowOf } from './readiness.ts';
+import { DEFAULT_PATIENCE_MS } from './reading.ts';
 import { isInPopup } from './viewport.ts';
-import { DEFAULT_PATIENCE_MS, type Element, isInPage, label } from '../find/views.ts';
+import { type Element, isInPage, label, nativeWindowOf } from './views.ts';
 
 /** Names what would take a click that is meant for the element, if anything would. */
 export async function obstacleAt(

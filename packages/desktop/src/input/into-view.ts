@@ -1,76 +1,15 @@
-import {
-  centerOf,
-  containsPoint,
-  type Direction,
-  intersection,
-  type Rect,
-  type UiNode,
-} from '@terminator-kit/accessibility';
+import { centerOf, containsPoint, type Direction, type UiNode } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { letInputLand, noteLayoutChange, settle } from '../observe/effects.ts';
-import { DEFAULT_PATIENCE_MS, describe, type Element, hasMoved, isInPage } from '../find/views.ts';
+import { DEFAULT_PATIENCE_MS, hasMoved } from '../find/reading.ts';
+import { scrollBarOf, viewportsOf } from '../find/viewport.ts';
+import { type Element, isInPage } from '../find/views.ts';
+import { settle } from '../observe/settle.ts';
+import { letInputLand, noteLayoutChange } from './pacing.ts';
+import { inputOf } from './state.ts';
 
 /** Roughly what one notch of the wheel scrolls. Too small a guess would overshoot. */
 const NOTCH_PIXELS = 120;
-
-export function scrolls(node: UiNode): boolean {
-  return (
-    node.scrollable === true ||
-    node.nativeRole === 'scroll pane' ||
-    node.role === 'Document' ||
-    node.table !== undefined ||
-    scrollBarsOf(node).length > 0
-  );
-}
-
-/** Qt wraps each bar in a pane of its own. */
-function scrollBarsOf({ children }: UiNode): UiNode[] {
-  return children
-    .flatMap((child) => (child.role === 'Pane' && child.children.length === 1 ? child.children : child))
-    .filter(({ role }) => role === 'ScrollBar');
-}
-
-/** A menu or drop-down is drawn outside its window, and is clipped by nothing around it. */
-export function isInPopup({ node, app }: Element): boolean {
-  return [node, ...app.ancestorsOf(node)].some((one, at, path) => floats(one, path[at + 1]));
-}
-
-function floats(node: UiNode, parent: UiNode | undefined): boolean {
-  return (
-    node.role === 'Menu' ||
-    parent?.role === 'MenuItem' ||
-    (parent?.role === 'ComboBox' && node.role === 'List')
-  );
-}
-
-/** The scrolling containers around an element, nearest first, with their bounds. */
-async function viewportsOf(desktop: Desktop, { node, app }: Element, progress: Progress): Promise<UiNode[]> {
-  const path = [node, ...app.ancestorsOf(node)];
-  const popup = path.findIndex((one, at) => floats(one, path[at + 1]));
-  const viewports = path.slice(1, popup < 0 ? undefined : popup + 1).filter(scrolls);
-  await describe(desktop, [node, ...viewports], ['bounds'], progress);
-  return viewports.filter(({ bounds }) => bounds);
-}
-
-/** The part of an element that is inside its viewports and on a monitor. */
-export async function visibleArea(
-  desktop: Desktop,
-  element: Element,
-  progress: Progress,
-): Promise<Rect | undefined> {
-  const viewports = await viewportsOf(desktop, element, progress);
-  let area = element.node.visible ? element.node.bounds : undefined;
-  for (const { bounds } of viewports) area = area && bounds && intersection(area, bounds);
-  const clipped = area;
-  return (
-    clipped &&
-    desktop.driver.screen
-      .monitors()
-      .flatMap((monitor) => intersection(clipped, monitor) ?? [])
-      .sort((a, b) => b.width * b.height - a.width * a.height)[0]
-  );
-}
 
 /** Tries to scroll an element into view, and gives false if there is nothing to try. */
 export async function bringIntoView(
@@ -117,7 +56,7 @@ export async function centerInPage(desktop: Desktop, element: Element, progress:
 async function nudgeCursor(desktop: Desktop, { cell }: UiNode, progress: Progress): Promise<boolean> {
   const keys = cell?.row === 0 ? (['Down', 'Up'] as const) : (['Up', 'Down'] as const);
   const strokes = keys.map((key) => ({ key, modifiers: [] }));
-  await desktop.driver.input.sendKeys(strokes, progress);
+  await inputOf(desktop).port.sendKeys(strokes, progress);
   return true;
 }
 
@@ -143,7 +82,7 @@ async function scrollToward(
   // The wheel turns whatever lies under the pointer.
   if (!window.native || desktop.driver.windows.at(from)?.handle !== window.native.handle) return false;
   const direction: Direction = vertical ? (distance > 0 ? 'down' : 'up') : distance > 0 ? 'right' : 'left';
-  await desktop.driver.input.wheel(from, direction, Math.ceil(Math.abs(distance) / NOTCH_PIXELS), progress);
+  await inputOf(desktop).port.wheel(from, direction, Math.ceil(Math.abs(distance) / NOTCH_PIXELS), progress);
   return true;
 }
 
@@ -157,18 +96,4 @@ async function sweep(desktop: Desktop, viewports: readonly UiNode[], progress: P
     return desktop.driver.tree.perform(bar, { kind: 'setNumber', value }, progress);
   }
   return false;
-}
-
-/** The part of a viewport's scroll bar that holds its position, if it has room to move. */
-export async function scrollBarOf(
-  desktop: Desktop,
-  viewport: UiNode,
-  vertical: boolean,
-  progress: Progress,
-): Promise<UiNode | undefined> {
-  const parts = scrollBarsOf(viewport)
-    .filter((bar) => bar.vertical === vertical)
-    .flatMap((bar) => [bar, ...bar.children]);
-  await describe(desktop, parts, ['value'], progress);
-  return parts.find(({ range }) => range && range.maximum > range.minimum);
 }

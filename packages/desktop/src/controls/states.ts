@@ -1,0 +1,69 @@
+import type { UiNode } from '@terminator-kit/accessibility';
+import { AutomationError, type Progress } from '@terminator-kit/core';
+import type { Desktop } from '../desktop.ts';
+import { describe } from '../find/reading.ts';
+import { type Target, targetOf } from '../find/target.ts';
+import { label } from '../find/views.ts';
+import { type Acted, type ActionOptions, firstThatWorks } from '../input/action.ts';
+import { locateForApi, perform } from '../input/perform.ts';
+import { click } from '../input/pointer.ts';
+import type { Expectation } from '../observe/outcome.ts';
+import { press } from './press.ts';
+
+/** Checks or selects an element, or undoes that. One that is already so is left alone. */
+export async function setState(
+  desktop: Desktop,
+  target: Target,
+  kind: 'toggled' | 'selected',
+  state: boolean,
+  options: ActionOptions,
+  progress: Progress,
+): Promise<Acted> {
+  const element = await locateForApi(desktop, target, progress);
+  const { node } = element;
+  // A toggle button or a table's check cell may have the state only while it is on.
+  const checks =
+    node.toggled !== undefined || (kind === 'toggled' && (await hasToggle(desktop, node, progress)));
+  if (node.role === 'TabItem' && node.selected === undefined && state)
+    return press(desktop, element, target.timeoutMs, options, progress);
+  const read = (one: UiNode): boolean => (checks ? one.toggled : one.selected) === true;
+  if (!checks && (kind === 'toggled' || node.selected === undefined)) {
+    throw new AutomationError('UnsupportedOperation', `${label(node)} cannot be ${kind}`);
+  }
+  if (read(node) === state && !node.mixed) {
+    return {
+      effect: 'confirmed',
+      changes: [],
+      openedWindows: [],
+      closedWindows: [],
+      warnings: [],
+      element,
+      after: element,
+      app: element.app,
+      method: 'already_set',
+    };
+  }
+  if (node.role === 'RadioButton' && !state) {
+    throw new AutomationError(
+      'UnsupportedOperation',
+      `${label(node)} is cleared only by choosing another button of its group`,
+    );
+  }
+  const word = checks ? 'checked' : 'selected';
+  const expect: Expectation = {
+    unmet: (now) => (read(now.node) === state ? undefined : `is still ${state ? 'not ' : ''}${word}`),
+  };
+  if (checks) return press(desktop, element, target.timeoutMs, options, progress, expect);
+  const byApi = (): Promise<Acted> =>
+    perform(desktop, element, { kind: 'select', selected: state }, options, progress, expect);
+  if (!state) return byApi();
+  return firstThatWorks(byApi, async () => ({
+    ...(await click(desktop, targetOf(element, target.timeoutMs), options, progress, expect)),
+    element,
+  }));
+}
+
+async function hasToggle(desktop: Desktop, node: UiNode, progress: Progress): Promise<boolean> {
+  if (node.role === 'DataItem') await describe(desktop, [node], ['actions'], progress);
+  return node.role === 'Button' || node.toggles === true;
+}

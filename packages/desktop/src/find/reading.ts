@@ -1,0 +1,104 @@
+import {
+  type AppWindow,
+  type Detail,
+  type NameFilter,
+  type Owner,
+  sameRect,
+  type UiNode,
+} from '@terminator-kit/accessibility';
+import type { Progress } from '@terminator-kit/core';
+import { goesByName } from '@terminator-kit/selector';
+import type { Desktop } from '../desktop.ts';
+import { AppView, detached, type Element } from './views.ts';
+
+/** How long a read may wait on a silent application when the caller set no limit of its own. */
+export const DEFAULT_PATIENCE_MS = 3000;
+
+export function readApp(
+  desktop: Desktop,
+  owner: Owner,
+  patienceMs: number,
+  progress: Progress,
+  wanted?: NameFilter,
+): Promise<AppView> {
+  return desktop.attend(owner, patienceMs, progress, async (attended) => {
+    const windows = await desktop.driver.tree.snapshot(owner.pid, attended, wanted);
+    return new AppView(owner, frontFirst(desktop, windows));
+  });
+}
+
+export async function describe(
+  desktop: Desktop,
+  nodes: readonly UiNode[],
+  details: readonly Detail[],
+  progress: Progress,
+): Promise<void> {
+  const owner = nodes[0]?.owner;
+  if (!owner || details.length === 0) return;
+  await desktop.attend(owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+    desktop.driver.tree.describe(nodes, details, attended),
+  );
+}
+
+/** Measures a node again. */
+export async function hasMoved(desktop: Desktop, node: UiNode, progress: Progress): Promise<boolean> {
+  const { bounds } = node;
+  delete node.bounds;
+  await describe(desktop, [node], ['bounds'], progress);
+  return !sameRect(bounds, node.bounds);
+}
+
+/** The same element in a later reading. A cell of a large table is found again by its position. */
+export async function findAgain(
+  desktop: Desktop,
+  element: Element,
+  app: AppView,
+  progress: Progress,
+): Promise<Element | undefined> {
+  const { cell, ref } = element.node;
+  const holder = cell && element.app.ancestorsOf(element.node).find((above) => above.table);
+  const table = holder && app.byRef(holder.ref);
+  if (cell && table) {
+    const cells = await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+      desktop.driver.tree.cells(table, [cell], attended),
+    );
+    if (!cells[0]) return undefined;
+    app.addCells(table, [cells[0]]);
+    return app.element(app.byRef(cells[0].ref) ?? cells[0]);
+  }
+  const node = app.byRef(ref);
+  return node && app.element(node);
+}
+
+/**
+ * Reads the element's application again, with `narrow` no more of it than acting on the element needs.
+ * Throws `ElementDetached` if the element has gone.
+ */
+export async function refresh(
+  desktop: Desktop,
+  element: Element,
+  { patienceMs = DEFAULT_PATIENCE_MS, narrow = false }: { patienceMs?: number; narrow?: boolean },
+  progress: Progress,
+): Promise<Element> {
+  const { node } = element;
+  const wanted = narrow && goesByName(node) ? { text: node.name, whole: true } : undefined;
+  const app = await readApp(desktop, element.app.owner, patienceMs, progress, wanted);
+  const found = await findAgain(desktop, element, app, progress);
+  if (app.narrowedTo && found?.node.name !== node.name)
+    return refresh(desktop, element, { patienceMs }, progress);
+  if (!found) throw detached(element.node);
+  return found;
+}
+
+/** Menus and tooltips come last, so that an application's first window is always a real one. */
+export function frontFirst(desktop: Desktop, windows: readonly AppWindow[]): AppWindow[] {
+  if (windows.length < 2) return [...windows];
+  const stacking = desktop.driver.windows.list().map(({ handle }) => handle);
+  const depth = ({ node, native }: AppWindow): number =>
+    native
+      ? stacking.indexOf(native.handle) + (native.popup ? stacking.length : 0)
+      : node.focused
+        ? -1
+        : 2 * stacking.length;
+  return windows.toSorted((a, b) => depth(a) - depth(b));
+}

@@ -1,0 +1,70 @@
+import { type AppWindow, containsPoint, type Point } from '@terminator-kit/accessibility';
+import { AutomationError, type Progress } from '@terminator-kit/core';
+import type { Desktop } from '../desktop.ts';
+import { accessibleOwners } from '../find/applications.ts';
+import { DEFAULT_PATIENCE_MS, readApp } from '../find/reading.ts';
+import type { Element } from '../find/views.ts';
+import { type Outcome, unseen } from '../observe/outcome.ts';
+import type { Action } from './act.ts';
+import { afterDelivery } from './action.ts';
+import { paceRepeat } from './pacing.ts';
+import { type ClickOptions, cursorHome, sendClick, withPointer } from './pointer.ts';
+import { inputOf } from './state.ts';
+
+export function clickAt(
+  desktop: Desktop,
+  point: Point,
+  options: ClickOptions,
+  progress: Progress,
+): Promise<Outcome & { window?: Element }> {
+  return actAt(
+    desktop,
+    point,
+    options,
+    (sending) => sendClick(desktop, point, options.type, sending),
+    progress,
+  );
+}
+
+export function drag(
+  desktop: Desktop,
+  from: Point,
+  to: Point,
+  options: ClickOptions,
+  progress: Progress,
+): Promise<Outcome & { window?: Element }> {
+  requireOnScreen(desktop, to);
+  return actAt(desktop, from, options, (sending) => inputOf(desktop).port.drag(from, to, sending), progress);
+}
+
+/** Sends input to a point, and watches the application there if it is an accessible one. */
+async function actAt(
+  desktop: Desktop,
+  point: Point,
+  options: ClickOptions,
+  send: Action['send'],
+  progress: Progress,
+): Promise<Outcome & { window?: Element }> {
+  requireOnScreen(desktop, point);
+  const top = desktop.driver.windows.at(point);
+  const owner = (await accessibleOwners(desktop, progress)).find(({ pid }) => pid === top?.pid);
+  const app = owner && (await readApp(desktop, owner, DEFAULT_PATIENCE_MS, progress));
+  const there: AppWindow | undefined =
+    app?.windows.find(({ native }) => native?.handle === top?.handle) ?? app?.windows[0];
+  if (app && there) {
+    const window = app.element(there.node);
+    await paceRepeat(desktop, window.node, progress);
+    const action = { send, watching: options };
+    return {
+      ...(await withPointer(desktop, window, cursorHome(desktop, options), progress, action)),
+      window,
+    };
+  }
+  await send(progress).catch((error: unknown) => Promise.reject(afterDelivery(error)));
+  return unseen('No accessible window is at that point, so the effect cannot be read.');
+}
+
+function requireOnScreen(desktop: Desktop, point: Point): void {
+  if (desktop.driver.screen.monitors().some((monitor) => containsPoint(monitor, point))) return;
+  throw new AutomationError('InvalidArgument', `The point ${point.x},${point.y} is on no monitor`);
+}

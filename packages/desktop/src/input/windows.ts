@@ -1,0 +1,79 @@
+import type { AppWindow, WindowCommand } from '@terminator-kit/accessibility';
+import type { Progress } from '@terminator-kit/core';
+import type { Desktop } from '../desktop.ts';
+import { locate } from '../find/locate.ts';
+import type { Objection } from '../find/objections.ts';
+import type { Target } from '../find/target.ts';
+import { label, nativeWindowOf } from '../find/views.ts';
+import type { Expectation } from '../observe/outcome.ts';
+import { act } from './act.ts';
+import type { Acted, ActionOptions } from './action.ts';
+import { letInputLand } from './pacing.ts';
+
+const WINDOW_COMMAND_MS = 5000;
+
+/** Gives an objection when the window had to be raised, since everything in it must then be read again. */
+export async function bringForward(
+  desktop: Desktop,
+  window: AppWindow,
+  options: ActionOptions,
+  progress: Progress,
+): Promise<Objection | undefined> {
+  const native = nativeWindowOf(window);
+  if (await options.arrange?.(window, progress))
+    return { code: 'ElementNotStable', reason: 'is in a window that was being arranged', prepared: true };
+  if (native.active || native.popup) return undefined;
+  if (options.bringToFront === false) {
+    return {
+      code: 'ElementObscured',
+      reason: 'is in a window that is not in front',
+      hint: 'Leave bring_to_front on.',
+    };
+  }
+  await commandWindow(desktop, window, 'activate', progress);
+  return { code: 'ElementObscured', reason: 'is in a window that does not stay in front', prepared: true };
+}
+
+export async function commandWindow(
+  desktop: Desktop,
+  window: AppWindow,
+  command: WindowCommand,
+  progress: Progress,
+): Promise<void> {
+  const { handle } = nativeWindowOf(window);
+  const limit = {
+    timeoutMs: WINDOW_COMMAND_MS,
+    what: `Waiting for the window manager to ${command} ${label(window.node)}`,
+  };
+  await progress.within(limit, (limited) => desktop.driver.windows.command(handle, command, limited));
+  await letInputLand(desktop, window, 0, progress);
+}
+
+/** Activates, maximizes, minimizes or closes the target's window. */
+export async function changeWindow(
+  desktop: Desktop,
+  target: Target,
+  command: WindowCommand,
+  options: ActionOptions,
+  progress: Progress,
+): Promise<Acted> {
+  const element = await locate(desktop, target, { forInput: true }, progress);
+  const { window, app } = element;
+  const closed: Expectation = {
+    mayVanish: true,
+    // Asking whether to save is a proper answer to being closed.
+    unmet: (now) => (now.app.roots.some(({ ref }) => !app.byRef(ref)) ? undefined : 'did not close'),
+  };
+  // The driver waits for every other command's state itself.
+  const expect: Expectation = command === 'close' ? closed : { mayVanish: true, unmet: () => undefined };
+  const send = (sending: Progress): Promise<void> => commandWindow(desktop, window, command, sending);
+  const outcome = await act(
+    desktop,
+    { ...element, node: window.node },
+    { send, expect, watching: options },
+    progress,
+  );
+  if (command === 'close' && outcome.after)
+    outcome.warnings.push('The window is still open, and is asking something first.');
+  return { ...outcome, element, method: 'window_manager' };
+}

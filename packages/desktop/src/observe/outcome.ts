@@ -1,0 +1,35 @@
+import type { Progress } from '@terminator-kit/core';
+import type { AppView, Element } from '../find/views.ts';
+
+export interface Outcome {
+  /** The third possibility, `none`, is thrown as `NoEffect`. */
+  effect: 'confirmed' | 'unconfirmed';
+  changes: string[];
+  openedWindows: string[];
+  closedWindows: string[];
+  /** The element as it is now, if it still exists. */
+  after?: Element;
+  /** The application as it is now, unless it has exited or stopped answering. */
+  app?: AppView;
+  warnings: string[];
+}
+
+export interface Expectation {
+  /** Gives what is wrong, such as `is still unchecked`, or undefined once the effect shows. */
+  unmet(element: Element, progress: Progress): string | undefined | Promise<string | undefined>;
+  /** The element may vanish as part of the effect, as a menu item does. */
+  mayVanish?: boolean;
+}
+
+/** What the caller asks of the watch that follows an action. */
+export interface Watching {
+  /** Goes on reading until the application has stopped changing, so that the changes listed are whole. */
+  settle?: boolean;
+  /** The caller will fail if nothing changes, so a slow change is waited for. */
+  mustChange?: boolean;
+}
+
+/** The outcome of an action whose application could not be watched. */
+export function unseen(warning: string): Outcome {
+  return { effect: 'unconfirmed', changes: [], openedWindows: [], closedWindows: [], warnings: [warning] };
+}
