@@ -85,5 +85,18 @@ export default defineConfig(
       '@typescript-eslint/no-misused-promises': 'error',
     },
   },
+  {
+    files: ['packages/**/*.ts', 'apps/**/*.ts'],
+    ignores: [...tests, 'packages/process/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        ...['node:child_process', 'child_process'].map((name) => ({
+          name,
+          message: 'Start programs through @terminator-kit/process, so that none is left running.',
+        })),
+      ],
+    },
+  },
   { files: tests, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
 );

@@ -2,6 +2,7 @@ import { entryPath, packageRoot } from '@terminator-kit/core';
 import { WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { killWithWatchdog } from '../support/brood.ts';
 import { eventually, startMcp } from '../support/index.ts';
 import { killAtRandomMoments } from './testing/kills.ts';
 import { holdUntil, isRunning, project } from './testing/project.ts';
@@ -29,9 +30,10 @@ async function heldRun(...flags: string[]) {
   return { p, runner, step: Number(await p.marked('second')) };
 }
 
+/** With its watchdog gone too, the step is left for a recovery to end. */
 async function killedRun(...flags: string[]) {
   const started = await heldRun(...flags);
-  started.runner.child.kill('SIGKILL');
+  killWithWatchdog(started.runner.child.pid!);
   await started.runner.finished;
   return started;
 }

@@ -2,6 +2,7 @@ import { packageRoot } from '@terminator-kit/core';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { holdUntil, isRunning, project } from '../jobs/testing/project.ts';
+import { killWithWatchdog } from '../support/brood.ts';
 import { eventually, run, runBin, temporaryHome } from '../support/index.ts';
 
 const AS_ON_A_MAC = {
@@ -40,7 +41,7 @@ describe('with no /proc', () => {
     const runner = p.start('run-workflow', 'w.yml', '--name', 'held');
     const step = Number(await p.marked('step'));
     expect((await p.statuses())[0].stale).toBeFalsy();
-    runner.child.kill('SIGKILL');
+    killWithWatchdog(runner.child.pid!);
     await runner.finished;
     expect([(await p.statuses())[0].stale, isRunning(step)]).toEqual([true, true]);
     await p.statuses('--reconcile');

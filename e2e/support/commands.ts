@@ -1,6 +1,6 @@
-import { endGroup, spawnGroup } from '@terminator-kit/process';
+import { endFamilies, identifyChild } from '@terminator-kit/process';
 import { entryPath, Progress } from '@terminator-kit/core';
-import type { ChildProcess } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { temporaryHome } from './home.ts';
 
 export type Bin = 'terminator' | 'terminator-mcp-agent' | 'workflow-mcp';
@@ -35,13 +35,15 @@ export interface Started {
 
 export function start(command: string, args: string[], options: RunOptions = {}): Started {
   const { env = temporaryHome().env, cwd = env.HOME, input = '', timeoutMs = 110_000 } = options;
-  const child = spawnGroup(command, args, { env, cwd });
+  // Not supervised, or what the command wrongly leaves running would be ended for it.
+  const child = spawn(command, args, { env, cwd, detached: true });
+  const group = { ...identifyChild(child.pid ?? 0), shallow: true };
   const output = { stdout: '', stderr: '' };
   child.stdout!.setEncoding('utf8').on('data', (text) => (output.stdout += text));
   child.stderr!.setEncoding('utf8').on('data', (text) => (output.stderr += text));
   child.stdin!.on('error', () => undefined);
   if (input !== null) child.stdin!.end(input);
-  const timer = setTimeout(() => void endGroup(child.pid!), timeoutMs);
+  const timer = setTimeout(() => void endFamilies([group]), timeoutMs);
   let ended = false;
   const finished = new Promise<Finished>((resolve, reject) => {
     child.on('error', reject).on('close', (code, signal) => resolve({ code, signal, ...output }));
@@ -56,7 +58,7 @@ export function start(command: string, args: string[], options: RunOptions = {})
       throw new Error(`${command} ended without printing ${pattern}:\n${output.stdout}${output.stderr}`);
     });
   const stop = async () => {
-    if (!ended) await endGroup(child.pid!);
+    if (!ended) await endFamilies([group]);
     return finished;
   };
   return { child, finished, output, printed, stop };

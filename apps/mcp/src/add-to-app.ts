@@ -18,7 +18,7 @@ export async function addToApp(given: string | undefined, flags: string[]): Prom
     throw new AutomationError('InvalidArgument', problem, { hint: `The clients are: ${ids.join(', ')}.` });
   }
   const bin = entryPath(AGENT_NAME);
-  console.log(client.add({ command: process.execPath, args: [bin, ...flags] }));
+  console.log(await client.add({ command: process.execPath, args: [bin, ...flags] }));
   console.log(`Restart ${client.label} if it is running.`);
   if (/[/\\]_npx[/\\]/.test(bin)) {
     console.error(

@@ -1,4 +1,5 @@
-import { entryPath, packageVersion, systemCode } from '@terminator-kit/core';
+import { entryPath, packageVersion } from '@terminator-kit/core';
+import { isAlive } from '@terminator-kit/process';
 import {
   logCall,
   logEvent,
@@ -30,7 +31,7 @@ export async function runAgent(flags: AgentFlags): Promise<void> {
   const ownerEnded = new AbortController();
   const { watchPid } = flags;
   const watch = (): void => {
-    if (watchPid === undefined || ownerEnded.signal.aborted || isRunning(watchPid)) return;
+    if (watchPid === undefined || ownerEnded.signal.aborted || isAlive({ pid: watchPid })) return;
     log('info', `Process ${watchPid} has ended, so this server does too`);
     ownerEnded.abort();
   };
@@ -70,12 +71,4 @@ async function readiness(runtime: Runtime): Promise<Readiness> {
     extension_bridge: { status: 'not_needed' },
     automation: { ...automation, check_duration_ms: Math.round(performance.now() - start) },
   };
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return systemCode(error) === 'EPERM';
-  }
 }

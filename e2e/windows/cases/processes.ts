@@ -1,4 +1,4 @@
-import { confineGroup, endGroup, isGroupRunning, spawnGroup, windowsCommand } from '@terminator-kit/process';
+import { endFamilies, identifyChild, startProcess, windowsCommand } from '@terminator-kit/process';
 import { writeAtomically } from '@terminator-kit/core';
 import { runningSince } from '@terminator-kit/win32';
 import assert from 'node:assert/strict';
@@ -20,8 +20,9 @@ function startChain(depth: number, stay: boolean) {
   const folder = temporaryFolder();
   const [script, file] = [join(folder, 'chain.cjs'), join(folder, 'pid')];
   writeFileSync(script, CHAIN);
-  const leader = spawnGroup(process.execPath, [script, file, String(depth), String(stay)], {
-    stdio: 'ignore',
+  const leader = startProcess(process.execPath, [script, file, String(depth), String(stay)], {
+    stdio: ['ignore', 'ignore', 'ignore'],
+    keepsLeftovers: true,
   });
   return {
     leader,
@@ -45,18 +46,17 @@ describe('a process group', () => {
     t.after(() => void bystander.kill());
     const { leader, last } = startChain(2, true);
     const pid = await last;
-    await Promise.all([endGroup(leader.pid!), endGroup(bystander.pid!)]);
+    await Promise.all([leader.end(), endFamilies([{ ...identifyChild(bystander.pid!), pidStart: '_1' }])]);
     await eventually(() => runningSince(pid) === undefined);
-    assert.equal(isGroupRunning(leader.pid!), false);
+    assert.equal(leader.hasLeftovers, false);
     assert.ok(runningSince(bystander.pid!));
   });
 
   test('that is confined outlasts its leader, and still holds an orphan', async () => {
     const { leader, last } = startChain(2, false);
-    confineGroup(leader.pid!);
-    const [pid] = await Promise.all([last, once(leader, 'exit')]);
-    assert.equal(isGroupRunning(leader.pid!), true);
-    await endGroup(leader.pid!);
+    const [pid] = await Promise.all([last, leader.exited]);
+    assert.equal(leader.hasLeftovers, true);
+    await leader.end();
     await eventually(() => runningSince(pid) === undefined);
   });
 });
@@ -72,7 +72,7 @@ describe('a command', () => {
     if (!process.env.WINEPREFIX) args.push('100% %OS%');
     const { stdout, stderr } = await run('agent', args, { env: withPath(folder) });
     assert.equal(stdout.trim(), JSON.stringify(args), stderr);
-    assert.throws(() => spawnGroup('agent', ['a\nb'], { env: withPath(folder) }), /line break/);
+    assert.throws(() => startProcess('agent', ['a\nb'], { stdio: [], env: withPath(folder) }), /line break/);
   });
 
   test("named bash is Git's, although WSL's comes first on PATH", () => {

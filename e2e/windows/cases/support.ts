@@ -1,5 +1,5 @@
 import { entryPath, Progress } from '@terminator-kit/core';
-import { spawnGroup } from '@terminator-kit/process';
+import { startProcess } from '@terminator-kit/process';
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -40,7 +40,7 @@ export async function run(
   args: string[],
   options: { env?: NodeJS.ProcessEnv; cwd?: string } = {},
 ) {
-  const child = spawnGroup(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+  const { child } = startProcess(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const)
     child[name]!.setEncoding('utf8').on('data', (text) => (output[name] += text));

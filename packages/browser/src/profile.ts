@@ -1,14 +1,13 @@
-import { dataDirectory, systemCode } from '@terminator-kit/core';
+import { dataDirectory } from '@terminator-kit/core';
+import { isAlive, tryLock } from '@terminator-kit/process';
 import { integerFrom, WIN, win } from '@terminator-kit/win32';
-import { existsSync, mkdirSync, readFileSync, readlinkSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Brand } from './installed.ts';
 
 /** A browser holds its profile alone, so each display that runs one at the same time needs its own. */
 const MOST_PROFILES = 32;
-/** Longer than any start may take: an older mark was left by a process that died. */
-const STALE_MARK_MS = 90_000;
 
 /** A browser's user data folder, which keeps its cookies and logins. */
 export class Profile {
@@ -34,9 +33,8 @@ export class Profile {
     if (process.platform === 'win32') return holderOnWindows(this.folder);
     try {
       const [, host, pid] = /^(.*)-(\d+)$/.exec(readlinkSync(join(this.folder, 'SingletonLock'))) ?? [];
-      if (host !== hostname()) return undefined;
-      process.kill(Number(pid), 0);
-      // After a crash the number may be another program's, or belong to a process not yet reaped.
+      if (host !== hostname() || !isAlive({ pid: Number(pid) })) return undefined;
+      // After a crash the number may be another program's.
       const commandLine = `/proc/${pid}/cmdline`;
       return !existsSync(commandLine) || readFileSync(commandLine, 'utf8').includes(this.folder)
         ? Number(pid)
@@ -59,19 +57,10 @@ export class Profile {
    */
   claim(): (() => void) | undefined {
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    const mark = join(this.folder, 'TerminatorStarting');
-    const release = (): void => rmSync(mark, { recursive: true, force: true });
-    const markedAt = statSync(mark, { throwIfNoEntry: false })?.mtimeMs;
-    if (markedAt !== undefined && Date.now() - markedAt > STALE_MARK_MS) release();
-    try {
-      mkdirSync(mark);
-    } catch (error) {
-      if (systemCode(error) === 'EEXIST') return undefined;
-      throw error;
-    }
-    if (this.holder() !== undefined) return void release();
+    const lock = tryLock(join(this.folder, 'TerminatorStarting'));
+    if (!lock || this.holder() !== undefined) return void lock?.release();
     rmSync(this.#portFile, { force: true });
-    return release;
+    return lock.release;
   }
 
   get #portFile(): string {

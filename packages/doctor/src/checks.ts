@@ -1,7 +1,7 @@
 import type { Check } from '@terminator-kit/accessibility';
 import { findBrowser } from '@terminator-kit/browser';
 import { messageOf, packageRoot, packageVersion, Progress } from '@terminator-kit/core';
-import { spawnSync } from 'node:child_process';
+import { runProgram } from '@terminator-kit/process';
 import { release, type } from 'node:os';
 
 const SANDBOX_NODE_MAJOR = 22;
@@ -22,23 +22,20 @@ const PLATFORMS: Partial<Record<NodeJS.Platform, () => Promise<PlatformChecks>>>
 
 /** With `repair`, what can be switched on or asked for is. */
 export async function runChecks(repair: boolean): Promise<Check[]> {
-  return [checkSandbox(), checkBrowser(), ...(await checkPlatform(repair))];
+  return [await checkSandbox(), checkBrowser(), ...(await checkPlatform(repair))];
 }
 
 /** Loaded in a process of its own, since a build for another Node may crash the one that loads it. */
-function checkSandbox(): Check {
+async function checkSandbox(): Promise<Check> {
   const [name, node] = ['Script sandbox', process.versions.node];
   if (Number.parseInt(node) < SANDBOX_NODE_MAJOR) {
     const fix = `For the quickjs engine, install Node.js ${SANDBOX_NODE_MAJOR} or later, and then this package again.`;
     return { name, status: 'warning', detail: `does not run on Node.js ${node}`, fix };
   }
   const args = ['--no-node-snapshot', '--input-type=commonjs', '-e', "require('isolated-vm')"];
-  const { status } = spawnSync(process.execPath, args, {
-    cwd: packageRoot(),
-    stdio: 'ignore',
-    timeout: LOAD_TIMEOUT_MS,
-  });
-  if (status === 0) return { name, status: 'ok', detail: `isolated-vm on Node.js ${node}` };
+  const options = { cwd: packageRoot(), timeoutMs: LOAD_TIMEOUT_MS };
+  const loaded = await runProgram(process.execPath, args, options).catch(() => undefined);
+  if (loaded?.exitCode === 0) return { name, status: 'ok', detail: `isolated-vm on Node.js ${node}` };
   return {
     name,
     status: 'warning',

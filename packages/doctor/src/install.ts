@@ -1,6 +1,6 @@
 import type { Check } from '@terminator-kit/accessibility';
 import { messageOf } from '@terminator-kit/core';
-import { spawnSync } from 'node:child_process';
+import { runOnOurTerminal } from '@terminator-kit/process';
 
 interface InstallOptions {
   /** The package manager is told not to ask. */
@@ -16,9 +16,12 @@ export async function installMissing({ unasked, onStart }: InstallOptions): Prom
   if (!installer) return [];
   const command = [installer, ...args].join(' ');
   onStart(command);
-  const { status, signal, error } = spawnSync(installer, args, { stdio: 'inherit' });
-  if (status === 0) return [];
-  const detail = error ? messageOf(error) : `${installer} ended with ${signal ?? `exit code ${status}`}`;
+  // A package manager that is ended halfway leaves the system broken.
+  const detail = await runOnOurTerminal(installer, args, { independent: true }).then(
+    ({ code, signal }) => code !== 0 && `${installer} ended with ${signal ?? `exit code ${code}`}`,
+    messageOf,
+  );
+  if (!detail) return [];
   return [
     {
       name: 'Installation',

@@ -1,5 +1,5 @@
 import { AutomationError } from '@terminator-kit/core';
-import { type ChildProcess, fork } from 'node:child_process';
+import { startProcess, type Supervised } from '@terminator-kit/process';
 import type { Reply, Request } from './protocol.ts';
 
 const STDERR_KEPT = 2000;
@@ -10,14 +10,23 @@ export class Child {
   /** Rejects with the reason that the child gave for not starting. */
   readonly started: Promise<unknown>;
   readonly exited: Promise<void>;
-  readonly #process: ChildProcess;
+  readonly #process: Supervised['child'];
   #waiting: { resolve(value: unknown): void; reject(error: unknown): void } | undefined;
   #heardAt = performance.now();
   #alive = true;
 
   constructor(entry: string, args: readonly string[], env: NodeJS.ProcessEnv | undefined) {
-    const options = { env, execArgv: [], serialization: 'advanced' as const, windowsHide: true };
-    this.#process = fork(entry, args, { ...options, stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
+    this.#process = startProcess(process.execPath, [entry, ...args], {
+      env,
+      terminal: 'shared',
+      windowsHide: true,
+      // Windows ends it with us in any case, and must not end the applications that it opens.
+      independent: process.platform === 'win32',
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+      // It lets go of what it holds when its channel closes, unless it is stuck in a call.
+      patienceMs: EXIT_MS,
+    }).child;
     this.started = this.#reply();
     let stderr = '';
     this.#process.stderr?.setEncoding('utf8').on('data', (text) => {

@@ -10,7 +10,7 @@ export interface McpClient {
   ids: string[];
   label: string;
   /** Gives a sentence that says what was done. */
-  add(launch: Launch): string;
+  add(launch: Launch): Promise<string> | string;
 }
 
 function configDirectory(): string {

@@ -1,11 +1,10 @@
-import type { SpawnOptions } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { closeSync, fstatSync, openSync, readSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AutomationError, decodeOutput, messageOf, wholeCharacters } from '@terminator-kit/core';
-import { spawnGroup } from './process-group.ts';
+import type { ProcessScope } from './scope.ts';
+import { type StartOptions, startProcess } from './supervised.ts';
 
 const STDERR_TAIL_BYTES = 2000;
 
@@ -17,34 +16,33 @@ export interface DetachedProgram {
   stderr(): string;
 }
 
-interface Options extends Pick<SpawnOptions, 'cwd' | 'env'> {
-  /** Told the pid at once. What it returns is called when the program ends. */
-  adopt?(pid: number): () => void;
+interface Options extends Pick<StartOptions, 'cwd' | 'env'> {
+  /** It ends with this scope. With none, it outlives this process and any command around it. */
+  scope?: ProcessScope;
 }
 
-/** Starts a program that may outlive this process. */
+/** Starts an application, which this process does not wait for. */
 export async function startDetached(
   program: string,
   args: readonly string[],
-  { adopt, ...options }: Options,
+  { scope, ...rest }: Options,
 ): Promise<DetachedProgram> {
   // A nameless file, since a pipe would break the application once we have gone.
   const logPath = join(tmpdir(), `terminator-launch-${randomUUID()}`);
   const log = openSync(logPath, 'ax+', 0o600);
   unlinkSync(logPath);
   try {
-    const child = spawnGroup(program, args, { ...options, stdio: ['ignore', 'ignore', log] });
-    const { pid } = child;
-    if (pid === undefined) throw (await once(child, 'error'))[0];
+    const options: StartOptions = { ...rest, stdio: ['ignore', 'ignore', log], independent: !scope };
+    const { child, started } = scope?.start(program, args, options) ?? startProcess(program, args, options);
+    await started;
     child.unref();
-    if (adopt) child.on('exit', adopt(pid));
     let lastWords: string | undefined;
     child.on('exit', () => {
       lastWords = tailOf(log);
       closeSync(log);
     });
     return {
-      pid,
+      pid: child.pid ?? 0,
       exit: () => child.exitCode ?? child.signalCode ?? undefined,
       stderr: () => lastWords ?? tailOf(log),
     };

@@ -1,15 +1,18 @@
 export { startDetached } from './detached-program.ts';
 export { without } from './environment.ts';
-export { withLock } from './lock.ts';
-export { endGroup, isGroupRunning, signalGroup, spawnGroup } from './process-group.ts';
+export { endFamilies, isFamilyRunning, isGroupRunning } from './family/ending.ts';
+export type { Family } from './family/family.ts';
+export { findProcess } from './family/process-table.ts';
+export { identifyChild, isAlive, ownIdentity } from './identity.ts';
+export { type Lock, tryLock, waitForLock, withLock } from './lock.ts';
 export {
-  identifyChild,
-  isAlive,
-  isGroupAlive,
-  ownIdentity,
-  type ProcessIdentity,
-} from './process-identity.ts';
-export { listProcesses } from './process-table.ts';
-export { outputOf, type ProgramOptions, type ProgramResult, runProgram } from './run-program.ts';
+  outputOf,
+  type ProgramOptions,
+  type ProgramResult,
+  runOnOurTerminal,
+  runProgram,
+} from './run-program.ts';
+export { ProcessScope } from './scope.ts';
+export { type Exit, type StartOptions, startProcess, type Supervised } from './supervised.ts';
+export { nodeProgram, removeOnDeath } from './watchdog.ts';
 export { findWindowsProgram, variableOf, windowsCommand } from './windows-command.ts';
-export { confineGroup } from './windows-group.ts';

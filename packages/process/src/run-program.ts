@@ -1,14 +1,13 @@
-import { AutomationError, Progress, systemCode } from '@terminator-kit/core';
-import { endGroup, spawnGroup } from './process-group.ts';
-import { once } from 'node:events';
+import { AutomationError, Progress } from '@terminator-kit/core';
+import { type Exit, type StartOptions, startProcess } from './supervised.ts';
 
-export interface ProgramOptions {
-  cwd?: string;
-  env?: NodeJS.ProcessEnv;
+export interface ProgramOptions extends Pick<
+  StartOptions,
+  'cwd' | 'env' | 'graceMs' | 'independent' | 'track'
+> {
   signal?: AbortSignal;
   timeoutMs?: number;
-  /** Told of the process group; what it gives back is called when the program has ended. */
-  track?: (leaderPid: number) => () => void;
+  input?: Uint8Array | string;
 }
 
 export interface ProgramResult {
@@ -20,38 +19,49 @@ export interface ProgramResult {
 const DRAIN_MS = 1000;
 
 /** Runs a helper program, such as git or tmux, to its end with no terminal. */
-export async function runProgram(
+export function runProgram(
   program: string,
   args: readonly string[],
-  options: ProgramOptions = {},
+  { signal, timeoutMs = 30_000, input, ...options }: ProgramOptions = {},
 ): Promise<ProgramResult> {
-  const { cwd, env, signal, timeoutMs = 30_000 } = options;
-  const child = spawnGroup(program, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
-  const untrack = child.pid === undefined ? undefined : options.track?.(child.pid);
-  const output = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr'] as const) {
-    child[name]?.setEncoding('utf8').on('data', (text: string) => (output[name] += text));
-  }
-  // A daemon that the program started may hold its pipes open.
-  child.once('exit', () =>
-    setTimeout(
-      () => setImmediate(() => [child.stdout, child.stderr].forEach((pipe) => pipe?.destroy())),
-      DRAIN_MS,
-    ).unref(),
-  );
-  const closed = once(child, 'close') as Promise<[number | null]>;
-  closed.catch(() => undefined);
+  return Progress.run({ signal, timeoutMs, what: program }, async (progress) => {
+    const running = startProcess(program, args, {
+      ...options,
+      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+    });
+    const { child } = running;
+    const output = { stdout: '', stderr: '' };
+    for (const name of ['stdout', 'stderr'] as const) {
+      child[name]?.setEncoding('utf8').on('data', (text: string) => (output[name] += text));
+    }
+    child.stdin?.on('error', () => undefined).end(input);
+    try {
+      const { code } = await progress.race(running.drained(DRAIN_MS));
+      return { exitCode: code ?? 1, ...output };
+    } catch (error) {
+      if (child.pid !== undefined) await running.end();
+      throw error;
+    } finally {
+      child.stdout?.destroy();
+      child.stderr?.destroy();
+    }
+  });
+}
+
+/** Runs a program on our own terminal, such as a pager or an installer, for as long as its user likes. */
+export async function runOnOurTerminal(
+  program: string,
+  args: readonly string[],
+  options: Pick<StartOptions, 'independent'> = {},
+): Promise<Exit> {
+  // Ctrl+C reaches both processes, and is the program's to act on.
+  const ignore = (): void => undefined;
+  process.on('SIGINT', ignore);
   try {
-    const [exitCode] = await Progress.run({ signal, timeoutMs, what: program }, (progress) =>
-      progress.race(closed),
-    );
-    return { exitCode: exitCode ?? 1, ...output };
-  } catch (error) {
-    if (child.pid !== undefined) await endGroup(child.pid);
-    if (systemCode(error) !== 'ENOENT') throw error;
-    throw new AutomationError('MissingDependency', `${program} is not installed, or not on the PATH`);
+    const stdio: StartOptions['stdio'] = ['inherit', 'inherit', 'inherit'];
+    return await startProcess(program, args, { ...options, stdio, terminal: 'shared' }).exited;
   } finally {
-    untrack?.();
+    process.off('SIGINT', ignore);
   }
 }
 

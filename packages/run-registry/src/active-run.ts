@@ -1,4 +1,5 @@
 import { hasCode, PRIVATE_FILE, Progress } from '@terminator-kit/core';
+import type { Family } from '@terminator-kit/process';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { appendProgress, type ProgressEvent } from './progress-log.ts';
@@ -82,9 +83,9 @@ export class ActiveRun {
     return this.#folder.readState<T>();
   }
 
-  /** Notes a process group for a recovery to end, should this process die first. Gives the undo. */
-  trackGroup(leaderPid: number): () => void {
-    return this.#folder.trackGroup(leaderPid);
+  /** Notes a command for a recovery to end, should this process and its watchdog both die. Gives the undo. */
+  track(family: Family): () => void {
+    return this.#folder.track(family);
   }
 
   /** Holds here while a pause is requested. A stop request, or `signal`, ends the wait without an error. */

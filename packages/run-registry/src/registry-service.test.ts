@@ -1,7 +1,5 @@
 import { jest } from '@jest/globals';
 import fc from 'fast-check';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import {
   appendFileSync,
   cpSync,
@@ -17,7 +15,6 @@ import {
   safeSegment,
   slugOf,
   summarizeWorkflowProgress,
-  withLock,
   WorkflowRegistryService,
 } from './index.ts';
 
@@ -175,15 +172,4 @@ test('a run stored in format 1 is read and can be recovered', async () => {
     (await registry.claimRunRecovery('default', 'sample')).claimId,
   );
   expect(replay.readState()).toBeDefined();
-});
-
-test('a lock waits for a live holder, and passes on as soon as that is killed', async () => {
-  const path = join(registry.home, 'lock');
-  const script = `import { withLock } from ${JSON.stringify(new URL('lock.ts', import.meta.url).href)};
-    await withLock(process.argv[1], () => new Promise(() => { console.log('held'); process.stdin.resume(); }));`;
-  const holder = spawn(process.execPath, ['--input-type=module', '-e', script, path]);
-  await once(holder.stdout, 'data');
-  await expect(withLock(path, () => 'taken', { timeoutMs: 100 })).rejects.toThrow('timed out');
-  holder.kill('SIGKILL');
-  expect(await withLock(path, () => 'taken')).toBe('taken');
 });

@@ -162,12 +162,12 @@ export class WorkflowRegistryService {
 
   /** Whether steps of a run that has lost its runner are still going. */
   hasOrphans(record: RunRecord): boolean {
-    return !isLive(record) && this.#store.folder(record).liveGroups().length > 0;
+    return !isLive(record) && this.#store.folder(record).hasOrphans();
   }
 
-  /** Gives how many process groups were ended. */
+  /** Gives how many commands were ended. */
   async endOrphans(record: RunRecord): Promise<number> {
-    return isLive(record) ? 0 : this.#store.folder(record).endGroups();
+    return isLive(record) ? 0 : this.#store.folder(record).endOrphans();
   }
 
   /** What the engine last saved with `ActiveRun.saveState`. */

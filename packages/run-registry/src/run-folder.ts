@@ -1,5 +1,5 @@
 import { AutomationError, namesIn, PRIVATE_FOLDER, readJson, writeAtomically } from '@terminator-kit/core';
-import { endGroup, identifyChild, isGroupAlive, type ProcessIdentity } from '@terminator-kit/process';
+import { endFamilies, type Family, isFamilyRunning } from '@terminator-kit/process';
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { FORMAT_VERSION, type RunRecord } from './record.ts';
@@ -22,7 +22,7 @@ export class RunFolder {
   }
 
   create(): void {
-    mkdirSync(join(this.privatePath, 'groups'), PRIVATE_FOLDER);
+    mkdirSync(this.#groups, PRIVATE_FOLDER);
   }
 
   readRecord(): RunRecord | undefined {
@@ -60,29 +60,35 @@ export class RunFolder {
     rmSync(join(this.privatePath, `${kind}.json`), { force: true });
   }
 
-  trackGroup(leaderPid: number): () => void {
-    const path = join(this.privatePath, 'groups', `${leaderPid}.json`);
-    writeAtomically(path, JSON.stringify(identifyChild(leaderPid)));
+  track(family: Family): () => void {
+    const path = join(this.#groups, `${family.pid}.json`);
+    writeAtomically(path, JSON.stringify(family));
     return () => rmSync(path, { force: true });
   }
 
-  liveGroups(): number[] {
-    const folder = join(this.privatePath, 'groups');
-    return namesIn(folder)
-      .filter((name) => name.endsWith('.json'))
-      .flatMap((name) => readJson<ProcessIdentity>(join(folder, name)) ?? [])
-      .filter(isGroupAlive)
-      .map(({ pid }) => pid);
+  hasOrphans(): boolean {
+    return [...this.#tracked().values()].some((family) => isFamilyRunning(family));
   }
 
-  /** Gives how many groups there were to end. */
-  async endGroups(): Promise<number> {
-    const leaders = this.liveGroups();
-    const folder = join(this.privatePath, 'groups');
-    const tracked = namesIn(folder);
-    await Promise.all(leaders.map((pid) => endGroup(pid)));
-    for (const name of tracked) rmSync(join(folder, name), { force: true });
-    return leaders.length;
+  /** Gives how many commands there were to end. */
+  async endOrphans(): Promise<number> {
+    const tracked = this.#tracked();
+    const families = [...tracked.values()];
+    const running = families.filter((family) => !family.patienceMs && isFamilyRunning(family));
+    if (families.length > 0) await endFamilies(families);
+    for (const path of tracked.keys()) rmSync(path, { force: true });
+    return running.length;
+  }
+
+  get #groups(): string {
+    return join(this.privatePath, 'groups');
+  }
+
+  #tracked(): Map<string, Family> {
+    const paths = namesIn(this.#groups)
+      .filter((name) => name.endsWith('.json'))
+      .map((name) => join(this.#groups, name));
+    return new Map(paths.map((path) => [path, readJson<Family>(path) ?? {}]));
   }
 
   #readVersioned<T extends { formatVersion?: number }>(path: string): T | undefined {

@@ -19,7 +19,6 @@ import {
   runScript,
   type ScriptContext,
 } from './engines.ts';
-import { createLifeline } from './lifeline.ts';
 import { envUpdates, returnedObject } from './script-inputs.ts';
 import { findScriptFile } from './script-source.ts';
 import { DEFAULT_SHELL, runShell, SHELL_NAMES } from './shell.ts';
@@ -150,7 +149,7 @@ async function runInShell(args: CommandArguments, call: CommandCall): Promise<To
   const env = { ...((await call.environment?.(call)) ?? process.env), ...Object.fromEntries(added) };
   const limit = { timeoutMs: args.timeout_ms || undefined, what: 'The command' };
   const ran = await call.progress.within(limit, (progress) =>
-    runShell({ shell, source, directory, env, lifeline: call.run.use(createLifeline) }, progress),
+    runShell({ shell, source, directory, env }, progress),
   );
   const data = { ...ran, command: source.file ?? run, shell, working_directory: directory };
   if (ran.exit_status === 0) return { data, env: data };

@@ -52,6 +52,8 @@ export interface JobEnd {
   cutShort?: boolean;
   /** The script left nothing running, so the host can take another job. */
   reusable?: boolean;
+  /** It started other programs, which may still be running. */
+  startedPrograms?: boolean;
 }
 
 /** A call without an id blocks the host until it is answered. */

@@ -1,7 +1,8 @@
 import { AutomationError, type Progress } from '@terminator-kit/core';
+import type { Exit, Supervised } from '@terminator-kit/process';
 import { createInterface } from 'node:readline';
 import type { Duplex, Readable } from 'node:stream';
-import { type Child, type Exit, startChild } from './child.ts';
+import { DRAIN_MS, startChild } from './child.ts';
 import type { DesktopReply, DesktopRequest } from './desktop-link.ts';
 import { linesOf, Output } from './output.ts';
 import { BLOCKING_FD, EVENT_FD, type HostEvent, type HostMessage, type JobEnd } from './protocol.ts';
@@ -16,15 +17,17 @@ export interface JobReport extends JobEnd {
 
 /** A child process that runs scripts, one at a time. */
 export class ScriptHost {
-  readonly #child: Child;
+  readonly #host: Supervised;
+  readonly #exited: Promise<Exit>;
   #onMessage: ((message: HostMessage) => void) | undefined;
   #alive = true;
 
-  private constructor(child: Child) {
-    this.#child = child;
-    child.process.once('exit', () => (this.#alive = false));
+  private constructor(host: Supervised) {
+    this.#host = host;
+    this.#exited = host.drained(DRAIN_MS);
+    host.child.once('exit', () => (this.#alive = false));
     // A broken pipe means that the host has died, and its exit says why.
-    for (const pipe of child.process.stdio) pipe?.on('error', () => undefined);
+    for (const pipe of host.child.stdio) pipe?.on('error', () => undefined);
     createInterface({ input: this.#pipe(BLOCKING_FD) })
       .on('error', () => undefined)
       .on('line', (line) => this.#receive(line));
@@ -50,15 +53,22 @@ export class ScriptHost {
       };
     });
     const finished = Promise.all([reported, stdout.marked, stderr.marked]).then(([end]) => end);
-    this.#send(EVENT_FD, { type: 'job', job });
+    this.#send(EVENT_FD, {
+      type: 'job',
+      job: { ...job, processEnv: { ...job.processEnv, ...this.#host.marks } },
+    });
     try {
-      const end = await progress.race(Promise.race([finished, this.#child.exited]));
+      const end = await progress.race(Promise.race([finished, this.#exited]));
       const printed = { logs: stdout.lines(), stderr: stderr.lines() };
-      if ('type' in end) return { ...end, ...printed };
-      await this.#child.stop();
+      if ('type' in end) {
+        // A program that this script left running would be ended with a later script that is cut short.
+        const reusable = end.reusable && !(end.startedPrograms && this.#host.hasOffspring());
+        return { ...end, ...printed, reusable };
+      }
+      await this.#host.end();
       return { type: 'end', error: { message: describeDeath(end, printed.stderr) }, ...printed };
     } catch (error) {
-      await this.#child.stop();
+      await this.#host.end();
       if (!(error instanceof AutomationError)) throw error;
       const data = { logs: stdout.lines(), stderr: stderr.lines() };
       throw new AutomationError(error.code, error.message, { data });
@@ -69,12 +79,12 @@ export class ScriptHost {
 
   /** Ends the host alone: a program that a script started in the background is the user's to keep. */
   async close(): Promise<void> {
-    this.#child.process.kill('SIGKILL');
-    await this.#child.exited;
+    this.#host.child.kill('SIGKILL');
+    await this.#exited;
   }
 
   #pipe(descriptor: number): Duplex {
-    return this.#child.process.stdio[descriptor] as Duplex;
+    return this.#host.child.stdio[descriptor] as Duplex;
   }
 
   #receive(line: string): void {
@@ -83,7 +93,7 @@ export class ScriptHost {
       message = JSON.parse(line) as HostMessage;
     } catch {
       // The host died in the middle of a line, or the script wrote to our descriptor.
-      this.#child.process.kill('SIGKILL');
+      this.#host.child.kill('SIGKILL');
       return;
     }
     this.#onMessage?.(message);

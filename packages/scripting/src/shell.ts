@@ -1,7 +1,5 @@
 import { type Progress, readTextFile } from '@terminator-kit/core';
-import { constants } from 'node:os';
-import { startChild } from './child.ts';
-import type { Lifeline } from './lifeline.ts';
+import { DRAIN_MS, startChild } from './child.ts';
 import { Output } from './output.ts';
 
 export const PYTHON = 'python3';
@@ -26,7 +24,6 @@ export interface ShellCommand {
   source: { command: string } | { file: string };
   directory: string;
   env: NodeJS.ProcessEnv;
-  lifeline: Lifeline;
 }
 
 export interface ShellResult {
@@ -43,35 +40,32 @@ interface Invocation {
 }
 
 export async function runShell(
-  { shell, source, directory, env, lifeline }: ShellCommand,
+  { shell, source, directory, env }: ShellCommand,
   progress: Progress,
 ): Promise<ShellResult> {
   const { program, args, variables, verbatim } = (process.platform === 'win32' ? onWindows : invocationOf)(
     shell,
     source,
   );
-  const child = await startChild(program, args, {
+  const running = await startChild(program, args, {
     cwd: directory,
     env: { ...env, ...variables },
     stdio: ['ignore', 'pipe', 'pipe'],
     windowsVerbatimArguments: verbatim,
   });
-  const release = lifeline.hold(child.process.pid ?? 0);
   let output: Record<'stdout' | 'stderr', Output> | undefined = {
     stdout: new Output(),
     stderr: new Output(),
   };
-  child.process.stdout?.on('data', (chunk: Buffer) => output?.stdout.add(chunk));
-  child.process.stderr?.on('data', (chunk: Buffer) => output?.stderr.add(chunk));
+  running.child.stdout?.on('data', (chunk: Buffer) => output?.stdout.add(chunk));
+  running.child.stderr?.on('data', (chunk: Buffer) => output?.stderr.add(chunk));
   try {
-    const { code, signal } = await progress.race(child.exited);
-    const status = code ?? 128 + (signal ? constants.signals[signal] : 0);
+    const { status } = await progress.race(running.drained(DRAIN_MS));
     return { exit_status: status, stdout: output.stdout.take(), stderr: output.stderr.take() };
   } catch (error) {
-    await child.stop();
+    await running.end();
     throw error;
   } finally {
-    release();
     output = undefined;
   }
 }

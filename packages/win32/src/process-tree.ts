@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { WIN } from './abi/constants.ts';
 import { win } from './native.ts';
 import { descendantsOf, isRunning, openProcess, startTimeOf, withProcess } from './processes.ts';
 import { Struct } from './struct.ts';
 
 const KILLED_EXIT_CODE = 1;
+const POLL_MS = 10;
 
 /** A process and all that it starts: what a process group is elsewhere. */
 export class ProcessTree {
@@ -25,15 +27,13 @@ export class ProcessTree {
   /** Ends later descendants with this process, and finds them even when a parent has ended, as in Git's bash. */
   confine(): void {
     this.#job ||= win.CreateJobObjectW(null, null);
-    const { bytes } = new Struct('JOBOBJECT_EXTENDED_LIMIT_INFORMATION', {
-      'BasicLimitInformation.LimitFlags': WIN.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
-    });
-    win.SetInformationJobObject(this.#job, WIN.JobObjectExtendedLimitInformation, bytes, bytes.length);
+    this.#limit(WIN.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
     win.AssignProcessToJobObject(this.#job, this.#handle);
   }
 
-  get running(): boolean {
-    return isRunning(this.#handle) || this.#confinedCount() > 0 || this.#descendants().length > 0;
+  /** How many of its processes are running. */
+  get size(): number {
+    return Math.max(this.#confinedCount(), Number(isRunning(this.#handle)) + this.#descendants().length);
   }
 
   kill(): void {
@@ -44,9 +44,26 @@ export class ProcessTree {
       withProcess(pid, (handle) => win.TerminateProcess(handle, KILLED_EXIT_CODE), WIN.PROCESS_TERMINATE);
   }
 
-  close(): void {
-    if (this.#job) win.CloseHandle(this.#job);
+  /** Killing only begins a process's end, and until that is over it holds its files. */
+  async ended(timeoutMs: number): Promise<void> {
+    const deadline = performance.now() + timeoutMs;
+    while (this.size > 0 && performance.now() < deadline) await sleep(POLL_MS);
+  }
+
+  /** Gives up the handles, and leaves running whatever still runs. */
+  release(): void {
+    if (this.#job) {
+      this.#limit(WIN.JOB_OBJECT_LIMIT_BREAKAWAY_OK);
+      win.CloseHandle(this.#job);
+    }
     win.CloseHandle(this.#handle);
+  }
+
+  #limit(flags: number): void {
+    const { bytes } = new Struct('JOBOBJECT_EXTENDED_LIMIT_INFORMATION', {
+      'BasicLimitInformation.LimitFlags': flags,
+    });
+    win.SetInformationJobObject(this.#job, WIN.JobObjectExtendedLimitInformation, bytes, bytes.length);
   }
 
   #descendants(): number[] {

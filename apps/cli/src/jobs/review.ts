@@ -1,17 +1,24 @@
 import { changesOf, mergeRun } from '@terminator-kit/workspace';
 import { statusOf } from '@terminator-kit/run-registry';
-import { spawnSync } from 'node:child_process';
+import { runOnOurTerminal } from '@terminator-kit/process';
 import { namedRun, type RunFlags } from './named-run.ts';
 
 export async function printDiff(name: string, options: RunFlags & { stat?: boolean }): Promise<void> {
   const { directory, from, to, leftOut } = await changesOf((await namedRun(name, options)).record);
   // Git's own output, with the user's pager and colours. Piped, it is a patch that `git apply` takes whole.
   const form = options.stat ? ['--stat'] : process.stdout.isTTY ? [] : ['--binary', '--no-ext-diff'];
-  const { status } = spawnSync('git', ['-C', directory, 'diff', '--no-relative', ...form, from, to, '--'], {
-    stdio: 'inherit',
-  });
+  const { code } = await runOnOurTerminal('git', [
+    '-C',
+    directory,
+    'diff',
+    '--no-relative',
+    ...form,
+    from,
+    to,
+    '--',
+  ]);
   for (const work of leftOut) console.error(`warning: not shown: ${work} (in ${directory})`);
-  process.exitCode = status ? 1 : 0;
+  process.exitCode = code ? 1 : 0;
 }
 
 export async function merge(name: string, options: RunFlags): Promise<void> {

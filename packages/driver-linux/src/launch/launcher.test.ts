@@ -13,7 +13,6 @@ const launcher = createLauncher({
   accessibilityBusAddress: '',
   private: false,
   wayland: false,
-  adopt: () => () => undefined,
   close: async () => undefined,
 });
 const soon = <T>(work: (progress: Progress) => Promise<T>) => Progress.run({ timeoutMs: 30_000 }, work);

@@ -1,10 +1,10 @@
 import type { LaunchedProcess, LaunchPort } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import { startDetached } from '@terminator-kit/process';
+import { findProcess, startDetached } from '@terminator-kit/process';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { lineageOf, variablesOf } from '../session/processes.ts';
+import { variablesOf } from '../session/processes.ts';
 import { findProgram, missingDependency } from '../session/programs.ts';
 import type { Session } from '../session/session.ts';
 import { type Command, resolveApplication } from './resolve-application.ts';
@@ -50,7 +50,7 @@ async function start(
   progress.throwIfEnded();
   const id = randomUUID();
   const env = { ...session.env, [LAUNCH_MARK]: id };
-  const started = await startDetached(program, args, { cwd, env, adopt: (pid) => session.adopt(pid) });
+  const started = await startDetached(program, args, { cwd, env, scope: session.scope });
   return {
     ...started,
     names,
@@ -61,8 +61,6 @@ async function start(
 
 function descendsFrom(pid: number, ancestor: number): boolean {
   if (pid === ancestor) return true;
-  const lineage = pid > 1 ? lineageOf(pid) : undefined;
-  return (
-    lineage !== undefined && (lineage.sessionLeader === ancestor || descendsFrom(lineage.parent, ancestor))
-  );
+  const found = pid > 1 ? findProcess(pid) : undefined;
+  return found !== undefined && (found.session === ancestor || descendsFrom(found.parent, ancestor));
 }

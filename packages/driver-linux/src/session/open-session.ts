@@ -55,7 +55,6 @@ async function joinSession(desktopEnv: NodeJS.ProcessEnv, progress: Progress): P
     accessibilityBusAddress: env.AT_SPI_BUS_ADDRESS || (await askForAccessibilityBus(env, progress)),
     private: false,
     wayland: Boolean(env.WAYLAND_DISPLAY) && env.XDG_SESSION_TYPE !== 'x11',
-    adopt: () => () => undefined,
     close: () => Promise.resolve(),
   };
 }

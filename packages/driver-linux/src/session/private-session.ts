@@ -1,19 +1,19 @@
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import { spawnGroup } from '@terminator-kit/process';
+import { ProcessScope, removeOnDeath, without } from '@terminator-kit/process';
 import { randomBytes } from 'node:crypto';
-import { closeSync, mkdtempSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { authorityFile } from './authority.ts';
 import { requirePrograms } from './programs.ts';
 import { accessibilityBusAddress, hasAccessibilityLauncher } from './session-bus.ts';
-import { DESKTOP_VARIABLES, PRIVATE_MARK, type Session, withAccessibility, without } from './session.ts';
-import { startWatchdog, type Watchdog } from './watchdog.ts';
+import { DESKTOP_VARIABLES, PRIVATE_MARK, type Session, withAccessibility } from './session.ts';
 
 export const PRIVATE_DISPLAY_PROGRAMS = ['Xvfb', 'dbus-daemon', 'at-spi-bus-launcher', 'openbox'] as const;
 
 const SCREEN = '1920x1080x24';
 const START_TIMEOUT_MS = 30_000;
+const GRACE_MS = 1000;
 
 /**
  * No key bindings, which would swallow an application's shortcuts, and no mouse bindings: openbox replays a
@@ -39,7 +39,17 @@ export async function startPrivateSession(hostEnv: NodeJS.ProcessEnv, progress: 
   const folder = mkdtempSync(
     join(/^\/[\w/.-]{1,40}$/.test(tmpdir()) ? tmpdir() : '/tmp', 'terminator-display-'),
   );
-  const watchdog = startWatchdog(folder);
+  const keepFolder = removeOnDeath(folder);
+  const scope = new ProcessScope({ variable: `${PRIVATE_MARK}=${folder}`, graceMs: GRACE_MS });
+  const close = async (): Promise<void> => {
+    await scope.end();
+    try {
+      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+      keepFolder();
+    } catch {
+      // It is tried again when this process ends.
+    }
+  };
   const env = withAccessibility({
     // Without a GPU, GTK 4's default renderer is slow to start and to draw.
     GSK_RENDERER: 'cairo',
@@ -58,11 +68,11 @@ export async function startPrivateSession(hostEnv: NodeJS.ProcessEnv, progress: 
   try {
     const address = await progress.within(
       { timeoutMs: START_TIMEOUT_MS, what: 'Starting a private display' },
-      (part) => startServices({ programs, folder, env, watchdog, progress: part }),
+      (part) => startServices({ programs, folder, env, scope, progress: part }),
     );
-    return { env, accessibilityBusAddress: address, private: true, wayland: false, ...watchdog };
+    return { env, accessibilityBusAddress: address, private: true, wayland: false, scope, close };
   } catch (error) {
-    await watchdog.close();
+    await close();
     throw error;
   }
 }
@@ -71,7 +81,7 @@ interface StartUp {
   programs: Record<Program, string>;
   folder: string;
   env: NodeJS.ProcessEnv;
-  watchdog: Watchdog;
+  scope: ProcessScope;
   progress: Progress;
 }
 
@@ -128,20 +138,19 @@ async function startServices(startUp: StartUp): Promise<string> {
 
 /** Starts a program and waits until `ready`, which is given its output so far, finds something. */
 function startService<T>(
-  { programs, folder, env, watchdog, progress }: StartUp,
+  { programs, folder, env, scope, progress }: StartUp,
   name: Program,
   args: string[],
   ready: (log: string) => Promise<T | false> | T | false | undefined,
 ): Promise<T> {
   const logPath = join(folder, `${name}.log`);
   const log = openSync(logPath, 'a');
-  const child = spawnGroup(programs[name], args, { env, cwd: folder, stdio: ['ignore', log, log] });
+  const { child } = scope.start(programs[name], args, { env, cwd: folder, stdio: ['ignore', log, log] });
   closeSync(log);
   child.unref();
   let failure: string | undefined;
   child.on('error', (error) => (failure = error.message));
   child.on('exit', (code, signal) => (failure = `it ended with ${signal ?? `exit code ${code}`}`));
-  if (child.pid) child.on('exit', watchdog.adopt(child.pid));
   return progress.poll(4, () => {
     const output = readFileSync(logPath, 'utf8');
     if (failure === undefined) return ready(output);

@@ -1,3 +1,4 @@
+import { without } from '@terminator-kit/process';
 import { Progress } from '@terminator-kit/core';
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
@@ -8,7 +9,7 @@ import { openX11 } from '../x11/index.ts';
 import { findDesktop } from './find-desktop.ts';
 import { openSession, type Session, type SessionOptions } from './index.ts';
 import { findProgram } from './programs.ts';
-import { PRIVATE_MARK, without } from './session.ts';
+import { PRIVATE_MARK } from './session.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'session test '));
 const bare = { HOME: home, PATH: process.env.PATH };

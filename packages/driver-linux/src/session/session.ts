@@ -1,3 +1,5 @@
+import { type ProcessScope, without } from '@terminator-kit/process';
+
 /** A desktop to work on: the user's own, or one started for this run. */
 export interface Session {
   /** The whole environment in which a program joins this desktop with its accessibility switched on. */
@@ -5,8 +7,8 @@ export interface Session {
   accessibilityBusAddress: string;
   private: boolean;
   wayland: boolean;
-  /** On a private display, ends this process group with the session. Call the result once its leader has exited. */
-  adopt(leaderPid: number): () => void;
+  /** On a private display, the programs that end with it. */
+  scope?: ProcessScope;
   close(): Promise<void>;
 }
 
@@ -35,10 +37,6 @@ export const DESKTOP_VARIABLES = [
   'DESKTOP_SESSION',
   'SESSION_MANAGER',
 ] as const;
-
-export function without(env: NodeJS.ProcessEnv, names: readonly string[]): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !names.includes(name)));
-}
 
 export function withAccessibility(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return {

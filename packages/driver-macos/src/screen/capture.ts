@@ -1,10 +1,9 @@
 import { enclosingRect, intersection, type Pixels, type Rect } from '@terminator-kit/accessibility';
 import { AutomationError, messageOf, type Progress } from '@terminator-kit/core';
-import { execFile } from 'node:child_process';
+import { outputOf, runProgram } from '@terminator-kit/process';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { PNG } from 'pngjs';
 import type { System } from '../native/system.ts';
 import { requirePermission, SCREEN_RECORDING } from '../permissions.ts';
@@ -38,7 +37,8 @@ async function shoot(system: System, { x, y, width, height }: Rect, progress: Pr
   const file = join(folder, 'screen.png');
   try {
     const args = ['-x', '-t', 'png', `-R${x},${y},${width},${height}`, file];
-    await promisify(execFile)(join(system.root, 'usr/sbin/screencapture'), args, { signal: progress.signal });
+    const program = join(system.root, 'usr/sbin/screencapture');
+    outputOf('screencapture', await runProgram(program, args, { signal: progress.signal }));
     return PNG.sync.read(await readFile(file));
   } catch (cause) {
     progress.throwIfEnded();

@@ -1,10 +1,8 @@
 import { AutomationError, didYouMean, type Progress } from '@terminator-kit/core';
-import { findWindowsProgram } from '@terminator-kit/process';
+import { findWindowsProgram, runProgram } from '@terminator-kit/process';
 import { textFrom, WIN, win } from '@terminator-kit/win32';
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { promisify } from 'node:util';
 
 const APP_PATHS = 'Software\\Microsoft\\Windows\\CurrentVersion\\App Paths';
 const MAX_PATH_LENGTH = 4096;
@@ -85,9 +83,8 @@ async function readStartMenu(env: NodeJS.ProcessEnv, progress: Progress): Promis
   const args = ['-NoProfile', '-NonInteractive', '-Command', LIST_START_MENU];
   try {
     const program = findWindowsProgram('powershell', env) ?? 'powershell.exe';
-    const listing = promisify(execFile)(program, args, { env, signal: progress.signal, windowsHide: true });
-    listing.child.stdin?.end();
-    return JSON.parse((await listing).stdout) as StartMenuEntry[];
+    const { stdout } = await runProgram(program, args, { env, signal: progress.signal, input: '' });
+    return JSON.parse(stdout) as StartMenuEntry[];
   } catch {
     progress.throwIfEnded();
     return [];

@@ -1,4 +1,4 @@
-import { endGroup, spawnGroup } from '@terminator-kit/process';
+import { startProcess } from '@terminator-kit/process';
 import { entryPath } from '@terminator-kit/core';
 import { type RunAddress, WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { once } from 'node:events';
@@ -41,10 +41,12 @@ export async function runInProcess(
   { log, signal, onStep }: ProcessOptions,
 ): Promise<Ending> {
   const output = openSync(log, 'a', 0o600);
-  const child = spawnGroup(process.execPath, [entryPath('fleet-run')], {
+  const running = startProcess(process.execPath, [entryPath('fleet-run')], {
     env: environmentFor(order.display),
     stdio: ['ignore', output, output, 'ipc'],
+    patienceMs: STOP_GRACE_MS,
   });
+  const { child } = running;
   closeSync(output);
   const heard: RunMessage = {};
   child.on('message', (message: RunMessage) => {
@@ -63,7 +65,7 @@ export async function runInProcess(
   try {
     const [code, killer] = (await once(child, 'close')) as [number | null, string | null];
     if (heard.ending) return heard.ending;
-    await endGroup(child.pid ?? 0);
+    await running.end();
     if (heard.registered) await closeAbandonedJob(heard.registered);
     return { status: 'interrupted', message: `Its process ended with ${killer ?? `exit code ${code}`}` };
   } finally {

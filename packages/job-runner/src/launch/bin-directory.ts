@@ -1,12 +1,12 @@
 import { entryPath, writeAtomically } from '@terminator-kit/core';
+import { nodeProgram } from '@terminator-kit/process';
 import { shellWord } from '@terminator-kit/run-registry';
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 
-/** A host may be a compiled program, whose own executable cannot run our scripts. */
 export function ownCommand(): [string, string] {
-  return [/^node/.test(basename(process.execPath)) ? process.execPath : 'node', entryPath('workflow-mcp')];
+  return [nodeProgram(), entryPath('workflow-mcp')];
 }
 
 /** A folder for the PATH that holds this installation's `workflow-mcp`, and nothing else. */

@@ -1,7 +1,6 @@
 import { AutomationError, hasCode, messageOf, Progress, readSlice } from '@terminator-kit/core';
-import { variableOf, windowsCommand, without } from '@terminator-kit/process';
+import { startProcess, variableOf, without } from '@terminator-kit/process';
 import { type RunRecord, suggestCommand, type WorkflowRegistryService } from '@terminator-kit/run-registry';
-import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { binDirectory } from './bin-directory.ts';
@@ -51,24 +50,20 @@ export async function delegateLaunch({
   );
   const logPath = join(handOff.directory, 'launcher.log');
   const log = openSync(logPath, 'w');
-  const child = spawn(
-    process.platform === 'win32' ? windowsCommand('bash', [], env).file : 'bash',
-    ['-c', script],
-    {
-      cwd,
-      env: { ...env, PATH: [binDirectory(registry), variableOf(env, 'PATH')].join(delimiter) },
-      stdio: options.terminal ? 'inherit' : ['ignore', log, log],
-      detached: !options.terminal,
-      windowsHide: !options.terminal,
-    },
-  );
+  const launcher = startProcess('bash', ['-c', script], {
+    cwd,
+    env: { ...env, PATH: [binDirectory(registry), variableOf(env, 'PATH')].join(delimiter) },
+    stdio: options.terminal ? ['inherit', 'inherit', 'inherit'] : ['ignore', log, log],
+    terminal: options.terminal ? 'shared' : undefined,
+    independent: true,
+  });
   closeSync(log);
   let exitCode: number | undefined;
   let complaint = '';
-  const exited = new Promise<void>((resolve) => {
-    child.once('exit', (code) => resolve(void (exitCode = code ?? 1)));
-    child.once('error', (error) => resolve(void ([exitCode, complaint] = [1, messageOf(error)])));
-  });
+  const exited = launcher.exited.then(
+    ({ code }) => void (exitCode = code ?? 1),
+    (error: unknown) => void ([exitCode, complaint] = [1, messageOf(error)]),
+  );
   const printed = (): string => complaint || readSlice(logPath, 4096).bytes.toString().trim();
   try {
     if (options.terminal) await Progress.run({ signal }, (progress) => progress.race(exited));
@@ -84,7 +79,7 @@ export async function delegateLaunch({
       error ?? `launch-command failed with exit code ${exitCode}\n${printed()}`.trim(),
     );
   } catch (error) {
-    if (!handOff.taken) child.kill();
+    if (!handOff.taken && exitCode === undefined) await launcher.end();
     if (!hasCode(error, 'Timeout')) throw error;
     if (handOff.taken)
       return {
@@ -100,7 +95,7 @@ export async function delegateLaunch({
       },
     );
   } finally {
-    child.unref();
+    launcher.child.unref();
     handOff.discard();
   }
 }

@@ -51,7 +51,7 @@ export async function launchProcess(launch: ProcessLaunch): Promise<string> {
     'bash',
     '-c',
   ];
-  const options = { cwd, env: without(process.env, CALLER_IDENTITY) };
+  const options = { cwd, env: without(process.env, CALLER_IDENTITY), independent: true };
   if (launcher === 'cmux') {
     const line = `exec ${[...program, launch.command].map(shellWord).join(' ')}`;
     const reply = await runProgram(

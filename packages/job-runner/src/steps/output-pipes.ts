@@ -1,8 +1,7 @@
-import { execFile } from 'node:child_process';
+import { outputOf, runProgram } from '@terminator-kit/process';
 import { closeSync, constants, openSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 
 const READ_BYTES = 64 * 1024;
 
@@ -53,7 +52,7 @@ export class OutputPipes {
 
   async #create(): Promise<string> {
     const path = join(this.#directory, `output-${this.#count++}`);
-    await promisify(execFile)('mkfifo', ['-m', '600', path]);
+    outputOf('mkfifo', await runProgram('mkfifo', ['-m', '600', path]));
     return path;
   }
 }

@@ -1,15 +1,10 @@
-import { AutomationError, systemCode } from '@terminator-kit/core';
-import { confineGroup, endGroup, signalGroup, spawnGroup } from '@terminator-kit/process';
+import { AutomationError, hasCode, systemCode } from '@terminator-kit/core';
+import { endFamilies, ProcessScope, type Supervised } from '@terminator-kit/process';
 import type { ActiveRun } from '@terminator-kit/run-registry';
-import type { ChildProcess } from 'node:child_process';
-import { once } from 'node:events';
 import { closeSync, statSync } from 'node:fs';
-import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { releaseGroup, spawnOnTerminal } from './on-terminal.ts';
 import { OutputPipes } from './output-pipes.ts';
-import { strayGroups } from './strays.ts';
 
 /** How long output may trail a shell's exit, as `tee` in a process substitution does. */
 const TRAILING_OUTPUT_MS = 100;
@@ -32,87 +27,61 @@ export interface StepProcess {
   end(cutShort: boolean): Promise<void>;
 }
 
-/** Starts steps in groups of their own, and ends what they leave behind when the run ends. */
+/** Starts steps and reads their output. What they leave behind lives until the run ends. */
 export class Processes {
-  readonly #run: ActiveRun;
   readonly #pipes: OutputPipes;
-  readonly #groups = new Map<number, () => void>();
   readonly #streams = new Set<Readable>();
-  readonly #scratch: string;
+  readonly #scope: ProcessScope;
+  /** Every step is given this, and a launch into another terminal drops it. */
+  readonly #variable: string;
 
   constructor(run: ActiveRun, scratch: string) {
-    this.#run = run;
-    this.#scratch = scratch;
     this.#pipes = new OutputPipes(scratch);
+    this.#variable = `WORKFLOW_STATUS_FILE=${scratch}`;
+    this.#scope = new ProcessScope({ variable: this.#variable, canBeLeft: true, track: run.track.bind(run) });
   }
 
   async start(request: ProcessRequest): Promise<StepProcess> {
     if (!statSync(request.cwd, { throwIfNoEntry: false })?.isDirectory()) {
       throw new AutomationError('NotFound', `The working directory ${request.cwd} does not exist`);
     }
-    const { child, streams } = await this.#spawn(request);
-    const exit = new Promise<number>((resolve) =>
-      child.once('exit', (code, signal) => resolve(code ?? 128 + (signal ? constants.signals[signal] : 0))),
-    );
-    const readers = streams.map((stream) => this.#pump(stream, request.read()));
-    const track = (group: number): number => {
-      // Known first, so that it is ended even if the registry cannot be written.
-      this.#groups.set(group, () => undefined);
-      this.#groups.set(group, this.#run.trackGroup(group));
-      return group;
-    };
-    confineGroup(child.pid ?? 0);
-    const leader = request.onTerminal ? await releaseGroup(child, track) : track(child.pid ?? 0);
-
-    const exited = exit.then(async (code) => {
-      await Promise.all(readers.map((drain) => drain()));
-      for (const known of this.#groups.keys()) if (!signalGroup(known, 0)) this.#forget(known);
-      return code;
+    const { step, drains } = await this.#spawn(request);
+    const exited = step.exited.then(async ({ status }) => {
+      await Promise.all(drains.map((drain) => drain()));
+      return status;
     });
     const end = async (cutShort: boolean): Promise<void> => {
-      const mark = request.env.WORKFLOW_STATUS_FILE ?? this.#scratch;
-      await this.#end([leader, ...(cutShort && leader > 0 ? strayGroups({ mark, leader }) : [])]);
+      await step.end({ groupOnly: !cutShort });
       await exited;
     };
     return { exited, end };
   }
 
   killAll(): void {
-    for (const leader of this.#groups.keys()) signalGroup(leader, 'SIGKILL');
+    void this.#scope.kill();
   }
 
-  /** With `inherited`, also ends what an earlier runner of this run left behind. */
+  /** With `inherited`, ends what an earlier runner of this run left behind instead. */
   async endAll(inherited = false): Promise<void> {
-    await this.#end([...this.#groups.keys(), ...strayGroups({ mark: this.#scratch, inherited })]);
+    await (inherited ? endFamilies([{ variable: this.#variable, shallow: true }]) : this.#scope.end());
     for (const stream of this.#streams) stream.destroy();
   }
 
-  async #end(leaders: number[]): Promise<void> {
-    const endings = [...new Set(leaders)].map(async (leader) => {
-      // A second interrupt kills the known groups, and must reach this one too.
-      if (!this.#groups.has(leader)) this.#groups.set(leader, () => undefined);
-      await endGroup(leader);
-      this.#forget(leader);
-    });
-    await Promise.all(endings);
-  }
-
-  #forget(leader: number): void {
-    this.#groups.get(leader)?.();
-    this.#groups.delete(leader);
-  }
-
-  async #spawn(request: ProcessRequest): Promise<{ child: ChildProcess; streams: Readable[] }> {
+  async #spawn(request: ProcessRequest): Promise<{ step: Supervised; drains: (() => Promise<void>)[] }> {
     const { argv, cwd, env, onTerminal } = request;
     const [program = '', ...args] = argv;
     const pipe = onTerminal ? undefined : await this.#pipes.open();
-    const output = pipe?.writer ?? 'pipe';
+    const output = onTerminal ? 'inherit' : (pipe?.writer ?? 'pipe');
     try {
-      const child = onTerminal
-        ? spawnOnTerminal(argv, cwd, env)
-        : spawnGroup(program, args, { cwd, env, stdio: ['ignore', request.stdout ?? output, output] });
-      if (child.pid === undefined) await once(child, 'spawn');
-      return { child, streams: [pipe?.reader, child.stdout, child.stderr].filter((stream) => !!stream) };
+      const step = this.#scope.start(program, args, {
+        cwd,
+        env,
+        terminal: onTerminal ? 'foreground' : undefined,
+        stdio: onTerminal ? [output, output, output] : ['ignore', request.stdout ?? output, output],
+      });
+      await step.started;
+      const streams = [pipe?.reader, step.child.stdout, step.child.stderr].filter((stream) => !!stream);
+      return { step, drains: streams.map((stream) => this.#pump(stream, request.read())) };
     } catch (error) {
       pipe?.reader.destroy();
       throw explainSpawnFailure(error, onTerminal ? 'bash' : program, env);
@@ -155,7 +124,7 @@ export class Processes {
 }
 
 function explainSpawnFailure(error: unknown, program: string, env: NodeJS.ProcessEnv): unknown {
-  if (systemCode(error) === 'ENOENT')
+  if (hasCode(error, 'MissingDependency') && (error as Error).cause)
     return new AutomationError('MissingDependency', `${program} is not on the step's PATH`);
   // Node's own message for a bad value would quote it.
   const binary = Object.keys(env).find((name) => env[name]?.includes('\0'));

@@ -6,12 +6,14 @@ import { runInThisContext } from 'node:vm';
 import { serveJobs, toScriptError, transport } from '../hosts/channel.ts';
 import { activeResources, runToTheEnd } from '../hosts/loose-ends.ts';
 import { asFunctionSource, createScriptScope, type ScriptSdk } from '../hosts/script-scope.ts';
+import { watchForPrograms } from '../hosts/started-programs.ts';
 import type { JobEnd, ScriptJob } from '../protocol.ts';
 
 const SDK_NAMES = new Set(['@mediar-ai/terminator', 'terminator.js', 'terminator-kit']);
 const UNSUPPORTED_NAMES = new Set(['@mediar-ai/workflow', '@mediar-ai/kv']);
 
 const load = createRequire(import.meta.url);
+const startedPrograms = watchForPrograms();
 let sdk: ScriptSdk | undefined;
 let sdkEntry: string | undefined;
 let failJob: (error: unknown) => void = () => process.exit(1);
@@ -99,7 +101,7 @@ async function runJob(job: ScriptJob): Promise<Omit<JobEnd, 'type'>> {
       runToTheEnd(() => script(...Object.values(bindings))).then(done, reject);
     });
     if (process.exitCode) throw `The script set process.exitCode to ${process.exitCode}`;
-    return { ...end, updates, reusable: tidy() && !end.cutShort };
+    return { ...end, updates, reusable: tidy() && !end.cutShort, startedPrograms: startedPrograms() };
   } catch (error) {
     return { error: toScriptError(error, job) };
   }

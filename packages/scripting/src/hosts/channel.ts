@@ -12,10 +12,9 @@ const awaited = new Map<number, (reply: DesktopReply) => void>();
 let lastCallId = 0;
 
 // It has its own thread because a script in an endless loop would never let it run.
-const WATCHDOG = `
-  const { parent, limit } = require('node:worker_threads').workerData;
+const MEMORY_WATCH = `
+  const { limit } = require('node:worker_threads').workerData;
   setInterval(() => {
-    if (process.ppid !== parent) process.kill(-process.pid, 'SIGKILL');
     if (process.memoryUsage.rss() < limit) return;
     require('node:fs').writeSync(2, 'out of memory\\n');
     process.kill(process.pid, 'SIGKILL');
@@ -66,8 +65,8 @@ export function toScriptError(thrown: unknown, { filename }: ScriptJob): ScriptE
 }
 
 export function serveJobs(run: (job: ScriptJob) => Promise<Omit<JobEnd, 'type'>>): void {
-  const workerData = { parent: process.ppid, limit: MAX_SCRIPT_MEMORY_MB * 2 ** 20 };
-  new Worker(WATCHDOG, { eval: true, execArgv: ['--input-type=commonjs'], workerData }).unref();
+  const workerData = { limit: MAX_SCRIPT_MEMORY_MB * 2 ** 20 };
+  new Worker(MEMORY_WATCH, { eval: true, execArgv: ['--input-type=commonjs'], workerData }).unref();
   const writers = [process.stdout, process.stderr].map((stream) => stream.write.bind(stream));
   const finish = (job: ScriptJob, end: Omit<JobEnd, 'type'>): void => {
     try {

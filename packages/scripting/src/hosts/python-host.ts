@@ -10,18 +10,16 @@ job = json.loads(open(${EVENT_FD}, encoding='utf-8').readline())['job']
 calling = threading.Lock()
 
 
-def watch(parent):
+def watch_memory():
     import resource
     unit = 1 if sys.platform == 'darwin' else 1024
     # The peak is inherited from the process that started this one, so only growth counts.
     peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
     limit = peak() + ${MAX_SCRIPT_MEMORY_MB} * 2**20
-    while os.getppid() == parent:
-        if peak() > limit:
-            os.write(2, b'out of memory\n')
-            break
+    while peak() <= limit:
         time.sleep(0.1)
-    os.killpg(0, 9)
+    os.write(2, b'out of memory\n')
+    os.kill(os.getpid(), 9)
 
 
 def camel(name):
@@ -186,7 +184,7 @@ def run():
 
 
 if os.name == 'posix':
-    threading.Thread(target=watch, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=watch_memory, daemon=True).start()
 try:
     run()
 except BaseException as error:

@@ -1,12 +1,12 @@
 import { AutomationError, isRecord, readTextFile, replaceFile, systemCode } from '@terminator-kit/core';
-import { appendFileSync, existsSync } from 'node:fs';
+import { type Lock, tryLock } from '@terminator-kit/process';
+import { accessSync, appendFileSync, constants, existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Failure } from '../run/records.ts';
 import type { Row } from './read-rows.ts';
 
 const LEDGER_VERSION = 1;
 const MAX_LEDGER_BYTES = 500 * 1024 * 1024;
-/** The lock of a killed run is taken over once it has gone this long without a refresh. */
-const STALE_LOCK_MS = 5000;
 
 export type RowStatus = 'success' | 'skipped' | 'failed' | 'interrupted' | 'not_run';
 
@@ -36,25 +36,25 @@ interface Entry extends RowResult {
 export class RowLedger {
   readonly #path: string;
   readonly #entries: Map<string, Entry>;
-  readonly #release: () => Promise<void>;
+  readonly #lock: Lock;
 
-  private constructor(path: string, entries: Map<string, Entry>, release: () => Promise<void>) {
+  private constructor(path: string, entries: Map<string, Entry>, lock: Lock) {
     this.#path = path;
     this.#entries = entries;
-    this.#release = release;
+    this.#lock = lock;
   }
 
   static async open(path: string, rows: Row[]): Promise<RowLedger> {
-    const release = await lockFile(path);
+    const lock = lockFile(path);
     try {
       const entries = readEntries(path);
       refuseChangedRows(path, entries, rows);
       for (const { key, number } of rows) Object.assign(entries.get(key) ?? {}, { row: number });
-      const ledger = new RowLedger(path, entries, release);
+      const ledger = new RowLedger(path, entries, lock);
       ledger.#compact();
       return ledger;
     } catch (error) {
-      await release();
+      lock.release();
       throw error;
     }
   }
@@ -73,7 +73,7 @@ export class RowLedger {
     try {
       this.#compact();
     } finally {
-      await this.#release();
+      this.#lock.release();
     }
   }
 
@@ -83,18 +83,20 @@ export class RowLedger {
   }
 }
 
-async function lockFile(path: string): Promise<() => Promise<void>> {
-  const { lock } = (await import('proper-lockfile')).default;
-  const retries = { retries: STALE_LOCK_MS / 250 + 8, factor: 1, minTimeout: 250 };
+function lockFile(path: string): Lock {
+  let lock: Lock | undefined;
   try {
-    return await lock(path, { realpath: false, stale: STALE_LOCK_MS, update: 1000, retries });
+    // Taking a lock would make the folders above it.
+    accessSync(dirname(path), constants.W_OK);
+    lock = tryLock(`${path}.lock`);
   } catch (error) {
-    if (systemCode(error) === 'ELOCKED')
-      throw new AutomationError('Conflict', `Another run is writing ${path}`);
+    if (error instanceof AutomationError) throw error;
     throw new AutomationError('InvalidArgument', `Cannot write ${path} (${systemCode(error)})`, {
       hint: 'Choose another place with --results.',
     });
   }
+  if (!lock) throw new AutomationError('Conflict', `Another run is writing ${path}`);
+  return lock;
 }
 
 function readEntries(path: string): Map<string, Entry> {

@@ -30,7 +30,7 @@ export async function openWorktree(
   signal?: AbortSignal,
 ): Promise<OpenWorktree> {
   const launchDirectory = run.record.originalRepoPath ?? process.cwd();
-  const options = { signal, track: (pid: number) => run.trackGroup(pid) };
+  const options = { signal, track: run.track.bind(run) };
   const located = await new Git(launchDirectory, options).attempt(
     'rev-parse',
     '--show-toplevel',

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { isGroupRunning, signalGroup } from './process-group.ts';
+import { isGroupRunning, send } from './ending.ts';
 import { Progress } from '@terminator-kit/core';
 
 test('a group whose members have ended is not running, though nobody has collected them', async () => {
@@ -9,9 +9,9 @@ test('a group whose members have ended is not running, though nobody has collect
   try {
     const leader = Number((await once(parent.stdout, 'data'))[0]);
     expect(isGroupRunning(leader)).toBe(true);
-    signalGroup(leader, 'SIGKILL');
+    send(-leader, 'SIGKILL');
     await Progress.run({ timeoutMs: 30_000 }, (progress) => progress.poll(10, () => !isGroupRunning(leader)));
-    expect(signalGroup(leader, 0)).toBe(true);
+    expect(send(-leader, 0)).toBe(true);
   } finally {
     parent.kill();
   }

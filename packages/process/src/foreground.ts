@@ -1,7 +1,10 @@
-import { spawnGroup } from '@terminator-kit/process';
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
+import { LINEAGE, lineageOf, MARK_FD } from './family/marks.ts';
+import { type MarkedOptions, withMarkFile } from './spawn.ts';
 
+/** Where the outer shell holds the mark's file without bearing the mark. */
+const SPARE_FD = 5;
 /** `-p` keeps BASH_ENV for the step's own shell. */
 const BASH = ['--norc', '-p', '-c'];
 /**
@@ -19,44 +22,35 @@ const SCREEN_RESET = String.raw`\e7\e[<u\e[?1049l\e[?25h\e[?1000l\e[?1002l\e[?10
  * Node can start a group only in a new session, which has no controlling terminal. Bash's job control gives
  * the step its own group in this session, hands it the terminal, and takes the terminal back. A step that is
  * suspended is resumed, since there is no shell to suspend it to; bash would break out of a loop that did so.
+ * This shell passes the mark on and does not bear it, so that it survives the step to restore the terminal.
  */
-const FOREGROUND = `modes=$(stty -g); trap : INT TERM HUP QUIT; set -m
-bash "$@"; status=$?
+const foreground = (redirection: string): string => `modes=$(stty -g); trap : INT TERM HUP QUIT; set -m
+${LINEAGE}=$1 bash "\${@:2}" ${redirection}; status=$?
 resume() { echo 'A step cannot be suspended, so it goes on.'; fg >/dev/null; status=$?; [ -z "$(jobs -s)" ] || resume; }
 [ -z "$(jobs -s)" ] || resume
 [ "$TERM" = dumb ] || printf '${SCREEN_RESET}'
 stty "$modes" 2>/dev/null; exit $status`;
 
 /** Starts a program in the foreground of this process's terminal. It waits until `releaseGroup` is called. */
-export function spawnOnTerminal(argv: string[], cwd: string, env: NodeJS.ProcessEnv): ChildProcess {
-  const [program = '', ...args] = argv;
-  // Windows has no job control: every program on a console may read it.
-  if (process.platform === 'win32')
-    return spawnGroup(program, args, { cwd, env, stdio: 'inherit', windowsHide: false });
+export function spawnInForeground(argv: string[], { mark, cwd, env }: MarkedOptions): ChildProcess {
   const gated = [...BASH, GATE, 'workflow-mcp', ...argv];
-  return spawn('bash', [...BASH, FOREGROUND, 'workflow-mcp', ...gated], {
-    cwd,
-    env,
-    stdio: [0, 1, 2, 'pipe'],
+  return withMarkFile(mark, [0, 1, 2, 'pipe'], SPARE_FD, (stdio) => {
+    const script = foreground(stdio.length > SPARE_FD ? `${MARK_FD}<&${SPARE_FD}-` : '');
+    return spawn('bash', [...BASH, script, 'workflow-mcp', lineageOf(mark), ...gated], { cwd, env, stdio });
   });
 }
 
-/** Lets the program run once `track` has its group, and gives the group: 0 if it ended before it had one. */
-export async function releaseGroup(child: ChildProcess, track: (leader: number) => void): Promise<number> {
-  if (process.platform === 'win32') {
-    track(child.pid ?? 0);
-    return child.pid ?? 0;
-  }
+/** Lets the program run once `lead` has its group. If it ends before it has one, `lead` is not called. */
+export async function releaseGroup(child: ChildProcess, lead: (leader: number) => void): Promise<void> {
   const gate = (child.stdio[3] as Duplex).on('error', () => undefined);
   const leader = await new Promise<number>((resolve) => {
     gate.once('data', (line) => resolve(Number(String(line))));
     child.once('exit', () => (gate.destroy(), resolve(0)));
   });
   try {
-    if (leader > 0) track(leader);
+    if (leader > 0) lead(leader);
     gate.write('\n');
   } finally {
     gate.end();
   }
-  return leader;
 }

@@ -1,0 +1,42 @@
+import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
+import { closeSync } from 'node:fs';
+import { LINEAGE, lineageOf, MARK_FD, openMarkFile } from './family/marks.ts';
+import { windowsCommand } from './windows-command.ts';
+
+export type Stdio = ('ignore' | 'pipe' | 'inherit' | 'ipc' | number)[];
+
+export interface MarkedOptions extends Omit<SpawnOptions, 'stdio' | 'shell' | 'signal' | 'timeout'> {
+  mark: string;
+  stdio: Stdio;
+}
+
+/** Starts a program that bears the mark from its first instruction on. */
+export function spawnMarked(
+  program: string,
+  args: readonly string[],
+  { mark, ...options }: MarkedOptions,
+): ChildProcess {
+  const env = { ...(options.env ?? process.env), [LINEAGE]: lineageOf(mark) };
+  if (process.platform !== 'win32')
+    return withMarkFile(mark, options.stdio, MARK_FD, (stdio) =>
+      spawn(program, args, { ...options, env, stdio }),
+    );
+  const command = windowsCommand(program, args, env);
+  return spawn(command.file, command.args, {
+    windowsHide: true,
+    ...options,
+    env,
+    ...(command.verbatim && { windowsVerbatimArguments: true }),
+  });
+}
+
+/** Calls `start` with the mark's file added to a child's descriptors. */
+export function withMarkFile<T>(mark: string, stdio: Stdio, at: number, start: (stdio: Stdio) => T): T {
+  const file = openMarkFile(mark);
+  if (file === undefined) return start(stdio);
+  try {
+    return start([...stdio, ...Array<'ignore'>(at - stdio.length).fill('ignore'), file]);
+  } finally {
+    closeSync(file);
+  }
+}
