@@ -41,7 +41,6 @@ export {
 export { Selector } from './selector.ts';
 export { WindowManager } from './window-manager.ts';
 export { Desktop, Element, Locator } from './classes.ts';
-export { desktopLink } from './desktop-link.ts';
 export { classicError } from './server/error-forms.ts';
 export { serveScript } from './server/serve.ts';
 export { type FromWorker, HEARTBEAT_MS, Slot, type ToWorker, type WorkerSetup } from './worker-protocol.ts';

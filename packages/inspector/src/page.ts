@@ -1,5 +1,5 @@
 import { intersection, type Rect } from '@terminator-kit/accessibility';
-import { AutomationError, type Progress, writeAtomically } from '@terminator-kit/core';
+import { AutomationError, type Progress, replaceFile } from '@terminator-kit/core';
 import {
   describe,
   type Desktop,
@@ -70,7 +70,7 @@ export async function writeInspectPage(
     // A later box lies on top, so the small ones come last to stay within reach.
     .sort((a, b) => b.width * b.height - a.width * a.height);
   const view = { title: window.node.name, picture: encodePng(pixels).toString('base64'), boxes };
-  writeAtomically(file, handlebars.compile(PAGE)(view), 0o666);
+  replaceFile(file, handlebars.compile(PAGE)(view));
 }
 
 /** In percent, so that the boxes follow a picture that is scaled down. */

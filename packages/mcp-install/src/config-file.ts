@@ -2,8 +2,9 @@ import {
   AutomationError,
   formatPosition,
   isRecord,
+  PRIVATE_FILE,
   readTextFile,
-  writeAtomically,
+  replaceFile,
 } from '@terminator-kit/core';
 import {
   applyEdits,
@@ -13,7 +14,7 @@ import {
   type ParseError,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { chmodSync, existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { ENTRY_NAME, type Launch } from './launch.ts';
 
@@ -45,12 +46,8 @@ export function addToConfigFile(path: string, { command, args }: Launch): string
   if (!isDeepStrictEqual({ command: edited?.command, args: edited?.args }, launch)) {
     throw untouched(`${path} repeats a key on the way to ${ENTRY.join('.')}`);
   }
-  if (exists) {
-    // People keep these files in a dotfiles repository, behind a link.
-    const [target, { mode }] = [realpathSync(path), statSync(path)];
-    writeAtomically(target, text);
-    chmodSync(target, mode);
-  } else writeAtomically(path, text);
+  // Always plain UTF-8, since a client's JSON parser may refuse a byte order mark.
+  replaceFile(path, text, PRIVATE_FILE.mode);
   return `${entry ? 'Updated' : 'Added'} ${ENTRY_NAME} in ${path}.`;
 }
 
@@ -59,7 +56,6 @@ function untouched(problem: string): AutomationError {
 }
 
 function readEntry(path: string, text: string): Record<string, unknown> | undefined {
-  if (text.includes('\ufffd')) throw untouched(`${path} is not UTF-8 text`);
   const errors: ParseError[] = [];
   let value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) {

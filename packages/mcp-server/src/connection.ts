@@ -19,7 +19,7 @@ import type { ToolService } from './service.ts';
 import { type CallOrigin, callTool, nextPage } from './tool-call.ts';
 import { listTools } from './tool-list.ts';
 
-export interface ConnectionOptions {
+interface ConnectionOptions {
   pages: PageStore;
   /** Shared by the connections of a server that has several. */
   turns?: InputTurns;

@@ -1,4 +1,4 @@
-import { isRecord } from '@terminator-kit/core';
+import { characterStart, isRecord } from '@terminator-kit/core';
 
 /** Set to true in a call's `_meta`, it has every event sent as a log notification under this same name. */
 export const RAW_EVENTS = 'terminator-kit/events';
@@ -54,7 +54,7 @@ function cutPoint(text: string, start: number, length: number): number {
   const slice = text.slice(start, start + length);
   const lineEnd = slice.lastIndexOf('\n') + 1;
   if (lineEnd > length / 2) return start + lineEnd;
-  return start + length - (/[\ud800-\udbff]/.test(slice.slice(-1)) ? 1 : 0);
+  return characterStart(text, start + length);
 }
 
 class PageWriter {

@@ -10,7 +10,7 @@ import { MAX_MESSAGE_BYTES, type ToolService } from './service.ts';
 /** Lets a piped-in request finish. The SDK's client sends SIGTERM 2 s after it closes the pipe. */
 const END_OF_INPUT_GRACE_MS = 1000;
 
-export interface StdioOptions {
+interface StdioOptions {
   /** Ends the server. */
   signal?: AbortSignal;
   input?: Readable;

@@ -1,4 +1,4 @@
-import { AutomationError, messageOf, writeAtomically } from '@terminator-kit/core';
+import { AutomationError, replaceFile } from '@terminator-kit/core';
 import { renderHtml } from './render/html.ts';
 import { renderJunit } from './render/junit.ts';
 import type { Report } from './model.ts';
@@ -20,16 +20,6 @@ export function checkReportFiles({ html, junit }: ReportFiles, sources: (string 
 }
 
 export function writeReport(report: Report, { html, junit }: ReportFiles): void {
-  if (junit !== undefined) write(junit, renderJunit(report));
-  if (html !== undefined) write(html, renderHtml(report));
-}
-
-function write(path: string, text: string): void {
-  try {
-    // CI systems often collect these files as another user.
-    writeAtomically(path, text, 0o666);
-  } catch (cause) {
-    const reason = messageOf(cause).split(',')[0];
-    throw new AutomationError('InvalidFile', `Cannot write the report "${path}": ${reason}`, { cause });
-  }
+  if (junit !== undefined) replaceFile(junit, renderJunit(report));
+  if (html !== undefined) replaceFile(html, renderHtml(report));
 }

@@ -3,7 +3,7 @@ import { type Desktop, listApplications } from '@terminator-kit/desktop';
 import { describeScreen, desktopTools, INSTRUCTIONS } from '@terminator-kit/desktop-tools';
 import { commandTools, StoppableRegistry } from '@terminator-kit/scripting';
 import { executeSequenceTool, workflowFileTools } from '@terminator-kit/workflow';
-import { desktopLink } from '@terminator-kit/classic';
+import { desktopLink } from '@terminator-kit/classic/link';
 import { DesktopConnection, type DisplayOptions } from './desktop-connection.ts';
 import { programEnvironment } from './program-environment.ts';
 import { recorded, saveSequenceTool } from '@terminator-kit/recording';

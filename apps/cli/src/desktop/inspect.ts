@@ -1,4 +1,4 @@
-import { describeError, Progress } from '@terminator-kit/core';
+import { describeError, headOf, Progress } from '@terminator-kit/core';
 import { type Desktop, type Element, ownersWithWindows } from '@terminator-kit/desktop';
 import { depthOf, findControls, highlight } from '@terminator-kit/inspector';
 import { createRuntime } from '@terminator-kit/sdk';
@@ -70,7 +70,7 @@ async function show(
 
 function lineOf({ node, app }: Element, depth: number): string {
   const name = node.name.replace(/\s+/g, ' ');
-  const shortened = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
+  const shortened = name.length > LONGEST_NAME ? `${headOf(name, LONGEST_NAME - 1)}…` : name;
   const state = !node.visible ? ' (hidden)' : node.enabled ? '' : ' (disabled)';
   const title = `${'  '.repeat(depth)}[${node.role}] ${shortened}`.trimEnd() + state;
   return `${title.padEnd(SELECTOR_COLUMN)}  ${app.selectorFor(node)}`;

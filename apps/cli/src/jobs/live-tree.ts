@@ -1,3 +1,4 @@
+import { tailOf } from '@terminator-kit/core';
 import { describeTransition, formatEvent, type RunEvent, type Transition } from '@terminator-kit/job-runner';
 import { createLogUpdate } from 'log-update';
 import { styleText } from 'node:util';
@@ -38,7 +39,7 @@ export class LiveTree {
     this.#erase();
     const text = formatEvent(event);
     this.#waiting += 'status' in event ? `${styleText(COLOURS[event.status], text.trimEnd())}\n` : text;
-    if (this.#held) this.#waiting = this.#waiting.slice(-MAX_WAITING_LENGTH);
+    if (this.#held) this.#waiting = tailOf(this.#waiting, MAX_WAITING_LENGTH);
     else {
       this.#stream.write(this.#waiting);
       this.#waiting = '';

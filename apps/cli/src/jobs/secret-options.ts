@@ -1,7 +1,7 @@
 import { AutomationError } from '@terminator-kit/core';
 import type { Command } from 'commander';
 
-export interface SecretFlags {
+interface SecretFlags {
   secret?: string[];
   secretFile?: string;
 }

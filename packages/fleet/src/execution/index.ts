@@ -1,4 +1,4 @@
-import { AutomationError, describeError } from '@terminator-kit/core';
+import { AutomationError, describeError, headOf } from '@terminator-kit/core';
 import { Secrets } from '@terminator-kit/workflow/secrets';
 import type { Ending, RunMessage, RunOrder } from '../worker/run-process.ts';
 import type { Execution, RunLog } from './execution.ts';
@@ -16,7 +16,7 @@ interface Host {
 /** Carries out a worker's order in this process. The ending is masked, and small enough for Temporal. */
 export async function executeOrder(order: RunOrder, { log, signal, tell }: Host): Promise<Ending> {
   const secrets = new Secrets();
-  const text = (given: string): string => secrets.mask(given).slice(0, MAX_TEXT_LENGTH);
+  const text = (given: string): string => headOf(secrets.mask(given), MAX_TEXT_LENGTH);
   const execute = async (): Promise<Ending> => {
     const execution: Execution = {
       order,

@@ -21,7 +21,7 @@ const KEEP_ALIVE_MS = 75_000;
 const CANCEL_MS = 10_000;
 const FLUSH_MS = 2000;
 
-export interface HttpServer {
+interface HttpServer {
   url: string;
   /** Refuses new calls, lets running ones finish until the drain time is up or `force` aborts, then cancels them. */
   close(force?: AbortSignal): Promise<void>;

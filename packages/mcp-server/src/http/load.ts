@@ -1,4 +1,4 @@
-export interface LoadStatus {
+interface LoadStatus {
   busy: boolean;
   activeRequests: number;
   maxConcurrent: number;

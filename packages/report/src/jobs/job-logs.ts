@@ -1,6 +1,6 @@
 import { MARKS } from '@terminator-kit/job-runner';
 import type { Excerpt } from '../model.ts';
-import { readSlice } from '@terminator-kit/core';
+import { readSlice, wholeCharacters } from '@terminator-kit/core';
 import { basename } from 'node:path';
 import type { Span } from './job-spans.ts';
 
@@ -18,7 +18,9 @@ export function fileExcerpt(
 ): Excerpt[] {
   const end = Math.min(to, readSlice(path, 0).size);
   const start = Math.max(from, end - most);
-  const text = readSlice(path, end - start, start).bytes.toString();
+  const { bytes } = readSlice(path, end - start, start);
+  const whole = wholeCharacters(bytes);
+  const text = bytes.toString('utf8', whole.start, whole.end);
   const cut = start > from ? `[the first ${start - from} bytes are only in ${basename(path)}]\n` : '';
   return text.trim() === '' ? [] : [{ title, text: cut + text }];
 }

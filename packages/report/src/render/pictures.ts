@@ -4,7 +4,7 @@ import type { Picture } from '../model.ts';
 const MOST_BYTES = 30 * 1024 * 1024;
 const SIGNATURES = { 'image/png': '89504e47', 'image/jpeg': 'ffd8ff' };
 
-export interface EmbeddedPicture {
+interface EmbeddedPicture {
   caption: string;
   url?: string;
   /** Why there is no `url`. */

@@ -1,3 +1,4 @@
+import { headOf, tailOf } from '@terminator-kit/core';
 import { stripVTControlCharacters } from 'node:util';
 
 const MOST_CHARS = 256_000;
@@ -9,7 +10,7 @@ export function printable(text: string): string {
   const half = MOST_CHARS / 2;
   const kept =
     text.length > MOST_CHARS
-      ? `${text.slice(0, half)}\n[${text.length - MOST_CHARS} characters left out]\n${text.slice(-half)}`
+      ? `${headOf(text, half)}\n[${text.length - MOST_CHARS} characters left out]\n${tailOf(text, half)}`
       : text;
   return stripVTControlCharacters(kept).replace(/\r\n?/g, '\n').replace(UNPRINTABLE, '').trimEnd();
 }
