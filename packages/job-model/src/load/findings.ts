@@ -1,10 +1,4 @@
-import {
-  type DataPath,
-  type Diagnostic,
-  isRecord,
-  type Position,
-  type YamlSource,
-} from '@terminator-kit/core';
+import { type DataPath, type Diagnostic, isRecord, type YamlSource } from '@terminator-kit/core';
 
 export interface Finding extends Diagnostic {
   code: string;
@@ -12,15 +6,16 @@ export interface Finding extends Diagnostic {
   location: string;
 }
 
-type Locator = (part: 'key' | 'value') => Position;
-
-const MAX_DEPTH = 64;
-const MAX_VALUES = 1_000_000;
+/** Where a value was written. */
+interface Origin {
+  source: YamlSource;
+  path: DataPath;
+}
 
 /** Collects faults, and remembers through every merge which file and line each value came from. */
 export class Findings {
   readonly #found = new Map<string, Finding>();
-  readonly #origins = new WeakMap<object, Map<string, Locator>>();
+  readonly #origins = new WeakMap<object, Map<string, Origin>>();
   readonly #file: string;
   /** The merged document that paths lead into. */
   root: unknown;
@@ -56,29 +51,18 @@ export class Findings {
     for (const finding of this.list.filter(applies)) finding.level = 'error';
   }
 
-  /** Notes the origin of every value. Gives false when aliases make the document endless or huge. */
-  adopt(source: YamlSource): boolean {
-    let budget = MAX_VALUES;
-    const visit = (value: unknown, path: DataPath): boolean => {
-      if (--budget < 0 || path.length > MAX_DEPTH) return false;
-      if (typeof value !== 'object' || value === null) return true;
-      const locate = (key: string): [string, Locator] => [
-        key,
-        (part) => source.positionOf([...path, key], part),
-      ];
-      if (!this.#origins.has(value)) this.#origins.set(value, new Map(Object.keys(value).map(locate)));
-      return Object.entries(value).every(([key, child]) => visit(child, [...path, key]));
-    };
-    if (visit(source.value, [])) return true;
-    const message = `With its aliases expanded, the file nests deeper than ${MAX_DEPTH} levels or holds more than ${MAX_VALUES} values.`;
-    this.add({
-      level: 'error',
-      code: 'yaml',
-      message,
-      location: 'workflow',
-      position: source.positionOf([]),
-    });
-    return false;
+  /** Notes the origin of every value. */
+  adopt(source: YamlSource, value = source.value, path: DataPath = []): void {
+    if (typeof value !== 'object' || value === null) return;
+    const origins = new Map(Object.keys(value).map((key) => [key, { source, path: [...path, key] }]));
+    this.#origins.set(value, origins);
+    for (const [key, origin] of origins) this.adopt(source, Reflect.get(value, key), origin.path);
+  }
+
+  /** How a number was typed, if printing it would give something else. */
+  spellingOf(holder: object, key: string): string | undefined {
+    const origin = this.#origins.get(holder)?.get(key);
+    return origin?.source.spellingAt(origin.path);
   }
 
   /** Maps merge deeply; anything else in `over` replaces what is in `under`. */
@@ -93,12 +77,12 @@ export class Findings {
 
   #place(path: DataPath, part: 'key' | 'value' = 'value'): Pick<Finding, 'position' | 'location'> {
     let value = this.root;
-    let locator: Locator | undefined;
+    let origin: Origin | undefined;
     const keys: string[] = [];
     const labels: string[] = [];
     for (const [depth, key] of path.entries()) {
       if (typeof value !== 'object' || value === null) break;
-      locator = this.#origins.get(value)?.get(String(key)) ?? locator;
+      origin = this.#origins.get(value)?.get(String(key)) ?? origin;
       const inStepList = Array.isArray(value) && STEP_LISTS.test(String(path[depth - 1]));
       value = (value as Record<string, unknown>)[key];
       const step = isRecord(value) ? value : {};
@@ -106,7 +90,7 @@ export class Findings {
       else if (labels.length === 0 && key !== 'steps' && keys.length < 2) keys.push(String(key));
     }
     return {
-      position: locator?.(part) ?? { file: this.#file, line: 1, column: 1 },
+      position: origin?.source.positionOf(origin.path, part) ?? { file: this.#file, line: 1, column: 1 },
       location: [keys.join('.') || 'workflow', ...labels].join(' › '),
     };
   }

@@ -15,6 +15,7 @@ import { runnerMaps } from '../plan/runners.ts';
 import { Findings } from './findings.ts';
 import { readWithImports } from './merge-sources.ts';
 import { readWorkflow } from './read-workflow.ts';
+import { keepSpellings, readAsGitHub } from './spellings.ts';
 
 export interface CheckOptions {
   /** The `runConfig` keys that the host reads. With them, a key that nothing reads is an error. */
@@ -54,10 +55,18 @@ function loadFile(
 ): LoadedWorkflow {
   const findings = new Findings(path);
   findings.root = readWithImports(path, findings);
-  if (findings.root) checkAgainstSchema(workflowSchema(kinds), findings);
+  const schema = workflowSchema(kinds);
+  if (findings.root) checkAgainstSchema(schema, findings);
   if (findings.hasErrors) return { findings: findings.list };
 
-  const { workflow, stepsByJob } = readWorkflow(kinds, path, findings.root as WorkflowFile, findings);
+  const respelt = keepSpellings(schema, findings);
+  let read = readWorkflow(kinds, path, findings.root as WorkflowFile, findings);
+  // Only a file that has been read can say whose it is.
+  if (respelt.length > 0 && read.workflow.policy.readsNumbersAsGitHub) {
+    readAsGitHub(respelt, findings);
+    read = readWorkflow(kinds, path, findings.root as WorkflowFile, findings);
+  }
+  const { workflow, stepsByJob } = read;
   const steps = [...stepsByJob.values()].flat();
   if (workflow.policy.refusesUnknownKeys)
     findings.escalate(({ code, location }) => code === 'unknown-key' && !location.startsWith('on.'));

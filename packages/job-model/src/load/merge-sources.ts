@@ -43,7 +43,8 @@ export function readWithImports(path: string, findings: Findings): Document | un
     }
     const source = parseYaml(text, file);
     for (const { message, position } of source.diagnostics) fail('yaml', message, position);
-    if (source.diagnostics.length > 0 || !findings.adopt(source)) return undefined;
+    if (source.diagnostics.length > 0) return undefined;
+    findings.adopt(source);
     const document = source.value ?? {};
     if (!isRecord(document))
       return fail('schema', 'The file must hold a map of keys.', source.positionOf([]));
