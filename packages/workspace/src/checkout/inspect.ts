@@ -36,3 +36,8 @@ export async function inspectCheckout(path: string): Promise<Checkout> {
   const named = /([^/:]+\/[^/]+?)(?:\.git)?\/?$/.exec(remote)?.[1];
   return { path, sha, ref, repository: named ?? (sha || branch ? `local/${basename(path)}` : '') };
 }
+
+/** The commit that a revision names in the checkout at `path`, if it names one. */
+export function commitAt(path: string, revision: string): Promise<string | undefined> {
+  return new Git(path).commitOf(revision);
+}

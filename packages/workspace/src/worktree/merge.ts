@@ -1,4 +1,4 @@
-import { AutomationError } from '@terminator-kit/core';
+import { AutomationError, headOf } from '@terminator-kit/core';
 import {
   isLive,
   type RunRecord,
@@ -80,7 +80,7 @@ async function commitLeftovers(record: RunRecord): Promise<boolean> {
       `${worktree.directory} has unresolved conflicts in ${conflicts.join(', ')}`,
     );
   await worktree.run('add', '--all');
-  const body = record.prompt?.trim() ? ['-m', record.prompt.trim().slice(0, 2000)] : [];
+  const body = record.prompt?.trim() ? ['-m', headOf(record.prompt.trim(), 2000)] : [];
   await (
     await withIdentity(worktree)
   ).run('commit', '--quiet', '-m', `Add the work of run ${record.runKey}`, ...body);

@@ -1,12 +1,10 @@
 import { namesIn } from '@terminator-kit/core';
-import { mkdirSync, rmSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { skipHint, toText } from '@terminator-kit/job-model';
 import { serverUrl } from '../../github/contexts.ts';
 import type { Failure } from '../../steps/step-types.ts';
 import type { ActiveUse } from '../action-use.ts';
-import { Git } from '@terminator-kit/workspace';
-import { fetchInto } from '../fetch-repository.ts';
+import { commitAt, fetchCheckout } from '@terminator-kit/workspace';
 import { givenInputs, warn } from '../find-action.ts';
 
 /** The workspace already is the checkout, and is never changed. Only a `path` of its own gets a copy. */
@@ -32,28 +30,19 @@ export async function checkOut(active: ActiveUse): Promise<Failure | undefined> 
   if (!target.startsWith(checkout.path + sep))
     return { message: `the path "${path}" lies outside the workspace` };
 
-  const git = new Git(target);
   if (namesIn(target).length > 0) {
     if (!namesIn(target).includes('.git')) return { message: `${target} holds files, and is not a checkout` };
     warn(active, `${target} is already a checkout, and is used as it is`);
   } else {
-    const url = isOwn
-      ? await new Git(checkout.path).run('rev-parse', '--show-toplevel')
-      : `${serverUrl(frame.setting)}/${repository}`;
-    mkdirSync(target, { recursive: true });
-    await fetchInto(
-      target,
-      url,
-      isCurrent || ref === '' ? 'HEAD' : ref,
-      active.progress.signal,
-      depth !== '0',
-    ).catch((error: unknown) => {
-      rmSync(join(target, '.git'), { recursive: true, force: true });
-      throw error;
+    await fetchCheckout(target, {
+      from: isOwn ? { checkout: checkout.path } : { url: `${serverUrl(frame.setting)}/${repository}` },
+      revision: isCurrent || ref === '' ? 'HEAD' : ref,
+      history: depth === '0',
+      signal: active.progress.signal,
     });
     if (isCurrent) warn(active, `${target} has your last commit, without uncommitted changes`);
   }
-  outputs.commit = (await git.commitOf('HEAD')) ?? '';
+  outputs.commit = (await commitAt(target, 'HEAD')) ?? '';
   return undefined;
 }
 
@@ -62,5 +51,5 @@ async function namesCurrentCommit({ list }: ActiveUse, ref: string): Promise<boo
   const { github, setting } = list.attempt.frame;
   const { pull_request: pull } = github.event as { pull_request?: { head?: { sha?: string } } };
   if (['', github.ref, github.ref_name, github.head_ref, pull?.head?.sha].includes(ref)) return true;
-  return (await new Git(setting.checkout.path).commitOf(ref)) === setting.checkout.sha;
+  return (await commitAt(setting.checkout.path, ref)) === setting.checkout.sha;
 }
