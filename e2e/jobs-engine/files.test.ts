@@ -113,6 +113,9 @@ test.each([
   ],
   ['error', 'matrix', 'jobs: { a: { strategy: { matrix: { n: [] } }, steps: [run: x] } }', /at least one/],
   ['error', 'unknown-step', step('wait: server'), /No earlier background step/],
+  ['error', 'step-kind', step('wait-all: true, background: true'), /both wait-all and background/],
+  ['error', 'step-kind', step('parallel: [wait-all: true]'), /where wait-all is not allowed/],
+  ['error', 'step-kind', step('parallel: [parallel: [run: x]]'), /another group/],
   ['warning', 'constant-condition', step('run: x, if: "${{ false }} && true"'), /always true/],
 ])('%s %s (%#)', (level, code, workflow, message) => {
   expect(findings(workflow)).toMatchObject([{ level, code, message: expect.stringMatching(message) }]);
