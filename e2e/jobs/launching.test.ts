@@ -1,6 +1,7 @@
 import { entryPath } from '@terminator-kit/core';
 import { WorkflowTerminalService } from '@terminator-kit/job-runner';
 import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { eventually, run, startMcp, succeeded, temporaryFolder } from '../support/index.ts';
 import { holdUntil, project, type Project, standIn, TMUX_LAUNCH } from './testing/project.ts';
 
@@ -169,4 +170,34 @@ test('a run launched over MCP outlives the server, and the next server reads, st
     p.release('go');
   }
   expect((await p.finished('count')).outcome).toBe('success');
+});
+
+test('launch_workflow runs in cwd, and for a dry run only gives the plan', async () => {
+  const long = Array.from({ length: 400 }, (_, index) => `{ run: echo ${index} ${'x'.repeat(100)} }`);
+  p = project({
+    'app/w.yml': `launch-command: exec {command}\njobs: { a: { steps: [{ run: 'pwd >> "$MARKS/where"' }] } }`,
+    'long.yml': `jobs: { a: { steps: [${long}] } }`,
+  });
+  const server = await serve();
+  try {
+    const launch = { workflowPath: 'w.yml', cwd: 'app', name: 'here' };
+    expect(await server.call('launch_workflow', { ...launch, dryRun: true })).toMatch(
+      /^Dry run of w\..*\$ pwd >>/s,
+    );
+    expect(await server.call('launch_workflow', { workflowPath: 'long.yml', dryRun: true })).toMatch(
+      /^Dry run of long\..*The plan goes on/s,
+    );
+    expect(
+      await server.attempt('launch_workflow', { workflowPath: join(p.cwd, 'app/w.yml'), cwd: 'gone' }),
+    ).toMatchObject({
+      isError: true,
+      text: expect.stringContaining(`no directory ${join(p.cwd, 'gone')}`),
+    });
+    expect(await p.statuses()).toEqual([]);
+    await server.call('launch_workflow', launch);
+    expect((await p.finished('here')).outcome).toBe('success');
+    expect(p.mark('where')).toBe(`${join(p.cwd, 'app')}\n`);
+  } finally {
+    await server.close();
+  }
 });

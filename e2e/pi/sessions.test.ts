@@ -198,3 +198,22 @@ test('the workflow that init writes drives the real Pi', async () => {
   await p.ok('run-workflow', 'w.yml', '--name', 'task', '-p', 'go 1');
   expect(readFileSync(join(p.record('task').worktreePath, 'answer.txt'), 'utf8')).toBe('42\n');
 });
+
+test('a dry launch gives the plan, and a stop that was meant to be dry is refused', async () => {
+  const p = piProject({
+    'app/w.yml': `jobs: { work: { steps: [{ run: 'pwd > "$MARKS/where"; ${holdUntil('go')}' }] } }`,
+  });
+  const pi = await startPi(p);
+  const launch = { workflowPath: 'w.yml', cwd: 'app', name: 'docs' };
+  expect(await pi.call('launch_workflow', { ...launch, dryRun: true })).toMatch(/^Dry run of w\./);
+  expect(await p.statuses()).toEqual([]);
+  await pi.call('launch_workflow', launch);
+  expect(await p.marked('where')).toBe(`${p.cwd}/app`);
+  const [refused] = await pi.calls(['workflow_run', { runKey: 'docs', action: 'stop', dryRun: true }]);
+  expect(refused).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('"dryRun" goes only with recover'),
+  });
+  p.release('go');
+  expect((await p.finished('docs')).outcome).toBe('success');
+});

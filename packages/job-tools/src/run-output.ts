@@ -1,4 +1,4 @@
-import { readSlice } from '@terminator-kit/core';
+import { readSlice, wholeCharacters } from '@terminator-kit/core';
 import type { RunRecord, WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -34,7 +34,11 @@ export function tailOutput(
 ): OutputTail {
   const path = join(registry.runDirectoryFor(record), 'output.log');
   const end = Math.min(before ?? Infinity, readSlice(path, 0).size);
-  const { bytes, start } = readSlice(path, Math.min(end, TAIL_BYTES), Math.max(0, end - TAIL_BYTES));
+  const slice = readSlice(path, Math.min(end, TAIL_BYTES), Math.max(0, end - TAIL_BYTES));
+  // A character that the budget cuts is left for the next page.
+  const whole = wholeCharacters(slice.bytes);
+  const skipped = slice.start > 0 ? whole.start : 0;
+  const [bytes, start] = [slice.bytes.subarray(skipped, whole.end), slice.start + skipped];
   let from = bytes.length;
   for (let taken = 0; taken < count && from > 0; taken++) {
     const lineStart = from < 2 ? 0 : bytes.lastIndexOf('\n', from - 2) + 1;

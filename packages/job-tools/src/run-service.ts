@@ -1,3 +1,4 @@
+import { AutomationError, headOf, tailOf } from '@terminator-kit/core';
 import {
   delegateLaunch,
   formatSummary,
@@ -7,6 +8,7 @@ import {
   runWorkflow,
 } from '@terminator-kit/job-runner';
 import type { WorkflowRegistryService } from '@terminator-kit/run-registry';
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Interruptible, type RunReport } from './interruptible.ts';
 
@@ -45,9 +47,12 @@ export class RunService extends Interruptible {
     return this.track(request.signal, (signal) => this.#start({ ...request, signal }));
   }
 
-  async #start(request: RunRequest): Promise<RunReport> {
+  async #start(given: RunRequest): Promise<RunReport> {
     const { registry, stepExecutor, logger } = this.#options;
-    const cwd = request.cwd ?? process.cwd();
+    const cwd = resolve(given.cwd ?? '.');
+    if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+      throw new AutomationError('NotFound', `There is no directory ${cwd} to run in`);
+    const request = { ...given, cwd };
     const launchCommand = this.#launchCommand(request, cwd);
     if (launchCommand) {
       const name = request.name ?? request.recover?.record.runKey;
@@ -67,7 +72,7 @@ export class RunService extends Interruptible {
     }
     let output = '';
     const write = (text: string): void => {
-      output = (output + text).slice(-OUTPUT_CHARS);
+      output = request.dryRun ? output + text : tailOf(output + text, OUTPUT_CHARS);
       logger?.info(text.replace(/\n$/, ''));
     };
     const result = await runWorkflow({
@@ -78,7 +83,7 @@ export class RunService extends Interruptible {
       onEvent: plainLines(write),
     });
     write(formatSummary(result));
-    return { exitCode: result.exitCode, output };
+    return { exitCode: result.exitCode, output: request.dryRun ? startOfPlan(output) : output };
   }
 
   /** The engine delegates a first launch by itself, but never a replay. */
@@ -88,4 +93,10 @@ export class RunService extends Interruptible {
     const declared = skipLaunch ? undefined : parseWorkflowFile(resolve(cwd, workflowPath))['launch-command'];
     return declared ?? (detach ? DETACHED_LAUNCH : undefined);
   }
+}
+
+/** A run's output matters most at its end, but a plan is read from its start. */
+function startOfPlan(plan: string): string {
+  if (plan.length <= OUTPUT_CHARS) return plan;
+  return `${headOf(plan, OUTPUT_CHARS)}\n[The plan goes on. "workflow-mcp run-workflow --dry-run" prints all of it.]\n`;
 }

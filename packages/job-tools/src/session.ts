@@ -7,6 +7,7 @@ import {
   type RunRecord,
   type WorkflowRegistryService,
 } from '@terminator-kit/run-registry';
+import { resolve } from 'node:path';
 import type { RunReport } from './interruptible.ts';
 import { type RecoverRequest, RecoverService } from './recover-service.ts';
 import type { RunRequest, RunService } from './run-service.ts';
@@ -82,8 +83,9 @@ export class Session {
   async launch(request: RunRequest): Promise<Launched> {
     const owner = this.#owner();
     const env = owner ? { ...request.env, [OWNER_ENV]: owner } : request.env;
+    const cwd = resolve(this.cwd, request.cwd ?? '.');
     return this.#begin(request.dryRun, (onRegistered) =>
-      this.#runService.run({ cwd: this.cwd, ...request, env, onRegistered }),
+      this.#runService.run({ ...request, cwd, env, onRegistered }),
     );
   }
 

@@ -1,3 +1,4 @@
+import { shorten } from '@terminator-kit/core';
 import { formatDuration } from '@terminator-kit/job-runner';
 import { printable } from '@terminator-kit/job-tools';
 import { type ProgressEvent, type RunRecord, suggestCommand } from '@terminator-kit/run-registry';
@@ -47,7 +48,7 @@ export function finishNotice(record: RunRecord): string {
   return [
     `${subject} ended in error.`,
     job && `Failed job: ${oneLine(job)}${step ? ` (step: ${oneLine(step)})` : ''}`,
-    error && `Error: ${error.length > ERROR_CHARS ? `${error.slice(0, ERROR_CHARS)}…` : error}`,
+    error && `Error: ${shorten(error, ERROR_CHARS)}`,
     'Ask the user which of these they want, and do not choose for them:',
     '1. Read the output (tail_workflow).',
     '2. Recover the run from where it failed (recover_workflow).',

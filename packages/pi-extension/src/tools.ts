@@ -1,4 +1,11 @@
-import { objectSchema, readSlice, type Tool, toolFamily } from '@terminator-kit/core';
+import {
+  AutomationError,
+  objectSchema,
+  readSlice,
+  type Tool,
+  toolFamily,
+  wholeCharacters,
+} from '@terminator-kit/core';
 import {
   callTool,
   describeRun,
@@ -73,7 +80,15 @@ const workflowRun = definePiTool({
     }
     const name = TOOL_FOR_ACTION[args.action];
     const tool = tools.find((candidate) => candidate.name === name) as Tool;
-    const known = Object.entries(args).filter(([field]) => field in tool.input.properties);
+    const takes = (field: string): boolean => field in tool.input.properties;
+    // Dropping one of these would do more than was asked: a "dry" stop would end the run.
+    const limit = (['dryRun', 'job'] as const).find((field) => args[field] && !takes(field));
+    if (limit && tool.effect !== 'read')
+      throw new AutomationError(
+        'InvalidArgument',
+        `workflow_run: "${limit}" goes only with recover, so ${args.action} was not done`,
+      );
+    const known = Object.entries(args).filter(([field]) => takes(field));
     return { data: await callTool(tool, Object.fromEntries(known), progress.signal) };
   },
 });
@@ -81,7 +96,8 @@ const workflowRun = definePiTool({
 function evidenceOf(session: Session, record: RunRecord): string {
   const sections = EVIDENCE_FILES.map((name) => {
     const { bytes, start } = readSlice(join(session.registry.runDirectoryFor(record), name), EVIDENCE_BYTES);
-    return `--- ${name}${start > 0 ? ' (last 64 KiB)' : ''} ---\n${bytes.toString()}`;
+    const whole = wholeCharacters(bytes);
+    return `--- ${name}${start > 0 ? ' (last 64 KiB)' : ''} ---\n${bytes.toString('utf8', whole.start, whole.end)}`;
   });
   // The prompt is context.md, where the limit holds.
   return [`--- run.json ---\n${JSON.stringify({ ...record, prompt: undefined }, null, 2)}`, ...sections].join(

@@ -1,6 +1,6 @@
 import { type Expr, Lexer, Parser } from '@actions/expressions';
 import { TokenType } from '@actions/expressions/lexer';
-import { AutomationError, messageOf } from '@terminator-kit/core';
+import { AutomationError, headOf, messageOf, shorten } from '@terminator-kit/core';
 import type { Scalar } from '../model/values.ts';
 
 const CONTEXTS = 'github env vars secrets inputs job jobs steps needs strategy matrix runner runConfig'.split(
@@ -36,7 +36,7 @@ export function splitTemplate(text: string): Template {
       if (close >= text.length) {
         throw new AutomationError(
           'InvalidFile',
-          `"${text.slice(open, open + 40).trim()}" has no closing }}.`,
+          `"${headOf(text.slice(open), 40).trim()}" has no closing }}.`,
         );
       }
       if (text[close] === "'") quoted = !quoted;
@@ -78,7 +78,7 @@ export function parseExpression(source: string): Expression {
 }
 
 export function expressionError(source: string, cause: unknown): AutomationError {
-  const shown = source.length > 200 ? `${source.slice(0, 200)}…` : source;
+  const shown = shorten(source, 200);
   return new AutomationError('InvalidFile', `In \${{ ${shown} }}: ${messageOf(cause)}`, { cause });
 }
 

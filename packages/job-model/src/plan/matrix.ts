@@ -1,4 +1,4 @@
-import { AutomationError, isRecord } from '@terminator-kit/core';
+import { AutomationError, isRecord, shorten } from '@terminator-kit/core';
 import { looselyEqual, toText } from '../expressions/evaluate.ts';
 
 const MAX_LEGS = 256;
@@ -83,7 +83,7 @@ function titleOf(values: Values): string {
   const leaves = (value: unknown): string[] =>
     typeof value === 'object' && value !== null ? Object.values(value).flatMap(leaves) : [toText(value)];
   const title = leaves(values).filter(Boolean).join(', ').replace(/\s+/g, ' ');
-  return title.length > MAX_TITLE_LENGTH ? `${title.slice(0, MAX_TITLE_LENGTH)}…` : title;
+  return shorten(title, MAX_TITLE_LENGTH);
 }
 
 function withDistinctTitles(legs: Leg[]): Leg[] {

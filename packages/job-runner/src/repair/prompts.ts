@@ -1,3 +1,4 @@
+import { headOf, tailOf } from '@terminator-kit/core';
 import type { Repair } from './machine.ts';
 
 /** The whole prompt travels in one environment variable. */
@@ -40,7 +41,7 @@ export async function repairNotes(repair: Repair, audience: Audience): Promise<s
   const half = MAX_ISSUE_LENGTH / 2;
   const issue =
     repair.issue.length > MAX_ISSUE_LENGTH
-      ? `${repair.issue.slice(0, half)}\n[shortened: the file has all of it]\n${repair.issue.slice(-half)}`
+      ? `${headOf(repair.issue, half)}\n[shortened: the file has all of it]\n${tailOf(repair.issue, half)}`
       : repair.issue;
   return handlebars.compile(REPAIR_NOTES, { noEscape: true })({
     ...repair,

@@ -1,4 +1,4 @@
-import { objectSchema } from '@terminator-kit/core';
+import { headOf, objectSchema } from '@terminator-kit/core';
 import { WorkflowTerminalService } from '@terminator-kit/job-runner';
 import { pageOf, type RunRecord, statusOf, suggestCommand } from '@terminator-kit/run-registry';
 import { printable, tailOutput } from '../run-output.ts';
@@ -19,7 +19,7 @@ export function describeRun(session: Session, record: RunRecord): Record<string,
     ...{ failedJob, failedStep, runDirectory, worktreeBranch },
     error:
       error && error.length > ERROR_CHARS
-        ? `${error.slice(0, ERROR_CHARS)}… (the rest is in run.json in runDirectory)`
+        ? `${headOf(error, ERROR_CHARS)}… (the rest is in run.json in runDirectory)`
         : error,
     review: worktreeBranch && suggestCommand('diff', record),
   };

@@ -1,6 +1,5 @@
 import {
   type Fields,
-  type InferFields,
   isRecord,
   objectSchema,
   type ToolArguments,
@@ -12,8 +11,11 @@ import { defineJobTool, selectorFields } from './define.ts';
 
 const textMap = { type: 'object', additionalProperties: { type: 'string' } } as const;
 
+const dryRun = { type: 'boolean', description: 'Only show what would run.' } as const;
+
 export const launchFields = {
-  workflowPath: { type: 'string', minLength: 1, description: 'The YAML file.' },
+  workflowPath: { type: 'string', minLength: 1, description: 'The YAML file, relative to cwd.' },
+  cwd: { type: 'string', description: 'The checkout to run in. Default: the working directory.' },
   prompt: {
     type: 'string',
     description: "The task, in full: the workflow's agents see nothing of this conversation.",
@@ -29,13 +31,14 @@ export const launchFields = {
     ...textMap,
     description: "Variables for every step. They are stored in the run's record, so pass no secrets.",
   },
+  dryRun,
 } as const satisfies Fields;
 
 export const recoverFields = {
   ...selectorFields,
   job: { type: 'string', description: 'Resume at this job instead of the one that failed.' },
   runner: { type: 'string', description: 'Use another runner for the replay.' },
-  dryRun: { type: 'boolean', description: 'Only show what would run.' },
+  dryRun,
 } as const satisfies Fields;
 
 /** Models send `3` and `true` where the workflow gets text. */
@@ -55,18 +58,14 @@ export function rewriteLaunch({ cliAgent, ...args }: ToolArguments): ToolArgumen
   return Object.fromEntries(Object.entries(rewritten).filter(([, value]) => value !== undefined));
 }
 
-export function toRunRequest(args: InferFields<typeof launchFields, 'workflowPath'>): RunRequest {
-  return args as RunRequest;
-}
-
 export const launchWorkflow = defineJobTool({
   name: 'launch_workflow',
   description:
-    'Start a workflow in the background. Answers with its run key as soon as it has started, not when it ends.',
+    'Start a workflow in the background. Answers with its run key as soon as it has started, not when it ends. A dry run answers with the plan.',
   effect: 'execute',
   input: objectSchema(launchFields, ['workflowPath']),
   rewrite: rewriteLaunch,
-  run: async (args, { session }) => describeLaunch(await session.launch(toRunRequest(args)), 'started'),
+  run: async (args, { session }) => describeLaunch(await session.launch(args as RunRequest), 'started'),
 });
 
 export const recoverWorkflow = defineJobTool({

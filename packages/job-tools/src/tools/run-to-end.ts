@@ -1,8 +1,8 @@
 import { AutomationError, objectSchema, toolFamily, type ToolResult } from '@terminator-kit/core';
 import type { RunReport } from '../interruptible.ts';
 import type { RecoverService } from '../recover-service.ts';
-import type { RunService } from '../run-service.ts';
-import { launchFields, recoverFields, rewriteLaunch, toRunRequest } from './launch.ts';
+import type { RunRequest, RunService } from '../run-service.ts';
+import { launchFields, recoverFields, rewriteLaunch } from './launch.ts';
 
 const SKIPPED = 2;
 
@@ -15,13 +15,12 @@ export const runToEnd = toolFamily<{ service: RunService }>()({
     {
       ...launchFields,
       cliAgent: { type: 'string', description: 'Another name for runner.' },
-      dryRun: recoverFields.dryRun,
       skipLaunch: { type: 'boolean', description: 'Run here, whatever launch-command says.' },
     },
     ['workflowPath'],
   ),
   rewrite: rewriteLaunch,
-  run: async (args, { service }) => replyWith(await service.run(toRunRequest(args))),
+  run: async (args, { service }) => replyWith(await service.run(args as RunRequest)),
 });
 
 export const recoverToEnd = toolFamily<{
