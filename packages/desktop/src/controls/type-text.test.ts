@@ -1,0 +1,87 @@
+import { parseKeys } from '@terminator-kit/accessibility';
+import { table } from '@terminator-kit/driver-memory';
+import fc from 'fast-check';
+import { pressKeys } from '../input/keys.ts';
+import { at, got, scene } from '../testing/scene.ts';
+import { typeText } from './type-text.ts';
+
+const first = { role: 'Edit', name: 'First', text: 'kept' } as const;
+const city = { role: 'Edit', name: 'City', text: 'Oslo' } as const;
+const trailingKeys = parseKeys('{Enter}');
+
+test('any text replaces or extends its own field, and no other', () => {
+  const texts = fc.string({ unit: fc.constantFrom(...'aZ 1{}+é東🙂'), maxLength: 12 });
+  return fc.assert(
+    fc.asyncProperty(texts, texts, fc.boolean(), async (old, text, clear) => {
+      const { run, app } = scene(first, { ...city, text: old });
+      const { effect, readBack } = await run(typeText, at('name:City'), text, { clear });
+      const expected = clear ? text : old + text;
+      expect([effect, readBack]).toEqual(['confirmed', expected]);
+      expect([app.control('First').text, app.control('City').text]).toEqual(['kept', expected]);
+    }),
+    { seed: 3, numRuns: 50 },
+  );
+});
+
+test('a field that cannot be asked to take the focus is clicked', async () => {
+  const { run, app } = scene(first, { ...city, lacks: ['focus'] });
+  await run(typeText, at('name:City'), 'B', {});
+  expect(got(app)).toEqual(['click City', 'Ctrl+a City', 'Backspace City', 'B City']);
+});
+
+test('a button is never clicked to give it the focus, and then gets no keys', async () => {
+  const { run, app } = scene(first, { role: 'Button', name: 'Pay', lacks: ['focus'] });
+  await expect(run(pressKeys, at('name:Pay'), trailingKeys, {})).rejects.toThrow(
+    'did not take the keyboard focus',
+  );
+  expect(got(app)).toEqual([]);
+});
+
+test('a read-only field gets no keys', async () => {
+  const { run, app } = scene({ ...city, editable: false });
+  await expect(run(typeText, at('name:City'), 'B', {})).rejects.toThrow('Edit "City" is read-only');
+  expect(got(app)).toEqual([]);
+});
+
+test('the trailing key follows the read-back', async () => {
+  const { run, app } = scene({ ...city, onPress: (field) => (field.text = '') });
+  expect((await run(typeText, at('name:City'), 'B', { trailingKeys })).readBack).toBe('B');
+  expect([got(app).at(-1), app.control('City').text]).toEqual(['Enter City', '']);
+});
+
+test('a field that drops some of the text fails the call and gets no trailing key, unless that was expected', async () => {
+  const { run, app } = scene({ ...city, filter: (text) => text.slice(0, 2) });
+  await expect(run(typeText, at('name:City'), 'Bern', { trailingKeys })).rejects.toMatchObject({
+    code: 'NoEffect',
+    message: 'Edit "City" holds "Be", not the text that was typed',
+  });
+  expect(got(app)).not.toContain('Enter City');
+  await run(typeText, at('name:City'), 'Bern', { trailingKeys, verify: false });
+  expect(got(app).at(-1)).toBe('Enter City');
+});
+
+test('a password is confirmed by its length, and is in nothing that comes back', async () => {
+  const { run, app } = scene({ role: 'Edit', name: 'Secret', password: true, text: 'old' });
+  const typed = await run(typeText, at('name:Secret'), 'swordfish', {});
+  expect([typed.effect, typed.secret, app.control('Secret').text]).toEqual(['confirmed', true, 'swordfish']);
+  expect(JSON.stringify(typed)).not.toContain('swordfish');
+});
+
+test('keys stop when another application takes the focus', async () => {
+  const { run, app, other } = scene({ ...city, text: '' });
+  let thief;
+  app.onInput = () => {
+    if (app.received.length === 200) thief = other('alarm', { role: 'Edit', name: 'Reply' });
+  };
+  await expect(run(typeText, at('name:City'), 'x'.repeat(300), {})).rejects.toMatchObject({
+    message: expect.stringContaining('lost the focus to "alarm"'),
+    data: { delivered: true },
+  });
+  expect([app.control('City').text.length, got(thief)]).toEqual([200, []]);
+});
+
+test('a cell is typed into, and left so that it shows the text', async () => {
+  const { run, app } = scene(table('Sheet', ['A'], [['one'], ['two'], ['three']], { editable: true }));
+  expect((await run(typeText, at('cell:A2'), 'new', {})).readBack).toBe('new');
+  expect(app.events).toEqual([['1,0', 'new']]);
+});

@@ -1,0 +1,33 @@
+import type { Point } from '@terminator-kit/accessibility';
+import type { Application, Input } from '../model/application.ts';
+import { type Control, isEnabled, ROW_HEIGHT } from '../model/control.ts';
+import type { MemoryWindow } from '../model/window.ts';
+import { isPressable, moveCaret, press, scrollBy, setNumber } from './widgets.ts';
+
+const NOTCH_PIXELS = 3 * ROW_HEIGHT;
+
+export type PointerInput = Extract<Input, { kind: 'click' | 'button' | 'drag' | 'wheel' }>;
+
+/** It reaches whatever is at the point by the time that it is taken. A modal dialog swallows it. */
+export function takePointer(app: Application, window: MemoryWindow, at: Point, input: PointerInput): void {
+  if (!app.windows.includes(window)) return;
+  const control = window.controlAt(at) ?? window.root;
+  app.receive(input, window, control, () => {
+    if (app.display.frontOf(window) !== window || !isEnabled(control)) return;
+    if (input.kind === 'wheel' && (input.direction === 'up' || input.direction === 'down'))
+      scrollBy(window, control, input.notches * (input.direction === 'up' ? -NOTCH_PIXELS : NOTCH_PIXELS));
+    if (input.kind === 'drag') slide(app, window, control, input.to);
+    if (input.kind !== 'click' || input.button !== 'left') return;
+    if (control.focusable) window.focus = control;
+    moveCaret(control, Infinity);
+    if (isPressable(control)) for (let count = 0; count < input.count; count++) press(app, control);
+  });
+}
+
+function slide(app: Application, window: MemoryWindow, control: Control, to: Point): void {
+  const { range } = control;
+  const bounds = window.layOut().get(control)?.bounds;
+  if (!range || !bounds) return;
+  const share = (to.x - bounds.x) / bounds.width;
+  setNumber(app, control, range, Math.round(range.minimum + share * (range.maximum - range.minimum)));
+}
