@@ -1,7 +1,6 @@
 export { movePath, writeAtomically } from './files/atomic-write.ts';
 export { characterStart, headOf, shorten, tailOf, wholeCharacters } from './files/cuts.ts';
 export { replaceFile } from './files/replace-file.ts';
-export { maskCutSecrets } from './secrets/cut-secrets.ts';
 export {
   type DataPath,
   type Diagnostic,
@@ -37,7 +36,11 @@ export {
   type SchemaProblem,
 } from './tools/schema.ts';
 export { Scope } from './scope.ts';
-export { encodedForms } from './secrets/secret-forms.ts';
+export { Concealer, NAMELESS } from './secrets/concealer.ts';
+export { FingerprintFile } from './secrets/fingerprint-file.ts';
+export { keepWhole } from './secrets/live-secrets.ts';
+export { maskError } from './secrets/mask-error.ts';
+export { Secrets } from './secrets/secrets.ts';
 export {
   decodeOutput,
   decodeText,

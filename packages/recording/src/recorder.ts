@@ -10,12 +10,13 @@ import {
 import type { ElementSummary } from '@terminator-kit/desktop';
 import { type DesktopAccess, isBrowserProcess, MASK } from '@terminator-kit/desktop-tools';
 import { joinSelectors, parseSelector, processScope } from '@terminator-kit/selector';
-import { concealSecrets } from '@terminator-kit/workflow';
+import { secretsOf } from '@terminator-kit/workflow';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { checksFromDiff } from './checks.ts';
 import { type Aim, aimOfClick } from './clicks.ts';
 import { type Action, CHECK_ARGUMENTS, type Recording, recordingOf } from './recording.ts';
+import { markAction, secretMarker } from './secret-marks.ts';
 import { withoutPid } from './stable-selectors.ts';
 
 type Reply = Record<string, unknown>;
@@ -39,10 +40,11 @@ export function recorded(tool: Tool, access: DesktopAccess): Tool {
         throw error;
       });
       const reply = isRecord(result.data) ? result.data : {};
-      if (tool.effect === 'read') noteWait(recording.actions.at(-1), concealSecrets(args, call), reply);
+      const markSecrets = secretMarker(secretsOf(call), recording);
+      if (tool.effect === 'read') noteWait(recording.actions.at(-1), markSecrets(args), reply);
       else if (!reply.exit_status) {
         const harmless = withoutPassword(tool, args, reply, recording);
-        recording.add(concealSecrets(toAction(tool, harmless, reply, aim), call));
+        recording.add(markAction(toAction(tool, harmless, reply, aim), markSecrets));
       }
       return result;
     },

@@ -11,6 +11,11 @@ export interface ControlRequest {
 
 type RequestKind = 'stop' | 'pause';
 
+/** Where a run notes what it has masked, for its recovery. */
+export function masksPathOf(runDirectory: string): string {
+  return join(runDirectory, '.run', 'masks');
+}
+
 /** The registry's own files in one run's directory. All but `run.json` stay out of the way of artifacts. */
 export class RunFolder {
   readonly path: string;

@@ -1,6 +1,7 @@
 import {
   AutomationError,
   formatDiagnostic,
+  maskError,
   objectSchema,
   type Tool,
   type ToolArguments,
@@ -18,7 +19,7 @@ import type { RunContext, SequenceOptions } from './run/run-context.ts';
 import { RunData } from './run/run-data.ts';
 import { runPlan } from './run/run-plan.ts';
 import { StateWriter } from './run/saved-state.ts';
-import { createSecrets } from './run/secrets.ts';
+import { secretsOf } from './run/secrets.ts';
 
 const MAX_SEQUENCE_NESTING = 16;
 const MAX_WARNINGS = 100;
@@ -65,7 +66,7 @@ async function executeSequence(
     typedInputs: outer?.handedOn,
     progress: call.progress,
     directory: call.directory,
-    secrets: call.run.use(createSecrets),
+    secrets: secretsOf(call),
   });
   const { source, plan, values, secrets } = prepared;
   const { scripts_base_path, timeout_ms } = plan.settings;
@@ -94,12 +95,12 @@ async function executeSequence(
   const tools = allSteps(plan.steps).flatMap((step) => (step.kind === 'tool' ? registry.get(step.tool) : []));
   options.onPlan?.(tools, call);
 
-  return call.progress.within(
+  const finished = call.progress.within(
     { timeoutMs: timeout_ms || undefined, what: 'The sequence' },
     async (progress) => {
       let stepIndex = 0;
       const saves = !options.readOnly && options.saveState !== false;
-      const state = new StateWriter(saves ? prepared.owner : {}, secrets, warn);
+      const state = new StateWriter(saves ? prepared.owner : {}, prepared.concealer, warn);
       const run: RunContext = {
         plan,
         registry,
@@ -122,4 +123,7 @@ async function executeSequence(
       return { data: mask(record), images: run.images, parserTree: run.trees.get(undefined) };
     },
   );
+  return finished.catch((error: unknown) => {
+    throw outer ? error : maskError(error, secrets);
+  });
 }

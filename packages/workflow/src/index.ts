@@ -23,4 +23,4 @@ export { workflowFileTools } from './workflow-file-tools.ts';
 export { sequenceFileSchema } from './plan/file-schema.ts';
 export { loadSource } from './plan/source.ts';
 export { checkValues, fromText, secretValues } from './plan/variables.ts';
-export { concealSecrets, Secrets } from './run/secrets.ts';
+export { secretsOf } from './run/secrets.ts';

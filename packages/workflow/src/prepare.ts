@@ -1,10 +1,12 @@
 import {
   AutomationError,
+  type Concealer,
   type Diagnostic,
   formatDiagnostic,
   isRecord,
   nearestWord,
   type Progress,
+  Secrets,
   type ToolArguments,
 } from '@terminator-kit/core';
 import { Checker } from './plan/checker.ts';
@@ -13,9 +15,9 @@ import { type PlanOptions, readPlan } from './plan/read-plan.ts';
 import { loadSource, type SequenceSource, withInputSpellings } from './plan/source.ts';
 import { defaultedVariables, unusedInputs } from './plan/unused-inputs.ts';
 import { checkValues, defaultValues, secretValues } from './plan/variables.ts';
+import { revealEnv, stateConcealer } from './run/resumed-env.ts';
 import type { StartingValues } from './run/run-data.ts';
 import { readSavedEnv, type StateOwner } from './run/saved-state.ts';
-import { Secrets } from './run/secrets.ts';
 import { readSchedule, type Schedule } from './schedule.ts';
 
 export interface PrepareOptions extends PlanOptions {
@@ -36,6 +38,8 @@ export interface PreparedSequence {
   owner: StateOwner;
   schedule?: Schedule;
   secrets: Secrets;
+  /** Keeps the secrets out of the saved state. */
+  concealer: Concealer;
   warnings: Diagnostic[];
 }
 
@@ -64,18 +68,21 @@ export async function prepareSequence(
       ),
     );
   const given = stated(settings.inputs);
-  for (const values of [defaults, given]) {
-    for (const [name, value] of secretValues(variables, values)) secrets.add(name, value);
-  }
+  const declared = [defaults, given].flatMap((values) => secretValues(variables, values));
+  for (const [name, value] of declared) secrets.add(value, name);
+  const ownSecrets = new Map(declared);
+  const concealer = stateConcealer(secrets, ownSecrets);
   const resumes = settings.start_from_step !== undefined && plan.indexById.has(settings.start_from_step);
-  const saved = resumes ? secrets.reveal(readSavedEnv(owner)) : undefined;
-  if (resumes && !saved)
+  const stored = resumes ? readSavedEnv(owner) : undefined;
+  if (resumes && !stored)
     checker.warn(['start_from_step'], 'There is no saved state, so env starts as the inputs.');
   const called = Object.fromEntries(Object.keys(stated(args.inputs)).map((name) => [name, given[name]]));
+  const awaits = (name: string): boolean => !ownSecrets.has(name) && variables.has(name.split('.')[0] ?? '');
+  const saved =
+    stored && !options.inputsPending
+      ? revealEnv(stored, { concealer, checker, called, awaits, fields: source.fields })
+      : undefined;
   const inputs = { ...given, ...stated(saved?.inputs), ...called };
-  const missingSecret = /<secret ([^<> ]+)[^<>]*>/.exec(JSON.stringify({ ...saved, ...called, inputs }))?.[1];
-  if (saved && missingSecret && !options.inputsPending)
-    checker.error(['variables', missingSecret], `Secrets are not saved, so give "${missingSecret}" again.`);
 
   warnOfSlips(Object.keys(given), plan, source, checker);
   if (!options.inputsPending) {
@@ -87,7 +94,7 @@ export async function prepareSequence(
       (a?.line ?? 0) - (b?.line ?? 0) || (a?.column ?? 0) - (b?.column ?? 0),
   );
   if (diagnostics.some(({ level }) => level === 'error'))
-    throw refusal(secrets.mask(diagnostics), source, plan);
+    throw refusal(secrets.maskFields(diagnostics), source, plan);
   const values = {
     defaults,
     inputs,
@@ -103,7 +110,7 @@ export async function prepareSequence(
       ...plan.typedInputs,
     },
   };
-  return { source, plan, values, owner, schedule, secrets, warnings: diagnostics };
+  return { source, plan, values, owner, schedule, secrets, concealer, warnings: diagnostics };
 }
 
 /** Under a misspelt name, an input would quietly give way to its variable's default. */

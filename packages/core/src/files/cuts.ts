@@ -1,4 +1,6 @@
-// Every cut of text goes through here, so that none leaves half a character. Lengths are in UTF-16 units.
+// Every cut of text goes through here, so that none leaves half a character, or a piece of a running workflow's
+// secret. Lengths are in UTF-16 units.
+import { spanAt } from '../secrets/live-secrets.ts';
 
 /** `at`, or the place before it when `at` is inside a character. */
 export function characterStart(text: string, at: number): number {
@@ -6,11 +8,11 @@ export function characterStart(text: string, at: number): number {
 }
 
 export function headOf(text: string, length: number): string {
-  return text.slice(0, characterStart(text, length));
+  return text.slice(0, characterStart(text, spanAt(text, length).start));
 }
 
 export function tailOf(text: string, length: number): string {
-  const at = Math.max(0, text.length - length);
+  const at = spanAt(text, Math.max(0, text.length - length)).end;
   return text.slice(characterStart(text, at) === at ? at : at + 1);
 }
 

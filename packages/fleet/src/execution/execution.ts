@@ -1,5 +1,5 @@
 import type { RunAddress } from '@terminator-kit/run-registry';
-import type { Secrets } from '@terminator-kit/workflow';
+import type { Secrets } from '@terminator-kit/core';
 import type { RunOrder } from '../worker/run-process.ts';
 
 /** Where a run's own account of itself goes. */

@@ -1,5 +1,4 @@
-import { AutomationError, describeError, headOf } from '@terminator-kit/core';
-import { Secrets } from '@terminator-kit/workflow/secrets';
+import { AutomationError, describeError, headOf, Secrets } from '@terminator-kit/core';
 import type { Ending, RunMessage, RunOrder } from '../worker/run-process.ts';
 import type { Execution, RunLog } from './execution.ts';
 
@@ -16,7 +15,7 @@ interface Host {
 /** Carries out a worker's order in this process. The ending is masked, and small enough for Temporal. */
 export async function executeOrder(order: RunOrder, { log, signal, tell }: Host): Promise<Ending> {
   const secrets = new Secrets();
-  const text = (given: string): string => headOf(secrets.mask(given), MAX_TEXT_LENGTH);
+  const text = (given: string): string => headOf(secrets.maskText(given), MAX_TEXT_LENGTH);
   const execute = async (): Promise<Ending> => {
     const execution: Execution = {
       order,
@@ -32,7 +31,7 @@ export async function executeOrder(order: RunOrder, { log, signal, tell }: Host)
       : (await import('./execute-sequence.ts')).executeSequence(execution);
   };
   const { message, step, output, ...ending } = await execute().catch((error: unknown): Ending => {
-    log.write(`${secrets.mask(describeError(error))}\n`);
+    log.write(`${secrets.maskText(describeError(error))}\n`);
     return { status: signal.aborted ? 'interrupted' : 'failed', message: describeError(error) };
   });
   const masked = secrets.mask(output);
@@ -50,6 +49,6 @@ function readSecret(name: string, secrets: Secrets): string {
   const value = process.env[name];
   if (!value)
     throw new AutomationError('NotFound', `The secret ${name} is not set in this worker's environment`);
-  secrets.add(name, value);
+  secrets.add(value, name);
   return value;
 }

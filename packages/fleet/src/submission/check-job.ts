@@ -1,6 +1,6 @@
-import { AutomationError, describeError } from '@terminator-kit/core';
+import { AutomationError, describeError, Secrets } from '@terminator-kit/core';
 import { runWorkflow, summarizeWorkflow } from '@terminator-kit/job-runner';
-import { readRows, type Row, Secrets } from '@terminator-kit/workflow';
+import { readRows, type Row } from '@terminator-kit/workflow';
 import type { Submission } from '../protocol.ts';
 import type { CheckContext, CheckedFile, SubmitRequest } from './checked-file.ts';
 import { addJobImports } from './imports.ts';

@@ -44,7 +44,12 @@ export async function runSequenceStep(active: ActiveUse): Promise<Failure | unde
   if (!printed) return { message: `the sequence ended with code ${exitCode}, and gave no result` };
   const { parsed_output: output, results } = printed;
   if (output !== undefined) exports.outputs.parsed_output = JSON.stringify(output);
-  const kept = session.launch.masker.maskAll({ job: frame.label, step: label, startedAt, record: printed });
+  const { masker } = session.launch;
+  const kept = {
+    ...masker.maskFields({ job: frame.label, step: label }),
+    startedAt,
+    record: masker.mask(printed),
+  };
   const folder = results && keepSequenceRun(session.run.directory, kept);
   if (exitCode === 0) {
     exports.outputs.status = 'success';

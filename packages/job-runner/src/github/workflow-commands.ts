@@ -1,5 +1,5 @@
+import type { Secrets } from '@terminator-kit/core';
 import type { Annotation } from '../report/events.ts';
-import type { Masker } from '../report/masker.ts';
 import type { Exports } from './step-files.ts';
 
 const COMMAND = /^\s*::([^\s:]+)(?: (.*?))?::(.*)$/s;
@@ -8,7 +8,7 @@ const ESCAPES: Record<string, string> = { '0D': '\r', '0A': '\n', '25': '%', '3A
 
 export interface CommandTarget {
   exports: Exports;
-  masker: Masker;
+  masker: Secrets;
   debug: boolean;
   /** Whether the step has `ACTIONS_ALLOW_UNSECURE_COMMANDS`. */
   allowsUnsecure: boolean;

@@ -1,4 +1,4 @@
-import { describeError } from '@terminator-kit/core';
+import { describeError, headOf } from '@terminator-kit/core';
 import { type Job, own } from '@terminator-kit/job-model';
 import { archiveRepair, repairFiles } from '../repair/archive.ts';
 import {
@@ -16,6 +16,7 @@ import {
 import { repairNotes } from '../repair/prompts.ts';
 import { takeProceedTarget } from '../repair/request-files.ts';
 import { firstLine } from '../report/plain-lines.ts';
+import { requireOutputs } from '../run/stored-secrets.ts';
 import type { Failure } from '../steps/step-types.ts';
 import type { Setting } from '../run/setting.ts';
 import { type JobPlace, launchedCall } from '../run/frames.ts';
@@ -121,6 +122,7 @@ export class JobLoop {
     };
     let outcome: Outcome;
     try {
+      requireOutputs(job, saved, session.run.record);
       const skipped = judgeCondition(place, this.#standings, session.signal.aborted);
       if (skipped)
         return this.#finish(id, { status: skipped.status }, skip({ session, place }, skipped.reason));
@@ -175,7 +177,7 @@ export class JobLoop {
     const { masker } = this.#session.launch;
     return requests.map((request) => ({
       ...request,
-      body: masker.mask(request.body).slice(0, MAX_ISSUE_LENGTH),
+      body: headOf(masker.maskText(request.body), MAX_ISSUE_LENGTH),
     }));
   }
 

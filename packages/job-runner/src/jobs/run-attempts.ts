@@ -125,7 +125,7 @@ function outputsOf(list: StepList, status: Outcome['status']): Variables {
 /** As on GitHub, an output that holds a secret is dropped. */
 export function storableOutputs(session: Session, job: string, outputs: Variables): Variables {
   const kept = Object.entries(outputs).filter(([name, value]) => {
-    if (session.launch.masker.mask(value) === value) return value !== '';
+    if (!session.launch.masker.areIn(value)) return value !== '';
     session.reporter.annotate({
       level: 'warning',
       job,

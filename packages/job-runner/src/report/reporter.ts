@@ -1,9 +1,9 @@
+import { headOf, type Secrets } from '@terminator-kit/core';
 import type { ActiveRun } from '@terminator-kit/run-registry';
 import { appendFileSync, closeSync, fstatSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import type { JobResult, RunOptions, RunResult } from '../run/options.ts';
 import { type Annotation, isPartOf, type RunEvent, type Transition } from './events.ts';
-import type { Masker } from './masker.ts';
 import { firstLine, formatEvent } from './plain-lines.ts';
 
 const MAX_ANNOTATIONS = 100;
@@ -13,7 +13,7 @@ const MAX_REASON_LENGTH = 2000;
 /** The one way out for what a run says: to its logs and to whoever started it, with secrets masked. */
 export class Reporter {
   readonly #run: ActiveRun;
-  readonly #masker: Masker;
+  readonly #masker: Secrets;
   readonly #listener: RunOptions['onEvent'];
   readonly #jobs = new Map<string, JobResult>();
   readonly #skippedActions = new Set<string>();
@@ -21,7 +21,7 @@ export class Reporter {
   #summaries: NonNullable<RunResult['stepSummaries']> = [];
   #log: number | undefined;
 
-  constructor(run: ActiveRun, masker: Masker, listener: RunOptions['onEvent']) {
+  constructor(run: ActiveRun, masker: Secrets, listener: RunOptions['onEvent']) {
     this.#run = run;
     this.#masker = masker;
     this.#listener = listener;
@@ -33,8 +33,8 @@ export class Reporter {
     // A step's output arrives masked, since only its reader sees across chunks.
     const event =
       given.type === 'output'
-        ? { ...given, source: given.source && this.#masker.mask(given.source) }
-        : this.#masker.maskAll(given);
+        ? { ...given, source: given.source && this.#masker.maskText(given.source) }
+        : this.#masker.maskFields(given);
     appendFileSync(this.#log, formatEvent(event));
     return this.#listener?.(event);
   }
@@ -45,13 +45,13 @@ export class Reporter {
 
   /** A turn in the run's course, which the changelog keeps too. */
   milestone(message: string): void {
-    this.#run.changelog(firstLine(this.#masker.mask(message)));
+    this.#run.changelog(firstLine(this.#masker.maskText(message)));
     this.notice('info', message);
   }
 
   transition(given: Transition, tail?: string): void {
-    const { durationMs, ...event } = this.#masker.maskAll(given);
-    event.reason = event.reason?.slice(0, MAX_REASON_LENGTH);
+    const { durationMs, ...event } = this.#masker.maskFields(given);
+    event.reason &&= headOf(event.reason, MAX_REASON_LENGTH);
     this.#run.progress({ ...event, logOffset: this.#log && fstatSync(this.#log).size });
     this.emit({ ...event, durationMs });
     const { type, job, status, reason } = event;
@@ -82,7 +82,7 @@ export class Reporter {
 
   annotate(annotation: Annotation): void {
     if (this.#annotations.length >= MAX_ANNOTATIONS) return;
-    const message = this.#masker.mask(annotation.message).slice(0, MAX_ANNOTATION_LENGTH);
+    const message = headOf(this.#masker.maskText(annotation.message), MAX_ANNOTATION_LENGTH);
     this.#annotations.push({ ...annotation, message });
   }
 
@@ -99,7 +99,7 @@ export class Reporter {
   close(): Pick<RunResult, 'jobs' | 'annotations' | 'stepSummaries' | 'skippedActions'> {
     if (this.#log !== undefined) closeSync(this.#log);
     this.#log = undefined;
-    return this.#masker.maskAll({
+    return this.#masker.maskFields({
       jobs: [...this.#jobs.values()],
       annotations: this.#annotations,
       stepSummaries: this.#summaries,

@@ -1,4 +1,11 @@
-import { AutomationError, didYouMean, formatDiagnostic, throwIfErrors } from '@terminator-kit/core';
+import {
+  AutomationError,
+  didYouMean,
+  formatDiagnostic,
+  maskError,
+  Secrets,
+  throwIfErrors,
+} from '@terminator-kit/core';
 import { WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { resolve, sep } from 'node:path';
 import {
@@ -12,12 +19,12 @@ import {
   type Workflow,
 } from '@terminator-kit/job-model';
 import { defaultEvent, readPayload } from '../github/event.ts';
-import { Masker } from '../report/masker.ts';
 import { requireWorkflow } from '../workflow-files.ts';
 import type { RunOptions } from './options.ts';
 import { checkVersion, type SavedRun, type Settings } from './saved-run.ts';
-import { gatherSecrets, missingSecrets, withSecrets } from './secrets.ts';
+import { gatherSecrets, missingSecrets } from './secrets.ts';
 import type { Launch } from './setting.ts';
+import { StoredSecrets } from './stored-secrets.ts';
 
 /** Linux refuses to start a program with any one variable of 128 KiB. */
 const MAX_PROMPT_BYTES = 120 * 1024;
@@ -31,14 +38,17 @@ export async function prepareLaunch(options: RunOptions): Promise<Launch> {
     resolve(here, options.workflowPath),
     record?.originalRepoPath ?? here,
   );
-  const saved = record && checkVersion(await registry.readState<SavedRun>(record));
-  const secrets = gatherSecrets(options, here, saved?.settings.secretNames ?? [], hostEnv);
-  const masker = new Masker();
-  for (const secret of Object.values(secrets)) masker.add(secret);
+  const stored = record && checkVersion(await registry.readState<SavedRun>(record));
+  const secrets = gatherSecrets(options, here, stored?.settings.secretNames ?? [], hostEnv);
+  const masker = new Secrets();
+  for (const [name, secret] of Object.entries(secrets)) masker.add(secret, name);
+  const storedSecrets = new StoredSecrets(masker, secrets, registry.home);
 
   try {
-    const asked = record ? withSecrets(record, secrets) : options;
-    const settings = saved ? withSecrets(saved.settings, secrets) : settingsOf(options, workflow, here);
+    if (record) storedSecrets.recall(registry.runDirectoryFor(record));
+    const asked = record ? storedSecrets.revealRequest(record, stored) : options;
+    const saved = stored && storedSecrets.revealRun(stored);
+    const settings = saved?.settings ?? settingsOf(options, workflow, here);
     settings.secretNames = Object.keys(secrets);
     const jobs = selectJobs(workflow, asked.job);
     if (record && options.job !== undefined) jobNamed(jobs, options.job);
@@ -75,6 +85,7 @@ export async function prepareLaunch(options: RunOptions): Promise<Launch> {
       settings,
       secrets,
       masker,
+      storedSecrets,
       warnings: [
         ...findings
           .filter(({ level }) => level === 'warning')
@@ -84,8 +95,7 @@ export async function prepareLaunch(options: RunOptions): Promise<Launch> {
       saved,
     };
   } catch (error) {
-    if (error instanceof Error) error.message = masker.mask(error.message);
-    throw error;
+    throw maskError(error, masker);
   }
 }
 

@@ -12,7 +12,6 @@ import { JobLoop, type Setback } from '../jobs/job-loop.ts';
 import { checkPrompt } from './launch.ts';
 import { describeFailure } from '../jobs/outcome.ts';
 import { runBlock } from '../jobs/run-block.ts';
-import { withoutSecrets } from './secrets.ts';
 import type { Session } from './session.ts';
 
 const EXIT_CODES = { success: 0, failed: 1, skipped: 2, interrupted: 130 };
@@ -154,9 +153,9 @@ export class Lifecycle {
     } else return undefined;
     checkPrompt(prompt);
     launch.prompt = prompt;
-    const stored = launch.masker.mask(withoutSecrets(prompt, launch.secrets));
+    const stored = launch.storedSecrets.concealRequest({ prompt }).prompt;
     run.update({ prompt: stored });
-    writeFileSync(join(run.directory, 'context.md'), stored, PRIVATE_FILE);
+    writeFileSync(join(run.directory, 'context.md'), launch.masker.maskText(prompt), PRIVATE_FILE);
     return undefined;
   }
 

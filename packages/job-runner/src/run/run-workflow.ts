@@ -10,7 +10,6 @@ import { prepareLaunch } from './launch.ts';
 import { awaitsUserPrompt, ending, Lifecycle, missingPrompt } from './lifecycle.ts';
 import type { RegisteredRun, RunOptions, RunResult } from './options.ts';
 import type { SavedRun } from './saved-run.ts';
-import { withoutSecrets } from './secrets.ts';
 import { Session } from './session.ts';
 import { planOf, startingState } from './start-position.ts';
 
@@ -39,7 +38,7 @@ export async function runWorkflow(options: RunOptions): Promise<RunResult> {
   const plan = planOf(setting);
   const saved = { ...startingState(launch, plan), runNumber: setting.runNumber };
   const say = (level: 'info' | 'warning', message: string): void =>
-    void options.onEvent?.({ type: 'notice', level, message: masker.mask(message) });
+    void options.onEvent?.({ type: 'notice', level, message: masker.maskText(message) });
 
   const launchCommand = options.skipLaunch || options.recover ? undefined : workflow.file['launch-command'];
   if (options.dryRun || launchCommand) for (const warning of launch.warnings) say('warning', warning);
@@ -69,7 +68,7 @@ export async function runWorkflow(options: RunOptions): Promise<RunResult> {
 }
 
 async function register(launch: Launch): Promise<ActiveRun> {
-  const { options, workflow, registry, selection, prompt, env, secrets } = launch;
+  const { options, workflow, registry, selection, prompt, env } = launch;
   const shared = {
     runId: options.runId,
     maxWorkflows: workflow.file['max-workflows'],
@@ -87,8 +86,8 @@ async function register(launch: Launch): Promise<ActiveRun> {
   return registry.register({
     ...shared,
     ...selection,
-    ...withoutSecrets({ prompt, env, inputs: inputsAsText(launch.inputs) }, secrets),
-    name: options.name && launch.masker.mask(options.name),
+    ...launch.storedSecrets.concealRequest({ prompt, env, inputs: inputsAsText(launch.inputs) }),
+    name: options.name && launch.masker.maskText(options.name),
     workflowPath: workflow.path,
     workflowName: workflow.name,
     workspace: options.workspace ?? workflow.file.workspace,
@@ -133,7 +132,7 @@ async function runRegistered(
   await session?.close();
   const reports = session?.reporter.close() ?? { jobs: [] };
   const { failedJob, ...rest } = result;
-  const masked = { ...launch.masker.maskAll(rest), failedJob };
+  const masked = { ...launch.masker.maskFields(rest), failedJob };
   const record = await run.finish(masked);
   return {
     ...masked,

@@ -2,7 +2,7 @@ import { AutomationError } from '@terminator-kit/core';
 import type { Variables } from '@terminator-kit/job-model';
 import type { Position } from '../repair/machine.ts';
 
-const VERSION = 1;
+export const SAVED_VERSION = 2;
 
 /** The parts of a launch that its record does not hold. */
 export interface Settings {
@@ -24,6 +24,8 @@ export interface SavedRun {
   runNumber?: string;
   position: Position;
   outputs: Record<string, Variables>;
+  /** In a recovery, the outputs that hold a secret that it was not given, as they are stored. */
+  withheld?: Record<string, Variables>;
   /** By job: the outputs of each matrix leg or called job that has passed in its current attempt. */
   parts: Record<string, Record<string, Variables>>;
   /** The job that last changed each watched path of the run directory. */
@@ -35,11 +37,11 @@ export interface SavedRun {
 }
 
 export function newSavedRun(settings: Settings, position: Position): SavedRun {
-  return { version: VERSION, settings, position, outputs: {}, parts: {}, writers: {} };
+  return { version: SAVED_VERSION, settings, position, outputs: {}, parts: {}, writers: {} };
 }
 
 export function checkVersion(saved: SavedRun | undefined): SavedRun | undefined {
-  if (!saved || saved.version <= VERSION) return saved;
+  if (!saved || saved.version <= SAVED_VERSION) return saved;
   throw new AutomationError(
     'UnsupportedOperation',
     'This run was saved by a newer release, which must recover it',

@@ -1,11 +1,11 @@
 import type { ActiveRun } from '@terminator-kit/run-registry';
-import { PRIVATE_FOLDER } from '@terminator-kit/core';
+import { keepWhole, PRIVATE_FOLDER } from '@terminator-kit/core';
 import { setMaxListeners } from 'node:events';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { WriteLog } from '../decisions/write-log.ts';
 import { binDirectory } from '../launch/bin-directory.ts';
-import { matchesAny } from '@terminator-kit/job-model';
+import { inputsAsText, matchesAny } from '@terminator-kit/job-model';
 import { FixInbox } from '../repair/request-files.ts';
 import { Reporter } from '../report/reporter.ts';
 import { Processes } from '../steps/processes.ts';
@@ -13,7 +13,6 @@ import { StepFolders } from '../steps/step-folders.ts';
 import { Cursor } from './cursor.ts';
 import type { Launch } from './setting.ts';
 import type { SavedRun } from './saved-run.ts';
-import { withoutSecrets } from './secrets.ts';
 import { Slots } from './slots.ts';
 
 /** What GitHub allows the `always()` steps of a cancelled job. */
@@ -59,6 +58,8 @@ export class Session {
     this.writes = new WriteLog(run.directory, launch.workflow, saved.writers);
     this.jobSlots = new Slots(launch.settings.parallel);
     this.reporter = new Reporter(run, launch.masker, launch.options.onEvent);
+    launch.storedSecrets.follow(run, () => this.#restate());
+    this.#when(this.#closed.signal, keepWhole(launch.masker), false);
 
     setMaxListeners(0, this.#stop.signal);
     const { signal, forceSignal } = launch.options;
@@ -109,9 +110,7 @@ export class Session {
   }
 
   save(): void {
-    const { settings } = this.saved;
-    const { payload, vars } = withoutSecrets(settings, this.launch.secrets);
-    this.run.saveState({ ...this.saved, settings: { ...settings, payload, vars } });
+    this.run.saveState(this.launch.storedSecrets.concealRun(this.saved));
   }
 
   async close(): Promise<void> {
@@ -124,6 +123,13 @@ export class Session {
     } catch {
       // A step may have left files that it made undeletable, which is no reason to lose the verdict.
     }
+  }
+
+  /** A step has masked a value, which the launch or an earlier job may have stored as an ordinary one. */
+  #restate(): void {
+    const { prompt, env, inputs, storedSecrets } = this.launch;
+    storedSecrets.restateRequest(this.run, { prompt, env, inputs: inputsAsText(inputs) });
+    this.save();
   }
 
   #when(signal: AbortSignal | undefined, act: () => void, untilClosed = true): void {

@@ -1,9 +1,10 @@
+import type { Secrets } from '@terminator-kit/core';
 import type { Inputs, Job, Selection, Variables, Workflow } from '@terminator-kit/job-model';
 import type { WorkflowRegistryService } from '@terminator-kit/run-registry';
 import type { Checkout } from '@terminator-kit/workspace';
-import type { Masker } from '../report/masker.ts';
 import type { RunOptions } from './options.ts';
 import type { SavedRun, Settings } from './saved-run.ts';
+import type { StoredSecrets } from './stored-secrets.ts';
 
 /** A launch that has passed every check that needs nothing to be run. */
 export interface Launch {
@@ -21,7 +22,8 @@ export interface Launch {
   selection: Selection;
   settings: Settings;
   secrets: Variables;
-  masker: Masker;
+  masker: Secrets;
+  storedSecrets: StoredSecrets;
   warnings: string[];
   /** In a recovery, what the earlier attempt saved. */
   saved?: SavedRun;

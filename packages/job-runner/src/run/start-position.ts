@@ -7,6 +7,7 @@ import type { Launch, Setting } from './setting.ts';
 import { jobScope, launchedCall } from './frames.ts';
 import { countFrom } from '../jobs/run-attempts.ts';
 import { newSavedRun, type SavedRun } from './saved-run.ts';
+import { requireOutputs } from './stored-secrets.ts';
 
 const DEFAULT_MAX_CYCLES = 3;
 const CAP = 'FIX_LOOP_MAX_CYCLES';
@@ -46,6 +47,10 @@ export function startingState(launch: Launch, plan: Plan): SavedRun {
   }
   const { position, partlyDone } = resume(plan, saved.position, job);
   checkResumption(launch, recover.record, position);
+  for (const owed of launch.jobs.filter(({ id }) => !own(position.results, id))) {
+    const kept = owed.needs.filter((id) => own(position.results, id));
+    requireOutputs({ id: owed.id, needs: kept }, saved, recover.record);
+  }
   const parts = Object.fromEntries(partlyDone.map((id) => [id, own(saved.parts, id) ?? {}]));
   return { ...saved, position, parts, attempt: (saved.attempt ?? 1) + 1 };
 }

@@ -67,7 +67,7 @@ export async function runStep<Own extends object>(
       return undefined;
     }
     list.attempt.latestStep = label;
-    session.cursor.moveToStep(session.launch.masker.mask(label));
+    session.cursor.moveToStep(session.launch.masker.maskText(label));
     report({ status: 'running' });
     tolerated = resolveFlag(step['continue-on-error'], scope, 'continue-on-error') === true;
     failure = await supervise(

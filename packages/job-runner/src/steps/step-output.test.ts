@@ -1,9 +1,9 @@
+import { Secrets } from '@terminator-kit/core';
 import fc from 'fast-check';
-import { Masker } from '../report/masker.ts';
 import { StepOutput } from './step-output.ts';
 
 function shown(text: string, secret: string, cuts: number[]) {
-  const masker = new Masker();
+  const masker = new Secrets();
   masker.add(secret);
   let all = '';
   const reader = new StepOutput({

@@ -1,13 +1,15 @@
+import { characterStart, type Secrets, tailOf, wholeCharacters } from '@terminator-kit/core';
 import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
-import type { Masker } from '../report/masker.ts';
 
 const TAIL_LENGTH = 64 * 1024;
 /** A longer line is shown in pieces, and is no workflow command. */
 const MAX_LINE_LENGTH = 1024 * 1024;
+/** Room for enough of a secret to be recognised, however it is escaped and coloured. */
+const UNSHOWN_LENGTH = 4096;
 
 export interface OutputSink {
-  masker: Masker;
+  masker: Secrets;
   /** Gives what to show for a line that may be a workflow command. */
   interpret(line: string): string;
   show(text: string): unknown;
@@ -28,6 +30,8 @@ export class StepOutput {
   reader(): { write(chunk: Buffer): unknown; end(): void } {
     const decoder = new StringDecoder('utf8');
     let pending = '';
+    // Grows while all that is pending is one secret, so that it is not searched again for each chunk.
+    let held = 0;
     return {
       write: (chunk) => {
         const text = decoder.write(chunk);
@@ -35,13 +39,15 @@ export class StepOutput {
         if (lineEnd > 0) {
           const lines = pending + text.slice(0, lineEnd);
           pending = text.slice(lineEnd);
+          held = 0;
           return this.#takeLines(lines);
         }
         pending += text;
         // Only what may be a command is worth holding for long.
-        if (pending.length < (pending.startsWith('::') ? MAX_LINE_LENGTH : TAIL_LENGTH)) return undefined;
-        let cut = this.#sink.masker.safeLength(pending);
-        if (/[\ud800-\udbff]/.test(pending.charAt(cut - 1))) cut--;
+        if (pending.length < held + TAIL_LENGTH) return undefined;
+        if (pending.length < MAX_LINE_LENGTH && pending.startsWith('::')) return undefined;
+        const cut = this.#showable(pending);
+        held = cut > 0 ? 0 : 2 * pending.length;
         const piece = pending.slice(0, cut);
         pending = pending.slice(cut);
         return this.print(piece);
@@ -56,10 +62,10 @@ export class StepOutput {
 
   print(text: string): unknown {
     if (text === '') return undefined;
-    const masked = this.#sink.masker.mask(text);
+    const masked = this.#sink.masker.maskText(text);
     // Room for the tail, and for as many characters again at three bytes each.
     const recent = (this.#recent ??= Buffer.allocUnsafe(4 * TAIL_LENGTH));
-    const latest = masked.slice(-TAIL_LENGTH);
+    const latest = tailOf(masked, TAIL_LENGTH);
     if (this.#recentLength + 3 * latest.length > recent.length) {
       this.#recentLength = recent.copy(recent, 0, this.#recentLength - TAIL_LENGTH, this.#recentLength);
     }
@@ -68,10 +74,17 @@ export class StepOutput {
   }
 
   tail(lineCount: number): string {
-    const text = stripVTControlCharacters(
-      this.#recent?.toString('utf8', Math.max(0, this.#recentLength - TAIL_LENGTH), this.#recentLength) ?? '',
-    );
-    return this.#sink.masker.mask(text).trimEnd().split('\n').slice(-lineCount).join('\n');
+    const bytes = this.#recent?.subarray(Math.max(0, this.#recentLength - TAIL_LENGTH), this.#recentLength);
+    const text = stripVTControlCharacters(bytes?.toString('utf8', wholeCharacters(bytes).start) ?? '');
+    return this.#sink.masker.maskText(text).trimEnd().split('\n').slice(-lineCount).join('\n');
+  }
+
+  /** How much of an unfinished line can be shown: not its end, which may be the start of a secret. */
+  #showable(line: string): number {
+    const at = characterStart(line, line.length - UNSHOWN_LENGTH);
+    const start = this.#sink.masker.around(line, at)?.start ?? at;
+    // Only a secret such as "aaaa", repeated without end, is this long.
+    return line.length - start > 4 * MAX_LINE_LENGTH ? at : start;
   }
 
   #takeLines(lines: string): unknown {

@@ -31,7 +31,7 @@ export async function supervise(
   const takeFix = standsAlone(list, place)
     ? session.fixes.watch((target) => restartTargets.includes(target))
     : undefined;
-  const logWrites = session.writes.watch(frame.job.id, session.launch.masker.mask(label));
+  const logWrites = session.writes.watch(frame.job.id, session.launch.masker.maskText(label));
 
   let failure: Failure | undefined;
   try {

@@ -63,7 +63,7 @@ export async function readRows(
     seen.set(digest, (seen.get(digest) ?? 0) + 1);
     return { number: index + 1, line, key: `${digest}-${seen.get(digest)}`, inputs };
   });
-  throwIfErrors(secrets.mask(problems));
+  throwIfErrors(secrets.maskFields(problems));
   return rows;
 }
 

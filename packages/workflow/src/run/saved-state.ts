@@ -1,5 +1,6 @@
 import {
   AutomationError,
+  type Concealer,
   dataDirectory,
   isRecord,
   messageOf,
@@ -10,7 +11,6 @@ import {
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, existsSync, rmSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
-import type { Secrets } from './secrets.ts';
 
 const STATE_VERSION = 1;
 const SMALL_STATE_CHARS = 32_000;
@@ -48,24 +48,24 @@ function journalOf(path: string): string {
 export class StateWriter {
   readonly #owner: StateOwner;
   readonly #path: string | undefined;
-  readonly #secrets: Secrets;
+  readonly #concealer: Concealer;
   readonly #warn: (message: string) => void;
   /** Marks the journal lines that follow the state last written, so that those of a killed run are ignored. */
   #revision = '';
   #journalRoom = 0;
   #journaled: SavedState | undefined;
 
-  constructor(owner: StateOwner, secrets: Secrets, warn: (message: string) => void) {
+  constructor(owner: StateOwner, concealer: Concealer, warn: (message: string) => void) {
     this.#owner = owner;
     this.#path = statePath(owner);
-    this.#secrets = secrets;
+    this.#concealer = concealer;
     this.#warn = warn;
   }
 
   save(state: SavedState, changes: SavedState['env']): void {
     this.#attempt((path) => {
       if (this.#journalRoom <= 0) return this.#rewrite(path, state);
-      const line = `${JSON.stringify({ revision: this.#revision, env: this.#secrets.conceal(changes) })}\n`;
+      const line = `${JSON.stringify({ revision: this.#revision, env: this.#concealer.conceal(changes) })}\n`;
       appendFileSync(journalOf(path), line, { mode: 0o600 });
       this.#journalRoom -= line.length;
       this.#journaled = state;
@@ -86,7 +86,7 @@ export class StateWriter {
       workflow_id: this.#owner.workflowId ?? null,
       workflow_file: this.#owner.file ?? null,
       ...state,
-      env: this.#secrets.conceal(state.env),
+      env: this.#concealer.conceal(state.env),
     });
     writeAtomically(path, text);
     rmSync(journalOf(path), { force: true });
