@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './setup/run.js';
 
@@ -23,5 +24,28 @@ test('lint refuses an import against the layers, and koffi outside a driver', ()
     [2, rule, 2],
     [3, rule, 2],
     [4, rule, 2],
+  ]);
+});
+
+test('lint refuses export *', () => {
+  const { stdout } = spawnSync(bin('eslint'), ['--stdin', '--stdin-filename=packages/core/src/sample.js'], {
+    cwd: root,
+    encoding: 'utf8',
+    input: "export * from './errors.ts';\n",
+  });
+  expect(stdout).toContain('Name what you export');
+});
+
+test('lint refuses an import circle, even one that only a type closes', () => {
+  const cwd = mkdtempSync(join(process.env.TEST_RUN_FOLDER!, 'circle-'));
+  writeFileSync(join(cwd, 'a.ts'), "export { b } from './b.ts';");
+  writeFileSync(join(cwd, 'b.ts'), "import type { A } from './a.ts';");
+  const { status, stderr } = spawnSync(process.execPath, [join(root, 'tools/import-circles.ts'), '*.ts'], {
+    cwd,
+    encoding: 'utf8',
+  });
+  expect([status, stderr]).toEqual([
+    1,
+    expect.stringMatching(/^Import circle: (a|b)\.ts → .\.ts → \1\.ts\n$/),
   ]);
 });

@@ -5,7 +5,7 @@ import { createProxyClasses } from '../proxies.ts';
 import { Selector } from '../selector.ts';
 import { WindowManager } from '../window-manager.ts';
 
-/** What a sequence's script gets when it imports Terminator's SDK. */
+/** What a sequence's script gets when it imports Terminator's SDK. @public */
 export function createScriptSdk(transport: DesktopTransport): Record<string, unknown> {
   return { ...createProxyClasses(transport), Selector, WindowManager, ...enums, ...errors };
 }

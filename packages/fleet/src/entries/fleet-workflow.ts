@@ -20,6 +20,7 @@ import {
 /**
  * One run. Temporal's own retries are off, since they cannot tell an attempt that was lost on its way to a
  * worker, which must be repeated, from one that had started, which must not.
+ * @public
  */
 export async function terminatorRun(request: RunRequest): Promise<RunResult> {
   const { executeRun } = proxyActivities<Activities>({

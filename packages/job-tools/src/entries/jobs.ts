@@ -1,4 +1,6 @@
+/** @public */
 export { readWorkflowCatalog } from '@terminator-kit/job-model';
+/** @public */
 export {
   diagnoseWorkflow,
   gateStepDecision,
@@ -10,6 +12,7 @@ export {
   WORKFLOW_DECISION_STEERING_HOST,
   WorkflowTerminalService,
 } from '@terminator-kit/job-runner';
+/** @public */
 export {
   type JobProgress,
   type ProgressEvent,
@@ -18,13 +21,19 @@ export {
   summarizeWorkflowProgress,
   WorkflowRegistryService,
 } from '@terminator-kit/run-registry';
+/** @public */
 export type { CallToolResult, EmbeddedTool } from '../embedded-tool.ts';
+/** @public */
 export {
   createEmbeddedWorkflowFeature,
   type EmbeddedWorkflowFeature,
   type EmbeddedWorkflowFeatureOptions,
 } from '../feature.ts';
+/** @public */
 export type { RunReport } from '../interruptible.ts';
+/** @public */
 export type { RecoverRequest, RecoverService } from '../recover-service.ts';
+/** @public */
 export type { RunControl, RunControlEvents } from '../run-control.ts';
+/** @public */
 export type { RunRequest, RunService } from '../run-service.ts';

@@ -22,6 +22,7 @@ interface Attached {
   timer: NodeJS.Timeout;
 }
 
+/** @public */
 export default function workflowExtension(pi: Pi): void {
   if (parseInt(process.versions.node) < 22) {
     throw new Error(

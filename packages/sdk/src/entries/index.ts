@@ -1,5 +1,8 @@
+/** @public */
 export { AutomationError, type ErrorCode } from '@terminator-kit/core';
+/** @public */
 export type { RunRecord, StepRecord } from '@terminator-kit/workflow';
+/** @public */
 export {
   type ActionOptions,
   type ActionResult,
@@ -41,9 +44,13 @@ export {
   WindowManager,
   type WindowTreeResult,
 } from '@terminator-kit/classic';
+/** @public */
 export type { DesktopLocator } from '../library/locator.ts';
+/** @public */
 export { openDesktop } from '../library/open-desktop.ts';
+/** @public */
 export type { DesktopSession, OpenDesktopOptions, SequenceRunOptions } from '../library/session.ts';
+/** @public */
 export type {
   ActOptions,
   ApplicationInfo,

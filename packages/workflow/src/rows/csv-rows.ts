@@ -1,6 +1,6 @@
 import { fromText, type Variable, type Variables } from '../plan/variables.ts';
 import { readCsv } from './read-csv.ts';
-import type { ParsedRow, Report } from './read-rows.ts';
+import type { ParsedRow, Report } from './parsed-row.ts';
 
 const TOTAL_LABEL = /^(?:(?:grand )?totals?|sum):?$/i;
 

@@ -1,7 +1,7 @@
 import { isRecord, roundedKey } from '@terminator-kit/core';
 import { createScanner } from 'jsonc-parser';
 import type { Variables } from '../plan/variables.ts';
-import type { ParsedRow, Report } from './read-rows.ts';
+import type { ParsedRow, Report } from './parsed-row.ts';
 
 /** Reads JSON Lines, or one array of objects. */
 export function jsonRows(text: string, variables: Variables, report: Report): ParsedRow[] {

@@ -4,6 +4,7 @@ import { checkValues, secretValues, type Variables } from '../plan/variables.ts'
 import type { PreparedSequence } from '../prepare.ts';
 import { checkColumns } from './columns.ts';
 import { jsonRows } from './json-rows.ts';
+import type { Report } from './parsed-row.ts';
 
 const MAX_PROBLEMS_SHOWN = 50;
 
@@ -21,9 +22,6 @@ interface RowRules extends Pick<PreparedSequence, 'secrets'> {
   source?: Pick<PreparedSequence['source'], 'fields'>;
   values: Pick<PreparedSequence['values'], 'defaults' | 'inputs'>;
 }
-
-export type Report = (line: number, message: string) => void;
-export type ParsedRow = Pick<Row, 'line' | 'inputs'>;
 
 /** Reads CSV or JSON, and checks every row against the sequence's variables before any is run. */
 export async function readRows(
