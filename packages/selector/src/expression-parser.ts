@@ -1,27 +1,21 @@
 import { ROLES } from '@terminator-kit/accessibility';
 import { didYouMean } from '@terminator-kit/core';
-import { ATTRIBUTE_KEYS } from './attributes.ts';
-import { parseCellAddress } from './cells.ts';
+import { termOf } from './expressions.ts';
 import { QUOTED, unquote } from './quoting.ts';
 import { BARE_ROLE, findRole, parseRole } from './role-words.ts';
-import { type Direction, type Expression, type NameTerm, SyntaxFault } from './syntax.ts';
+import { type Expression, SyntaxFault, type TermReader, type Written } from './syntax.ts';
+import { idTerm } from './terms/id.ts';
+import { nameTerm, toName } from './terms/name.ts';
+import { roleTerm } from './terms/role.ts';
+import { TERM_BY_PREFIX } from './terms/table.ts';
 
 const MAX_NESTING = 64;
 
-const PREFIXES = [
-  ...['role', 'name', 'text', 'nativeid', 'id', 'classname', 'process', 'processname', 'visible', 'attr'],
-  ...['cell', 'pos', 'nth', 'has', 'rightof', 'leftof', 'above', 'below', 'near'],
-];
+const PREFIXES = [...TERM_BY_PREFIX.keys(), 'nth'];
 
 const QUOTED_VALUE = new RegExp(QUOTED, 'y');
 const NEXT_TERM = /[\s!(]*(?:#\d|([a-z]+)[:|])/iy;
 const ROLE_AND_PIPE = /(?:role:\s*)?([a-z]+)\s*\|(?!\|)\s*(?:name:\s*)?(?:contains:)?/iy;
-
-interface Value {
-  text: string;
-  quoted: boolean;
-  offset: number;
-}
 
 /**
  * Parses the link that runs from `start` to the end of `source`. If that fails, it tries again with
@@ -75,12 +69,8 @@ class ExpressionParser {
   #unary(depth: number): Expression {
     if (depth > MAX_NESTING) throw new SyntaxFault(`Terms nest more than ${MAX_NESTING} deep.`, this.#at);
     if (this.#take(/!/y)) return { kind: 'not', operand: this.#unary(depth + 1) };
-    if (this.#take(/has:/iy)) return { kind: 'has', operand: this.#unary(depth + 1) };
-    const direction = this.#take(/(rightof|leftof|above|below|near):/iy)?.[1]?.toLowerCase();
-    if (direction)
-      return { kind: 'relative', direction: direction as Direction, operand: this.#unary(depth + 1) };
     const opening = this.#take(/\(/y);
-    if (!opening) return this.#term();
+    if (!opening) return this.#term(depth);
     this.#openGroups++;
     const group = this.#or(depth + 1);
     this.#openGroups--;
@@ -88,11 +78,11 @@ class ExpressionParser {
     throw new SyntaxFault('This parenthesis is not closed before the link ends.', opening.index);
   }
 
-  #term(): Expression {
+  #term(depth: number): Expression {
     const offset = this.#at;
     if (this.#take(/nth[:=-]|\.\.|\//iy))
       throw new SyntaxFault('nth, .. and a path are links of their own: put >> on both sides.', offset);
-    if (this.#take(/#/y)) return { kind: 'id', text: this.#required('#').text };
+    if (this.#take(/#/y)) return termOf(idTerm, this.#required('#').text);
     const legacyRole = this.#take(ROLE_AND_PIPE)?.[1];
     if (legacyRole) {
       const name = this.#value();
@@ -101,77 +91,46 @@ class ExpressionParser {
       return roleAndName(legacyRole, offset, name);
     }
     const prefix = this.#take(/([a-z_]+)\s*:/iy)?.[1];
-    return prefix ? this.#prefixed(prefix, offset) : this.#bareRole();
+    return prefix ? this.#prefixed(prefix, offset, depth) : this.#bareRole();
   }
 
-  #prefixed(prefix: string, offset: number): Expression {
-    const kind = prefix.toLowerCase();
-    switch (kind) {
-      case 'role': {
-        const word = this.#required('role:');
-        return { kind, role: parseRole(word.text, word.offset) };
-      }
-      case 'name':
-        return nameTerm(this.#required('name:'), false);
-      case 'text':
-        return nameTerm(this.#required('text:', this.#endOfText(offset)), true);
-      case 'id':
-      case 'nativeid':
-      case 'classname':
-      case 'process':
-        return { kind, text: this.#required(`${kind}:`).text };
-      case 'processname':
-        return { kind: 'process', text: this.#required('processname:').text };
-      case 'visible': {
-        const word = this.#take(/(true|false)\b/iy)?.[1];
-        if (!word) throw new SyntaxFault('visible: takes true or false.', this.#at);
-        return { kind, visible: word.toLowerCase() === 'true' };
-      }
-      case 'pos': {
-        const point = this.#take(/(-?\d+)\s*,\s*(-?\d+)/y);
-        if (!point) throw new SyntaxFault('pos: takes a screen point, as in pos:40,90.', this.#at);
-        return { kind: 'position', x: Number(point[1]), y: Number(point[2]) };
-      }
-      case 'cell': {
-        const address = this.#value();
-        const cell = parseCellAddress(address.text);
-        if (!cell) throw new SyntaxFault('cell: takes a column and a row, as in cell:B7.', address.offset);
-        return { kind, cell };
-      }
-      case 'attr':
-        return this.#attribute();
-      default:
-        if (findRole(prefix)) return roleAndName(prefix, offset, this.#value());
-        throw new SyntaxFault(
-          `"${prefix}" is neither a prefix nor a role.${didYouMean(prefix, [...PREFIXES, ...ROLES])}`,
-          offset,
-        );
+  #prefixed(written: string, offset: number, depth: number): Expression {
+    const prefix = written.toLowerCase();
+    const type = TERM_BY_PREFIX.get(prefix);
+    if (type) {
+      const reader: TermReader = {
+        prefix,
+        offset: () => this.#at,
+        value: () => this.#value(),
+        required: () => this.#required(`${prefix}:`),
+        freeText: () => this.#required(`${prefix}:`, this.#endOfText(offset)),
+        take: (pattern) => this.#take(pattern),
+        operand: () => this.#unary(depth + 1),
+      };
+      return termOf(type, type.parse(reader));
     }
-  }
-
-  #attribute(): Expression {
-    const word = this.#take(/[\w.]+/y)?.[0] ?? '';
-    const key = ATTRIBUTE_KEYS.find((known) => known.toLowerCase() === word.toLowerCase());
-    if (key) return { kind: 'attribute', key, text: this.#take(/=/y) ? this.#value().text : 'true' };
-    const nearest = didYouMean(word, ATTRIBUTE_KEYS);
-    throw new SyntaxFault(`"${word}" is not an attribute.${nearest}`, this.#at - word.length);
+    if (findRole(written)) return roleAndName(written, offset, this.#value());
+    throw new SyntaxFault(
+      `"${written}" is neither a prefix nor a role.${didYouMean(written, [...PREFIXES, ...ROLES])}`,
+      offset,
+    );
   }
 
   #bareRole(): Expression {
     const { text, offset } = this.#value();
-    if (BARE_ROLE.test(text)) return { kind: 'role', role: parseRole(text, offset) };
+    if (BARE_ROLE.test(text)) return termOf(roleTerm, parseRole(text, offset));
     if (!text) throw new SyntaxFault('Expected a term here, such as role:Button or name:Save.', offset);
     const meant = `${findRole(text) ? 'role' : 'name'}:${text}`;
     throw new SyntaxFault(`"${text}" needs a prefix, as in ${meant}.`, offset);
   }
 
-  #required(prefix: string, end?: number): Value {
+  #required(prefix: string, end?: number): Written {
     const value = this.#value(end);
     if (value.text || value.quoted) return value;
     throw new SyntaxFault(`${prefix} needs a value.`, value.offset);
   }
 
-  #value(end?: number): Value {
+  #value(end?: number): Written {
     const quoted = this.#take(QUOTED_VALUE);
     if (quoted) return { text: unquote(quoted[0]), quoted: true, offset: quoted.index };
     const offset = this.#at;
@@ -225,11 +184,7 @@ class ExpressionParser {
   }
 }
 
-function nameTerm({ text, quoted }: Value, caseSensitive: boolean): NameTerm {
-  return { kind: 'name', text, whole: quoted, caseSensitive };
-}
-
-function roleAndName(word: string, offset: number, name: Value): Expression {
-  const role: Expression = { kind: 'role', role: parseRole(word, offset) };
-  return name.text || name.quoted ? { kind: 'and', operands: [role, nameTerm(name, false)] } : role;
+function roleAndName(word: string, offset: number, name: Written): Expression {
+  const role = termOf(roleTerm, parseRole(word, offset));
+  return name.text || name.quoted ? { kind: 'and', operands: [role, termOf(nameTerm, toName(name))] } : role;
 }

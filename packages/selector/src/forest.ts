@@ -1,4 +1,4 @@
-import { flatten, type UiNode } from '@terminator-kit/accessibility';
+import { flatten, type Rect, type UiNode } from '@terminator-kit/accessibility';
 
 /** A node and where it stands. Its descendants are the places after `order`, up to and including `last`. */
 export interface Place {
@@ -62,4 +62,12 @@ export class Forest {
     }
     return found;
   }
+}
+
+/** Those that are visible and have a place on screen. */
+export function showing(places: readonly Place[]): { place: Place; box: Rect }[] {
+  return places.flatMap((place) => {
+    const { visible, bounds } = place.node;
+    return visible && bounds ? { place, box: bounds } : [];
+  });
 }

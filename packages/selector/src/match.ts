@@ -1,10 +1,10 @@
 import type { UiNode } from '@terminator-kit/accessibility';
 import { search } from './evaluate.ts';
 import { Forest, type Place } from './forest.ts';
-import { namesIn, ownTerms, pickBest } from './names.ts';
-import { processOfLink } from './processes.ts';
+import { pickBest } from './pick-best.ts';
 import { hasRole } from './role-words.ts';
 import type { Link, PathStep, Selector } from './syntax.ts';
+import { processOfLink } from './terms/process.ts';
 
 export interface MatchOptions {
   /** The first link may not match a root, unless it names a process. */
@@ -34,7 +34,7 @@ export function matchAll(selector: Selector, roots: readonly UiNode[], options: 
 /** The one to use where one is wanted: showing beats hidden, a whole name beats a part, then the first wins. */
 export function bestMatch({ links }: Selector, matches: readonly UiNode[]): UiNode | undefined {
   const last = links.at(-1);
-  return pickBest(last?.kind === 'search' ? namesIn(ownTerms(last.expression)) : [], matches);
+  return pickBest(last?.kind === 'search' ? last.expression : undefined, matches);
 }
 
 export function follow(link: Link, { matches, includesSelf }: Stage, forest: Forest): Stage {

@@ -1,47 +1,23 @@
 import type { CellPosition, Detail, NameFilter } from '@terminator-kit/accessibility';
-import { attributeOf } from './attributes.ts';
-import { namesIn } from './names.ts';
-import type { Expression, Selector } from './syntax.ts';
+import { valuesOf } from './expressions.ts';
+import type { Expression, Selector, Term } from './syntax.ts';
+import { cellTerm } from './terms/cell.ts';
+import { nameTerm } from './terms/name.ts';
+import { typeOf } from './terms/table.ts';
 
 /** What a tree must have been read with for `selector` to match correctly on it. */
 export function requiredDetails(selector: Selector): Detail[] {
-  return [...new Set(termsOf(selector, true).flatMap(detailsOf))];
+  return [...new Set(termsOf(selector, true).flatMap((term) => typeOf(term).details?.(term.value) ?? []))];
 }
 
 /** The texts of the `name:` and `text:` terms that are not negated, for looking through lists too long to read. */
 export function searchedNames(selector: Selector): string[] {
-  return [...new Set(namesIn(termsOf(selector, false)))];
+  return [...new Set(valuesOf(nameTerm, termsOf(selector, false)).map(({ text }) => text))];
 }
 
 /** The cells that `cell:` terms name, for fetching from tables too large to read. */
 export function searchedCells(selector: Selector): CellPosition[] {
-  return termsOf(selector, false).flatMap((term) => (term.kind === 'cell' ? term.cell : []));
-}
-
-function termsOf({ links }: Selector, includeNegated: boolean): Expression[] {
-  const within = (term: Expression): Expression[] => {
-    if (term.kind === 'not' && !includeNegated) return [];
-    if ('operands' in term) return term.operands.flatMap(within);
-    return 'operand' in term ? [term, ...within(term.operand)] : [term];
-  };
-  return links.flatMap((link) => (link.kind === 'search' ? within(link.expression) : []));
-}
-
-function detailsOf(term: Expression): Detail | Detail[] {
-  switch (term.kind) {
-    case 'id':
-      return ['identity', 'bounds'];
-    case 'nativeid':
-    case 'classname':
-      return 'identity';
-    case 'position':
-    case 'relative':
-      return 'bounds';
-    case 'attribute':
-      return attributeOf(term.key).detail ?? [];
-    default:
-      return [];
-  }
+  return valuesOf(cellTerm, termsOf(selector, false));
 }
 
 /**
@@ -53,8 +29,20 @@ export function decidingName({ links }: Selector): NameFilter | undefined {
   const last = searches.at(-1);
   if (last?.kind !== 'search' || searches.some(({ kind }) => kind !== 'search')) return undefined;
   const terms = termsOf({ text: '', links: searches }, true);
-  if (terms.some(({ kind }) => ['has', 'relative', 'position', 'cell'].includes(kind))) return undefined;
-  const required = last.expression.kind === 'and' ? last.expression.operands : [last.expression];
-  const name = required.find((term) => term.kind === 'name');
+  if (terms.some((term) => typeOf(term).needsWholeTree)) return undefined;
+  const [name] = valuesOf(
+    nameTerm,
+    last.expression.kind === 'and' ? last.expression.operands : [last.expression],
+  );
   return name && { text: name.text, whole: name.whole };
+}
+
+function termsOf({ links }: Selector, includeNegated: boolean): Term[] {
+  const within = (part: Expression): Term[] => {
+    if (part.kind === 'not') return includeNegated ? within(part.operand) : [];
+    if (part.kind !== 'term') return part.operands.flatMap(within);
+    const operand = typeOf(part).operand?.(part.value);
+    return operand ? [part, ...within(operand)] : [part];
+  };
+  return links.flatMap((link) => (link.kind === 'search' ? within(link.expression) : []));
 }

@@ -1,26 +1,10 @@
 import { fold, type Owner } from '@terminator-kit/accessibility';
-import type { Expression, Link, Selector } from './syntax.ts';
 
 /** Files name a browser as Windows does, while Linux mostly has Chromium and macOS uses the full names. */
 const STAND_INS = new Map([
   ['chrome', /^(chromium|google chrome)/],
   ['msedge', /^microsoft edge/],
 ]);
-
-/** The process that every match must belong to, if the selector starts by naming one. */
-export function processScope({ links }: Selector): string | undefined {
-  return links[0] && processOfLink(links[0]);
-}
-
-export function processOfLink(link: Link): string | undefined {
-  return link.kind === 'search' ? processOf(link.expression) : undefined;
-}
-
-function processOf(expression: Expression): string | undefined {
-  if (expression.kind === 'process') return expression.text;
-  if (expression.kind !== 'and') return undefined;
-  return expression.operands.map(processOf).find((name) => name !== undefined);
-}
 
 /** The windows whose executable or application has that name; failing that, where one name starts the other. */
 export function filterByProcess<T extends { owner: Owner }>(name: string, windows: readonly T[]): T[] {

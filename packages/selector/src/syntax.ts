@@ -1,27 +1,66 @@
-import type { CellPosition, Role } from '@terminator-kit/accessibility';
-import type { AttributeKey } from './attributes.ts';
+import type { Detail, Role, UiNode } from '@terminator-kit/accessibility';
+import type { Forest, Place } from './forest.ts';
 
-export type Direction = 'rightof' | 'leftof' | 'above' | 'below' | 'near';
-
-export interface NameTerm {
-  kind: 'name';
+/** A value as it was written. */
+export interface Written {
   text: string;
-  /** Written in quotes: the whole name must match, not a part of it. */
-  whole: boolean;
-  caseSensitive: boolean;
+  quoted: boolean;
+  offset: number;
+}
+
+/** The text that follows a term's prefix and colon. */
+export interface TermReader {
+  /** In lower case. */
+  prefix: string;
+  /** Where reading has got to. */
+  offset(): number;
+  /** What runs up to the next operator, or what is in quotes. It may be empty. */
+  value(): Written;
+  required(): Written;
+  /** A required value in which operators are mostly text. */
+  freeText(): Written;
+  /** Skips spaces, then consumes the sticky `pattern` if it comes next. */
+  take(pattern: RegExp): RegExpExecArray | null;
+  /** A further term, or a group. */
+  operand(): Expression;
+}
+
+/** One link's search, for a term that looks beyond its candidates. */
+export interface Matching {
+  forest: Forest;
+  /** All that the link searches. */
+  scope: readonly Place[];
+  select(expression: Expression, candidates: readonly Place[]): readonly Place[];
+}
+
+/** All that is known of one kind of term. `terms/table.ts` lists them. */
+export interface TermType<Value = unknown> {
+  prefixes: readonly [string, ...string[]];
+  /** Throws a `SyntaxFault` at what it cannot read. The value is plain data. */
+  parse(reader: TermReader): Value;
+  /** The candidates that match, looking at each once. */
+  select(value: Value, candidates: readonly Place[], matching: Matching): readonly Place[];
+  /** What a tree must have been read with. */
+  details?(value: Value): Detail[];
+  /** The expression inside it, which describes other elements. */
+  operand?(value: Value): Expression;
+  /** After a miss, how like the wanted element a node is: 2 for the very name, 0.5 for a mere role. */
+  resemblance?(value: Value, node: UiNode): number;
+  /** It depends on more than an element and its ancestors, so a tree that was read for one name will not do. */
+  needsWholeTree?: boolean;
+  /** It sorts its matches, so it is applied after the terms beside it. */
+  ranks?: boolean;
+}
+
+export interface Term {
+  kind: 'term';
+  /** The first prefix of its type. */
+  prefix: string;
+  value: unknown;
 }
 
 export type Expression =
-  | NameTerm
-  | { kind: 'role'; role: Role | 'dialog' }
-  | { kind: 'id' | 'nativeid' | 'classname' | 'process'; text: string }
-  | { kind: 'cell'; cell: CellPosition }
-  | { kind: 'visible'; visible: boolean }
-  | { kind: 'attribute'; key: AttributeKey; text: string }
-  | { kind: 'position'; x: number; y: number }
-  | { kind: 'relative'; direction: Direction; operand: Expression }
-  | { kind: 'has' | 'not'; operand: Expression }
-  | { kind: 'and' | 'or'; operands: Expression[] };
+  Term | { kind: 'not'; operand: Expression } | { kind: 'and' | 'or'; operands: Expression[] };
 
 export interface PathStep {
   role: Role | 'dialog';

@@ -1,4 +1,7 @@
-import type { Detail, UiNode } from '@terminator-kit/accessibility';
+import { type Detail, fold, type UiNode } from '@terminator-kit/accessibility';
+import { didYouMean } from '@terminator-kit/core';
+import { textResemblance } from '../similarity.ts';
+import { SyntaxFault, type TermType } from '../syntax.ts';
 
 interface Attribute {
   read(node: UiNode): string | number | boolean | undefined;
@@ -55,10 +58,26 @@ const ATTRIBUTES = {
   LegacyIAccessibleDefaultAction: { read: (node) => node.actions?.[0] ?? '', detail: 'actions' },
 } satisfies Record<string, Attribute>;
 
-export type AttributeKey = keyof typeof ATTRIBUTES;
+type Key = keyof typeof ATTRIBUTES;
 
-export const ATTRIBUTE_KEYS = Object.keys(ATTRIBUTES) as AttributeKey[];
+const KEYS = Object.keys(ATTRIBUTES) as Key[];
 
-export function attributeOf(key: AttributeKey): Attribute {
-  return ATTRIBUTES[key];
-}
+const attributeOf = (key: Key): Attribute => ATTRIBUTES[key];
+
+export const attributeTerm: TermType<{ key: Key; text: string }> = {
+  prefixes: ['attr'],
+  parse(reader) {
+    const word = reader.take(/[\w.]+/y)?.[0] ?? '';
+    const key = KEYS.find((known) => known.toLowerCase() === word.toLowerCase());
+    if (key) return { key, text: reader.take(/=/y) ? reader.value().text : 'true' };
+    const nearest = didYouMean(word, KEYS);
+    throw new SyntaxFault(`"${word}" is not an attribute.${nearest}`, reader.offset() - word.length);
+  },
+  select({ key, text }, candidates) {
+    const { read, normalize } = attributeOf(key);
+    const wanted = fold(normalize?.(text) ?? text);
+    return candidates.filter(({ node }) => read(node) !== undefined && fold(String(read(node))) === wanted);
+  },
+  details: ({ key }) => [attributeOf(key).detail ?? []].flat(),
+  resemblance: ({ text }, node) => textResemblance(text, node),
+};

@@ -1,0 +1,28 @@
+import { fold } from '@terminator-kit/accessibility';
+import { textResemblance } from '../similarity.ts';
+import type { TermType, Written } from '../syntax.ts';
+
+interface Name {
+  text: string;
+  /** Written in quotes: the whole name must match, not a part of it. */
+  whole: boolean;
+  caseSensitive: boolean;
+}
+
+export function toName({ text, quoted }: Written, caseSensitive = false): Name {
+  return { text, whole: quoted, caseSensitive };
+}
+
+/** `text:` differs from `name:` in minding case, and in taking most operators as text. */
+export const nameTerm: TermType<Name> = {
+  prefixes: ['name', 'text'],
+  parse: (reader) => (reader.prefix === 'text' ? toName(reader.freeText(), true) : toName(reader.required())),
+  select({ text, whole, caseSensitive }, candidates) {
+    const prepare = caseSensitive ? (name: string): string => name.normalize() : fold;
+    const wanted = prepare(text);
+    return candidates.filter(({ node }) =>
+      whole ? prepare(node.name) === wanted : prepare(node.name).includes(wanted),
+    );
+  },
+  resemblance: ({ text }, node) => textResemblance(text, node),
+};
