@@ -82,6 +82,7 @@ test.each([
   ['a:\n\tb: 1\n\tc: 2', /^2:1 This line is indented with a tab/],
   ['a:\n  - run: |\n\t  make\n', /^3:\d+ This line is indented with a tab/],
   ['a: |\n  one\n\ttwo\n', /^3:\d+ This line is indented with a tab/],
+  ['```yaml\na: 1\n```\n', /^1:1 .*Markdown fence/],
   ['a: &Passw0rd', /unquoted &/],
   ['a: *.txt', /^1:4 .*starts with \* in quotes/],
   ['a: 1\nb: 2\na: 3', /^3:1 .*"a" is repeated/],

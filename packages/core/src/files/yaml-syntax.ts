@@ -56,12 +56,14 @@ function* tokensOf(text: string, lines: LineCounter, bangs: YamlFault[]): Genera
   yield* parser.end();
 }
 
-/** Names what an editor shows as a space, when it is on a line that does not parse. */
+/** Names the causes that the library does not: what was pasted along, and what an editor shows as a space. */
 function explain(errors: YAMLError[], text: string): YamlFault[] {
   const lineAt = (offset: number): string => {
     const start = text.lastIndexOf('\n', offset - 1) + 1;
     return text.slice(start, start + 1000).split('\n', 1)[0] ?? '';
   };
+  const fence = text.search(/^```/m);
+  if (fence >= 0) return [new YamlFault('This is a Markdown fence. Remove it, and the other one.', fence)];
   const tabbed = errors.find(({ pos }) => /^ *\t/.test(lineAt(pos[0])));
   // JSON may be indented with tabs. Elsewhere one tab sets off many errors, most of them misleading.
   if (tabbed && !/^\s*[[{]/.test(text) && /indent|column|implicit|nested/i.test(tabbed.message))
