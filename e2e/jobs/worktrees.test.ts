@@ -217,3 +217,10 @@ test('a worktree that git fails to make leaves no branch or folder', async () =>
     false,
   ]);
 });
+
+test("diff shows the run's work even where a git hook has pointed git at another repository", async () => {
+  const p = project({ 'w.yml': 'worktree: true\njobs: { a: { steps: [run: echo two >> notes.txt] } }' });
+  await p.ok('run-workflow', 'w.yml', '--name', 'edit');
+  p.env.GIT_DIR = join(project().cwd, '.git');
+  expect(await p.ok('diff', 'edit')).toContain('+two');
+});

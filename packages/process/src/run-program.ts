@@ -52,7 +52,7 @@ export function runProgram(
 export async function runOnOurTerminal(
   program: string,
   args: readonly string[],
-  options: Pick<StartOptions, 'independent'> = {},
+  options: Pick<StartOptions, 'env' | 'independent'> = {},
 ): Promise<Exit> {
   // Ctrl+C reaches both processes, and is the program's to act on.
   const ignore = (): void => undefined;

@@ -2,6 +2,7 @@ import {
   outputOf,
   type ProgramOptions,
   type ProgramResult,
+  runOnOurTerminal,
   runProgram,
   withLock,
   without,
@@ -27,18 +28,27 @@ export class Git {
     return new Git(this.directory, { ...this.#options, env: { ...this.#options.env, ...env } });
   }
 
-  attempt(...args: string[]): Promise<ProgramResult> {
-    const env = {
+  get #env(): NodeJS.ProcessEnv {
+    return {
       ...without(process.env, LOCATING_VARIABLES),
       GIT_OPTIONAL_LOCKS: '0',
       GIT_TERMINAL_PROMPT: '0',
       ...this.#options.env,
     };
+  }
+
+  attempt(...args: string[]): Promise<ProgramResult> {
     return runProgram('git', ['-C', this.directory, ...args], {
       timeoutMs: GIT_TIMEOUT_MS,
       ...this.#options,
-      env,
+      env: this.#env,
     });
+  }
+
+  /** Runs on this process's own output, with the user's pager and colours. Gives whether it succeeded. */
+  async show(...args: string[]): Promise<boolean> {
+    // A pager that the user quits ends git by a signal, which is no failure.
+    return !(await runOnOurTerminal('git', ['-C', this.directory, ...args], { env: this.#env })).code;
   }
 
   async run(...args: string[]): Promise<string> {

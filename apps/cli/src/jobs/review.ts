@@ -1,24 +1,12 @@
-import { changesOf, mergeRun } from '@terminator-kit/workspace';
+import { mergeRun, showChanges } from '@terminator-kit/workspace';
 import { statusOf } from '@terminator-kit/run-registry';
-import { runOnOurTerminal } from '@terminator-kit/process';
 import { namedRun, type RunFlags } from './named-run.ts';
 
 export async function printDiff(name: string, options: RunFlags & { stat?: boolean }): Promise<void> {
-  const { directory, from, to, leftOut } = await changesOf((await namedRun(name, options)).record);
-  // Git's own output, with the user's pager and colours. Piped, it is a patch that `git apply` takes whole.
-  const form = options.stat ? ['--stat'] : process.stdout.isTTY ? [] : ['--binary', '--no-ext-diff'];
-  const { code } = await runOnOurTerminal('git', [
-    '-C',
-    directory,
-    'diff',
-    '--no-relative',
-    ...form,
-    from,
-    to,
-    '--',
-  ]);
-  for (const work of leftOut) console.error(`warning: not shown: ${work} (in ${directory})`);
-  process.exitCode = code ? 1 : 0;
+  const form = options.stat ? 'stat' : process.stdout.isTTY ? 'review' : 'patch';
+  const { succeeded, leftOut } = await showChanges((await namedRun(name, options)).record, form);
+  for (const work of leftOut) console.error(`warning: not shown: ${work}`);
+  process.exitCode = succeeded ? 0 : 1;
 }
 
 export async function merge(name: string, options: RunFlags): Promise<void> {

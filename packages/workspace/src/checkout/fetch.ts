@@ -4,7 +4,7 @@ import { Git } from '../git.ts';
 
 const FETCH_MS = 10 * 60_000;
 
-export interface FetchRequest {
+interface FetchRequest {
   /** A repository's address, or any folder in a checkout on this machine. */
   from: { url: string } | { checkout: string };
   revision: string;

@@ -7,24 +7,27 @@ import type { Git } from '../git.ts';
 import { checkoutOf, worktreeOf } from './locate.ts';
 import { nestedWork } from './nested.ts';
 
-/** Two objects for `git diff`, and a checkout to run it in. */
-export interface RunChanges {
-  directory: string;
-  from: string;
-  to: string;
-  /** Work that lies between neither, a sentence each. */
+/** `patch` is what `git apply` takes whole; `review` is for a person, through their own diff tool. */
+const FORMS = { stat: ['--stat'], patch: ['--binary', '--no-ext-diff'], review: [] };
+
+interface Shown {
+  succeeded: boolean;
+  /** Work that the diff cannot hold, a sentence each. */
   leftOut: string[];
 }
 
-/** Everything that the run has changed, committed or not. Its worktree and index stay as they are. */
-export async function changesOf(record: RunRecord): Promise<RunChanges> {
+/** Has git show everything that the run has changed, committed or not. Its worktree and index stay as they are. */
+export async function showChanges(record: RunRecord, form: keyof typeof FORMS): Promise<Shown> {
   const worktree = worktreeOf(record);
   const git = worktree ?? checkoutOf(record);
   const tip = await tipOf(record);
   const from = record.worktreeBase ?? (await checkoutOf(record).run('merge-base', 'HEAD', tip));
-  if (!worktree) return { directory: git.directory, from, to: tip, leftOut: [] };
-  const leftOut = await nestedWork(worktree, from);
-  return { directory: git.directory, from, to: await snapshot(worktree), leftOut };
+  const leftOut = worktree ? await nestedWork(worktree, from) : [];
+  const to = worktree ? await snapshot(worktree) : tip;
+  return {
+    succeeded: await git.show('diff', '--no-relative', ...FORMS[form], from, to, '--'),
+    leftOut: leftOut.map((work) => `${work} (in ${git.directory})`),
+  };
 }
 
 /** An agent may have left the run's branch, so the worktree's own head counts first. */

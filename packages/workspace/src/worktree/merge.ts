@@ -11,7 +11,7 @@ import type { Git } from '../git.ts';
 import { checkoutOf, worktreeOf } from './locate.ts';
 import { nestedWork } from './nested.ts';
 
-export interface Merge {
+interface Merge {
   /** The branch that took the work, or `HEAD`. */
   into: string;
   /** False when it held all of the work already. */

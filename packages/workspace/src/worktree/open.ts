@@ -7,14 +7,14 @@ import { join, resolve } from 'node:path';
 import { Git } from '../git.ts';
 import { markAsOwn, worktreeOf } from './locate.ts';
 
-export interface WorktreeRequest {
+interface WorktreeRequest {
   base?: string;
   path?: string;
   /** Globs, from the repository's root, of files that git ignores. */
   copy?: readonly string[];
 }
 
-export interface OpenWorktree {
+interface OpenWorktree {
   path: string;
   branch: string;
   /** The launch directory's counterpart in the worktree. */

@@ -9,13 +9,13 @@ import { existsSync } from 'node:fs';
 import { checkoutOf, worktreeOf } from './locate.ts';
 import { removeWorktreeIfClean, workOnlyInWorktree } from './remove.ts';
 
-export interface PruneRequest {
+interface PruneRequest {
   olderThanMs: number;
   workspace?: string;
   dryRun?: boolean;
 }
 
-export interface Pruned {
+interface Pruned {
   record: RunRecord;
   /** Why the run stays, if it does. */
   kept?: string;

@@ -2,7 +2,7 @@ import type { RunRecord } from '@terminator-kit/run-registry';
 import { checkoutOf, worktreeOf } from './locate.ts';
 import { nestedRepositories, nestedWork } from './nested.ts';
 
-export interface Removal {
+interface Removal {
   removed: boolean;
   reason?: string;
 }
