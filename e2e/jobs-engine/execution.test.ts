@@ -265,3 +265,14 @@ jobs: { a: { steps: [run: '${where('job')}; ${job}'] } }`);
     expect(trace().slice(4)).toEqual(['post main', 'completed worktree/demo']);
   });
 });
+
+test.each(['parallel: [run: "true"]', 'uses: actions/cache@v4'])(
+  'a step with %s owes its artifacts too',
+  async (step) => {
+    const { run } = project(`jobs: { a: { steps: [{ ${step}, artifacts: [out.md] }] } }`);
+    expect(await run()).toMatchObject({
+      outcome: 'failed',
+      errorMessage: expect.stringContaining('the artifact out.md'),
+    });
+  },
+);

@@ -1,6 +1,5 @@
 import { matchesAny, schemaNodes } from '@terminator-kit/job-model';
 import type { ActionUse } from '../actions/action-use.ts';
-import { owingArtifacts } from '../steps/expect-artifacts.ts';
 import type { StepKind } from '../steps/step-types.ts';
 
 const OMITTED = 'left out by --skip-uses';
@@ -27,5 +26,5 @@ export const action: StepKind<ActionUse> = {
   },
   prepare: async (list, step, place) =>
     (await import('../actions/javascript.ts')).runPreScript(list, step, place),
-  run: owingArtifacts(async (active) => (await import('../actions/run-action.ts')).runAction(active)),
+  run: async (active) => (await import('../actions/run-action.ts')).runAction(active),
 };

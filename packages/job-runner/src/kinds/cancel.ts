@@ -8,6 +8,8 @@ export const cancel: StepKind<{ target: string }> = {
   gitHubKeys: { cancel: schemaNodes.text('The id of a background step to end.') },
   read: (written) => ({ target: written.cancel }),
   check: (step, check) => checkCollector(step, 'cancel', [step.target], check),
+  // It writes nothing, so it owes nothing.
+  judgesArtifacts: true,
   defaultCondition: () => 'always()',
   describe: ({ target }) => [`ends ${target}`],
   async run({ step, list }) {

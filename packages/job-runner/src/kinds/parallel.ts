@@ -1,6 +1,5 @@
 import { schemaNodes, type Step } from '@terminator-kit/job-model';
 import { allFinished } from '../run/slots.ts';
-import { owingArtifacts } from '../steps/expect-artifacts.ts';
 import { runStep } from '../steps/run-step.ts';
 import type { ActiveStep, Failure, StepKind, StepList } from '../steps/step-types.ts';
 
@@ -23,7 +22,7 @@ export const parallel: StepKind<Group> = {
   defaultCondition: (step) => (defersToMembers(step) ? '!cancelled()' : undefined),
   note: 'at once',
   describe: ({ members }, { describeSteps }) => describeSteps(members),
-  run: owingArtifacts(runGroup),
+  run: runGroup,
 };
 
 /** A group with no condition leaves the choice to its members; one whose condition held starts them afresh. */

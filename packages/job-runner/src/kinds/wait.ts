@@ -14,6 +14,8 @@ export const wait: StepKind<{ targets: string[]; all: boolean }> = {
     if (step.all && step.targets.length > 0) check.refuse('cannot have both wait and wait-all');
     checkCollector(step, step.all ? 'wait-all' : 'wait', step.targets, check);
   },
+  // It writes nothing, so it owes nothing.
+  judgesArtifacts: true,
   defaultCondition: () => 'always()',
   describe: ({ targets }) => [`waits for ${targets.join(', ') || 'every background step'}`],
   run: ({ step, list }) => collect(step.all ? uncollectedTasks(list) : tasksNamed(list, step.targets)),

@@ -1,5 +1,5 @@
 import { faultOf, type OwedFile } from '../decisions/owed-files.ts';
-import type { ActiveStep, Failure, StepBody } from './step-types.ts';
+import type { ActiveStep, Failure, StepBody, StepKind } from './step-types.ts';
 
 /** Call before the step, and `check` after it. */
 export async function expectArtifacts({
@@ -17,10 +17,10 @@ export async function expectArtifacts({
   return { owed, check };
 }
 
-/** Makes a body fail when it leaves one of the step's `artifacts` unwritten. */
-export function owingArtifacts<Own extends object>(body: StepBody<Own>): StepBody<Own> {
+/** The kind's `run`, held to the step's `artifacts`. */
+export function bodyOf(kind: StepKind): StepBody {
   return async (active) => {
-    const { check } = await expectArtifacts(active);
-    return (await body(active)) ?? check();
+    const artifacts = kind.judgesArtifacts ? undefined : await expectArtifacts(active);
+    return (await kind.run(active)) ?? artifacts?.check();
   };
 }

@@ -2,6 +2,7 @@ import { describeError } from '@terminator-kit/core';
 import { conditionHolds, expand, expandMap, resolveFlag, type Step } from '@terminator-kit/job-model';
 import { type Exports, stepFilePaths } from '../github/step-files.ts';
 import { firstLine } from '../report/plain-lines.ts';
+import { bodyOf } from './expect-artifacts.ts';
 import { listScope } from './list-scope.ts';
 import { stepVariables } from './step-environment.ts';
 import {
@@ -73,7 +74,7 @@ export async function runStep<Own extends object>(
     failure = await supervise(
       { list, step, place, label, directory, env, scope, exports, report, requests: [] },
       signal,
-      (active) => (body ?? kind.run)({ ...active, step }),
+      (active) => (body ?? bodyOf(kind))({ ...active, step }),
     );
   } catch (error) {
     failure = { message: describeError(error) };

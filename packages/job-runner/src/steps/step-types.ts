@@ -130,6 +130,8 @@ export interface StepKind<Own extends object = object> extends StepSyntax<Own> {
   contextName?(step: Step<Own>): string;
   /** Its process would take the workflow's `INPUT_*` for its own, so it gets none of them. */
   hasOwnInputs?: boolean;
+  /** `run` decides what the step's `artifacts` mean. Otherwise one that is unwritten after it fails the step. */
+  judgesArtifacts?: boolean;
   run(active: ActiveStep<Own>): Promise<Failure | undefined>;
 }
 

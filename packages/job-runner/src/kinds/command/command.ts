@@ -51,6 +51,7 @@ export const command: StepKind<Command> = {
     checkNames(step, check);
   },
   fitsAction: ({ run, shell }) => run !== undefined && shell !== undefined,
+  judgesArtifacts: true,
   describe,
   run: runCommandStep,
 };
