@@ -2,6 +2,7 @@ export {
   type Decision,
   gateStepDecision,
   markStepDone,
+  /** @public */
   readStepDecision,
   recordDecision,
   requireStep,
@@ -24,7 +25,8 @@ export {
   plainLines,
 } from './report/plain-lines.ts';
 export { formatSummary } from './report/summary.ts';
-export type { RegisteredRun, RunOptions, RunResult } from './run/options.ts';
+export type { RegisteredRun, RunOptions } from './run/options.ts';
 export { runWorkflow } from './run/run-workflow.ts';
+/** @public */
 export type { CommandStepRequest, CustomStepRequest, StepExecutor } from './steps/host-executor.ts';
 export { diagnoseWorkflow, parseWorkflowFile, summarizeWorkflow, WORKFLOW_SCHEMA } from './workflow-files.ts';

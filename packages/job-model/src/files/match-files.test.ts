@@ -1,7 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { matchFolders } from './match-files.ts';
+import { matchFiles, matchFolders } from './match-files.ts';
 
 test.each([
   ['part-*', ['part-1', 'part-2']],
@@ -17,4 +17,16 @@ test.each([
   const found = matchFolders(parent, pattern);
   rmSync(parent, { recursive: true });
   expect(found).toEqual(expected);
+});
+
+test('a walk ends at links that loop', () => {
+  const root = mkdtempSync(join(tmpdir(), 'loops-'));
+  for (const name of ['a', 'b']) mkdirSync(join(root, name));
+  writeFileSync(join(root, 'a/lock'), '');
+  for (const [link, target] of Object.entries({ 'a/up': '..', 'a/b': '../b', 'b/a': '../a' }))
+    symlinkSync(target, join(root, link));
+  const found = matchFiles(root, ['**/lock']);
+  rmSync(root, { recursive: true });
+  expect(found).toContain(join(root, 'a/lock'));
+  expect(found.length).toBeLessThan(10);
 });

@@ -18,7 +18,7 @@ const MARKS: Partial<Record<ProgressStatus, [string, Parameters<Theme['fg']>[0]]
 };
 
 /** Exactly `width` columns. */
-export function fit(text: string, width: number): string {
+function fit(text: string, width: number): string {
   return width < 1 ? '' : truncateToWidth(text, width, '…', true);
 }
 
