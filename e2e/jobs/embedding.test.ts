@@ -68,7 +68,7 @@ test("the manual's host type-checks and runs", async () => {
   const host = hostFile('host.mts');
   writeFileSync(
     host,
-    /```ts\n(.*?)```/s.exec(readFileSync(join(installed.root, 'docs/embedding.md'), 'utf8'))![1],
+    /```ts\n(.*?)```/s.exec(readFileSync(join(installed.root, 'docs/guide/embedding.md'), 'utf8'))![1],
   );
   const flags = [
     '--noEmit',

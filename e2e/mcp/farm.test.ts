@@ -2,7 +2,7 @@ import { fromRoot, runFarm } from './farm.ts';
 
 test('the docs carry the files that are shipped', () => {
   for (const file of ['haproxy.cfg', 'terminator-mcp-agent@.service']) {
-    expect(fromRoot('docs/http.md')).toContain(fromRoot(`examples/farm/${file}`));
+    expect(fromRoot('docs/guide/http.md')).toContain(fromRoot(`examples/farm/${file}`));
   }
 });
 

@@ -6,8 +6,8 @@ import { renderToolReference } from './tool-reference.ts';
 const { registry } = createRuntime({});
 const listed = listTools({ registry });
 
-test('docs/tools.md is current; "npm run docs:tools" writes it', () => {
-  expect(readFileSync(new URL('../../docs/tools.md', import.meta.url), 'utf8')).toBe(
+test('docs/reference/tools.md is current; "npm run docs:tools" writes it', () => {
+  expect(readFileSync(new URL('../../docs/reference/tools.md', import.meta.url), 'utf8')).toBe(
     renderToolReference(registry.tools),
   );
 });
@@ -37,4 +37,13 @@ test('every argument that a tool means to list exists', () => {
       .map((argument) => `${name}.${argument}`),
   );
   expect(unknown).toEqual([]);
+});
+
+test('the page on sequence files names every argument of execute_sequence', () => {
+  const page = readFileSync(new URL('../../docs/reference/sequence-files.md', import.meta.url), 'utf8');
+  const argumentsOf = (tool) =>
+    Object.keys(registry.tools.find(({ name }) => name === tool).input.properties);
+  // The page links to the window arguments, which other tools share.
+  const own = argumentsOf('execute_sequence').filter((name) => !argumentsOf('click_element').includes(name));
+  expect(own.filter((name) => !page.includes(`\`${name}\``) && !page.includes(`\`${name}.`))).toEqual([]);
 });

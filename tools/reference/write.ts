@@ -3,6 +3,6 @@ import { writeFileSync } from 'node:fs';
 import { renderToolReference } from './tool-reference.ts';
 
 writeFileSync(
-  new URL('../../docs/tools.md', import.meta.url),
+  new URL('../../docs/reference/tools.md', import.meta.url),
   renderToolReference(createRuntime({}).registry.tools),
 );

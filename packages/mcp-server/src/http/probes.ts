@@ -58,7 +58,7 @@ export function probeRoutes(service: ToolService, load: Load): Router {
 
 export function describeService({ name, description, version }: ToolService): RequestHandler {
   const usage = 'Point an MCP client at /mcp.';
-  const documentation = 'docs/http.md in the terminator-kit package';
+  const documentation = 'docs/reference/mcp.md in the terminator-kit package';
   return (_request, response) =>
     void response.json({
       name,
