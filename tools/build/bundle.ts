@@ -7,6 +7,8 @@ import { licenceNotices } from './notices.ts';
 /** Entries that run outside Node, as in the sandbox. Each is one file that shares no chunk. */
 const STANDALONE = ['script-sdk', 'fleet-workflow'];
 
+const FOR_TESTS_ONLY = /^packages\/(?:driver-memory|[^/]+\/src\/(?:.+\/)?testing)\//;
+
 const SHEBANG = '#!/usr/bin/env node\n';
 
 /** Bundles each `src/entries/NAME.ts` to `dist/NAME.js`. */
@@ -49,6 +51,12 @@ export async function bundle(root: string, entries: string[]): Promise<void> {
     }),
   ]);
 
+  const inputs = results
+    .flatMap(({ metafile }) => Object.values(metafile.outputs))
+    .flatMap(({ inputs }) => Object.keys(inputs));
+  const stray = inputs.find((input) => FOR_TESTS_ONLY.test(input));
+  if (stray) throw new Error(`${stray} is only for tests, and must not be published`);
+
   const dist = join(root, 'dist');
   const bins = Object.values(manifest.bin ?? {}).map((file) => join(root, file));
   rmSync(dist, { recursive: true, force: true });
@@ -59,8 +67,5 @@ export async function bundle(root: string, entries: string[]): Promise<void> {
       writeFileSync(path, text.startsWith('#!') ? text : SHEBANG + text, { mode: 0o755 });
     else writeFileSync(path, text);
   }
-  const inputs = results
-    .flatMap(({ metafile }) => Object.values(metafile.outputs))
-    .flatMap(({ inputs }) => Object.keys(inputs));
   writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(root, inputs));
 }
