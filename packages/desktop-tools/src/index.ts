@@ -1,6 +1,5 @@
 export {
   type BrowserScriptArguments,
-  browserTools,
   chooseBrowser,
   evaluateInBrowser,
   isBrowserProcess,

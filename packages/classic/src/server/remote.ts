@@ -9,7 +9,7 @@ import type { Reference } from '../wire.ts';
  * A handle is the object's whole state as JSON. So nothing is kept here for a script, which could
  * never say when it has finished with one.
  */
-export abstract class RemoteObject<State> {
+abstract class RemoteObject<State> {
   abstract readonly $class: Reference['$class'];
   readonly state: State;
 

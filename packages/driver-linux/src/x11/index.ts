@@ -1,2 +1,1 @@
-export type { DisplayPorts } from './display-ports.ts';
 export { openX11 } from './open-x11.ts';
