@@ -116,8 +116,7 @@ test.each(['SIGINT', 'SIGKILL'])('%s leaves no script running', async (signal) =
 });
 
 test('SIGKILL leaves no shell command running', async () => {
-  // More than a pipe holds, so the run has taken charge of the shell by the time that it goes on.
-  const flow = project({ steps: [shell('seq 300000; sleep 100 & echo $! > pid; wait')] });
+  const flow = project({ steps: [shell('sleep 100 & echo $! > pid; wait')] });
   const running = flow.start();
   const pid = await eventually(() => flow.read('pid').trim() || undefined);
   running.child.kill('SIGKILL');

@@ -1,5 +1,5 @@
-import { endFamilies, identifyChild, startProcess, windowsCommand } from '@terminator-kit/process';
-import { writeAtomically } from '@terminator-kit/core';
+import { endFamilies, identifyChild, startProcess, tryLock, windowsCommand } from '@terminator-kit/process';
+import { entryPath, writeAtomically } from '@terminator-kit/core';
 import { runningSince } from '@terminator-kit/win32';
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
@@ -59,6 +59,54 @@ describe('a process group', () => {
     await leader.end();
     await eventually(() => runningSince(pid) === undefined);
   });
+});
+
+describe('our death', () => {
+  /** A sequence whose shell command starts a chain of processes, whose links stay or not. */
+  function runChain(stay: boolean) {
+    const cwd = temporaryFolder();
+    writeFileSync(join(cwd, 'chain.cjs'), CHAIN);
+    const run = `"${process.execPath}" chain.cjs pid 2 ${stay}`;
+    const steps = [{ tool_name: 'run_command', arguments: { shell: 'cmd', run } }];
+    writeFileSync(join(cwd, 'flow.json'), JSON.stringify({ steps }));
+    const args = [entryPath('terminator'), 'mcp', 'run', 'flow.json'];
+    const runner = spawn(process.execPath, args, { cwd, stdio: 'ignore' });
+    const file = join(cwd, 'pid');
+    const last = eventually(() => (existsSync(file) && Number(readFileSync(file, 'utf8'))) || false);
+    return { runner, last };
+  }
+
+  test('ends what a running command started', async () => {
+    const { runner, last } = runChain(true);
+    const pid = await last;
+    runner.kill();
+    await eventually(() => runningSince(pid) === undefined);
+  });
+
+  test('spares what a finished command left', async () => {
+    const { runner, last } = runChain(false);
+    const [pid] = await Promise.all([last, once(runner, 'exit')]);
+    assert.ok(runningSince(pid));
+    process.kill(pid);
+  });
+
+  test('has the paths removed that were not withdrawn', async () => {
+    const root = layOut('gone/secret', 'kept/secret');
+    const [gone, kept] = [join(root, 'gone'), join(root, 'kept')];
+    const watchdog = spawn(process.execPath, [entryPath('reaper')], { stdio: ['pipe', 'ignore', 'ignore'] });
+    const order = (name: string, remove: string) => `${name} ${JSON.stringify({ remove })}\n`;
+    watchdog.stdin.end(`${order('A', gone)}${order('B', kept)}B\n`);
+    await once(watchdog, 'exit');
+    assert.deepEqual([existsSync(gone), existsSync(kept)], [false, true]);
+  });
+});
+
+test('a lock has one holder, and leaves nothing', () => {
+  const folder = temporaryFolder();
+  const lock = tryLock(join(folder, 'lock'))!;
+  assert.equal(tryLock(join(folder, 'lock')), undefined);
+  lock.release();
+  assert.deepEqual(readdirSync(folder), []);
 });
 
 describe('a command', () => {

@@ -27,7 +27,7 @@ export class ProcessScope {
     this.#options = options;
     // Reading the environments of older processes would only cost time.
     const since = process.platform === 'linux' ? findProcess(process.pid)?.startTime : undefined;
-    this.#heirs = { variable: options.variable, shallow: options.canBeLeft, since };
+    this.#heirs = { variable: options.variable, shallow: options.canBeLeft, since, supervisor: process.pid };
   }
 
   start(program: string, args: readonly string[], options: StartOptions): Supervised {
@@ -47,8 +47,9 @@ export class ProcessScope {
   /** Ends everything in the scope, which can then be used again. */
   async end(): Promise<void> {
     const { graceMs = GRACE_MS } = this.#options;
-    await Supervised.endAll([...this.#running, ...this.#finished], [this.#heirs], { graceMs });
-    if (this.#running.size > 0) return;
+    const programs = [...this.#running, ...this.#finished];
+    await Supervised.endAll(programs, [this.#heirs], { graceMs });
+    if ([...this.#running].some((program) => !programs.includes(program))) return;
     this.#watched = false;
     this.#order.withdraw();
     this.#untrack?.();
@@ -62,7 +63,8 @@ export class ProcessScope {
 
   #watch(): void {
     if (this.#watched) return;
-    this.#order.give({ end: this.#heirs });
+    // Windows cannot read another process's variables, and confines the programs instead.
+    if (process.platform !== 'win32') this.#order.give({ end: this.#heirs });
     const watchdog = watchdogFamily();
     this.#untrack = watchdog && this.#options.track?.(watchdog);
     this.#watched = true;

@@ -8,7 +8,7 @@ import { endFamilies, GRACE_MS, isFamilyRunning, KILL_MS, send } from './family/
 import type { Family } from './family/family.ts';
 import { LINEAGE, lineageOf, newMark } from './family/marks.ts';
 import { releaseGroup, spawnInForeground } from './foreground.ts';
-import { identifyChild } from './identity.ts';
+import { identifyChild, ownIdentity } from './identity.ts';
 import { type MarkedOptions, spawnMarked } from './spawn.ts';
 import { StandingOrder } from './watchdog.ts';
 
@@ -61,12 +61,14 @@ export class Supervised {
     const mark = newMark(independent);
     const startedAt = performance.now();
     this.#options = options;
-    this.#family = { mark, patienceMs };
+    this.#family = { mark, patienceMs, supervisor: process.pid };
     // The watchdog hears of the mark first, so that the program never runs unwatched.
     this.#watch();
+    // This loads the Windows API, which would otherwise take long enough for the program's children to slip away.
+    if (onWindows) ownIdentity();
     try {
-      // On Windows, PowerShell does nothing without a console, and any other program would open a window.
-      const detached = !terminal && !onWindows;
+      // Detached on Windows means no console: PowerShell then does nothing, and other programs open a window.
+      const detached = !terminal && (!onWindows || independent);
       this.child = gated
         ? spawnInForeground([program, ...args], { ...options, mark })
         : spawnMarked(program, args, { windowsHide: !terminal, ...options, mark, detached });
@@ -155,7 +157,7 @@ export class Supervised {
     if (this.#endings > 0) return;
     if (this.#options.keepsLeftovers) this.#family = { ...this.#family, shallow: true };
     this.#order.withdraw();
-    this.#tree?.release();
+    this.#tree?.close();
     this.#tree = undefined;
     this.#untrack?.();
     this.#untrack = undefined;
@@ -183,7 +185,7 @@ export class Supervised {
   #lead(leader: number): void {
     if (process.platform === 'win32') {
       this.#tree = ProcessTree.open(leader);
-      if (!this.#options.independent) this.#tree?.confine();
+      if (this.#options.keepsLeftovers) this.#tree?.confine();
     }
     this.#family = { ...this.#family, ...identifyChild(leader) };
     this.#watch();
@@ -191,7 +193,10 @@ export class Supervised {
   }
 
   #watch(): void {
-    if (!this.#options.independent) this.#order.give({ end: this.#family });
+    const { independent, keepsLeftovers, patienceMs } = this.#options;
+    // Windows itself ends a confined tree with us, and a child of ours, whose own watchdog must then do its work.
+    const needless = process.platform === 'win32' && (keepsLeftovers || patienceMs);
+    if (!independent && !needless) this.#order.give({ end: this.#family });
   }
 
   #afterExit(): void {

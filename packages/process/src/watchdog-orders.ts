@@ -1,3 +1,4 @@
+import { killTree } from '@terminator-kit/win32';
 import { rmSync } from 'node:fs';
 import { endFamilies } from './family/ending.ts';
 import type { Family } from './family/family.ts';
@@ -13,6 +14,7 @@ export type Order = { end: Family } | { remove: string };
 
 export async function carryOut(orders: Order[]): Promise<void> {
   const families = orders.flatMap((order) => ('end' in order ? [order.end] : []));
+  if (process.platform === 'win32') families.forEach(endOnWindows);
   const patient = families.filter(({ patienceMs }) => patienceMs);
   const others = families.filter(({ patienceMs }) => !patienceMs);
   const ended = endFamilies(others, GRACE_AFTER_DEATH_MS);
@@ -22,6 +24,11 @@ export async function carryOut(orders: Order[]): Promise<void> {
     ended.then(() => removePaths(orders)),
     ...patient.map((family) => endFamilies([family], GRACE_AFTER_DEATH_MS)),
   ]);
+}
+
+function endOnWindows({ pid, pidStart = '' }: Family): void {
+  const since = /^_(\d+)$/.exec(pidStart)?.[1];
+  if (pid !== undefined && since !== undefined) killTree(pid, BigInt(since));
 }
 
 function removePaths(orders: Order[]): void {

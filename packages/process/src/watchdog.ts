@@ -33,8 +33,6 @@ export class StandingOrder {
   readonly #name = ORDER_PREFIX + ++orderCount;
 
   give(order: Order): void {
-    // Windows ends what is in our job objects by itself.
-    if ('end' in order && process.platform === 'win32') return;
     // In ASCII, a shell passes it on unchanged whatever its locale.
     const text = JSON.stringify(order).replace(
       /[^ -~]/g,

@@ -17,7 +17,7 @@ export {
   textIn,
   win,
 } from './native.ts';
-export { ProcessTree } from './process-tree.ts';
+export { killTree, ProcessTree } from './process-tree.ts';
 export {
   descendantsOf,
   isRunning,

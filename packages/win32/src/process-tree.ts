@@ -1,11 +1,32 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WIN } from './abi/constants.ts';
 import { win } from './native.ts';
-import { descendantsOf, isRunning, openProcess, startTimeOf, withProcess } from './processes.ts';
+import {
+  descendantsOf,
+  isRunning,
+  openProcess,
+  runningSince,
+  startTimeOf,
+  withProcess,
+} from './processes.ts';
 import { Struct } from './struct.ts';
 
 const KILLED_EXIT_CODE = 1;
+const TO_CONFINE = WIN.PROCESS_TERMINATE | WIN.PROCESS_SET_QUOTA;
 const POLL_MS = 10;
+
+function kill(pid: number): void {
+  withProcess(pid, (handle) => win.TerminateProcess(handle, KILLED_EXIT_CODE), WIN.PROCESS_TERMINATE);
+}
+
+/** For a process that started at `since`, and runs or has only just ended: kills it and what descends from it. */
+export function killTree(pid: number, since: bigint): void {
+  const holderSince = runningSince(pid);
+  if (holderSince !== undefined && holderSince !== since) return;
+  const descendants = descendantsOf(pid, since);
+  if (holderSince !== undefined) kill(pid);
+  descendants.forEach(kill);
+}
 
 /** A process and all that it starts: what a process group is elsewhere. */
 export class ProcessTree {
@@ -20,15 +41,24 @@ export class ProcessTree {
 
   /** Undefined if the process has gone, or is not ours to end. */
   static open(pid: number): ProcessTree | undefined {
-    const handle = openProcess(pid, WIN.PROCESS_TERMINATE | WIN.PROCESS_SET_QUOTA);
+    const handle = openProcess(pid, TO_CONFINE);
     return handle ? new ProcessTree(pid, handle) : undefined;
   }
 
-  /** Ends later descendants with this process, and finds them even when a parent has ended, as in Git's bash. */
+  /**
+   * Ends its descendants with this process, and finds them even when a parent has ended, as in Git's bash.
+   * It cannot be undone: the job nests in the one that Node ends its own children with.
+   */
   confine(): void {
     this.#job ||= win.CreateJobObjectW(null, null);
-    this.#limit(WIN.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
+    const { bytes } = new Struct('JOBOBJECT_EXTENDED_LIMIT_INFORMATION', {
+      'BasicLimitInformation.LimitFlags': WIN.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+    });
+    win.SetInformationJobObject(this.#job, WIN.JobObjectExtendedLimitInformation, bytes, bytes.length);
     win.AssignProcessToJobObject(this.#job, this.#handle);
+    // Node cannot start a process suspended, so it may have children already.
+    for (const pid of this.#descendants())
+      withProcess(pid, (handle) => win.AssignProcessToJobObject(this.#job, handle), TO_CONFINE);
   }
 
   /** How many of its processes are running. */
@@ -40,8 +70,7 @@ export class ProcessTree {
     const descendants = this.#descendants();
     if (this.#job) win.TerminateJobObject(this.#job, KILLED_EXIT_CODE);
     win.TerminateProcess(this.#handle, KILLED_EXIT_CODE);
-    for (const pid of descendants)
-      withProcess(pid, (handle) => win.TerminateProcess(handle, KILLED_EXIT_CODE), WIN.PROCESS_TERMINATE);
+    descendants.forEach(kill);
   }
 
   /** Killing only begins a process's end, and until that is over it holds its files. */
@@ -50,20 +79,9 @@ export class ProcessTree {
     while (this.size > 0 && performance.now() < deadline) await sleep(POLL_MS);
   }
 
-  /** Gives up the handles, and leaves running whatever still runs. */
-  release(): void {
-    if (this.#job) {
-      this.#limit(WIN.JOB_OBJECT_LIMIT_BREAKAWAY_OK);
-      win.CloseHandle(this.#job);
-    }
+  close(): void {
+    if (this.#job) win.CloseHandle(this.#job);
     win.CloseHandle(this.#handle);
-  }
-
-  #limit(flags: number): void {
-    const { bytes } = new Struct('JOBOBJECT_EXTENDED_LIMIT_INFORMATION', {
-      'BasicLimitInformation.LimitFlags': flags,
-    });
-    win.SetInformationJobObject(this.#job, WIN.JobObjectExtendedLimitInformation, bytes, bytes.length);
   }
 
   #descendants(): number[] {

@@ -5,8 +5,8 @@ import {
   type Rect,
   type ScreenPort,
 } from '@terminator-kit/accessibility';
-import { AutomationError, decodeOutput, messageOf, type Progress, systemCode } from '@terminator-kit/core';
-import { execFile } from 'node:child_process';
+import { AutomationError, hasCode, type Progress, tailOf } from '@terminator-kit/core';
+import { runProgram } from '@terminator-kit/process';
 import { readFile, stat } from 'node:fs/promises';
 import { asPage } from './ocr-page.ts';
 
@@ -103,37 +103,20 @@ function runTesseract(image: Buffer, progress: Progress): Promise<string> {
   ];
   // Its threads spin while they wait, which makes it many times slower on a busy machine.
   const env = { ...process.env, OMP_THREAD_LIMIT: '1' };
-  return progress.within(
-    { timeoutMs: TIMEOUT_MS, what: 'Recognising text' },
-    ({ signal }) =>
-      new Promise((resolve, reject) => {
-        const options = {
-          env,
-          signal,
-          encoding: 'buffer',
-          maxBuffer: MAX_IMAGE_BYTES,
-          killSignal: 'SIGKILL',
-        } as const;
-        const child = execFile('tesseract', args, options, (error, stdout, stderr) => {
-          if (signal.aborted) reject(signal.reason);
-          else if (error) reject(tesseractError(error, decodeOutput(stderr)));
-          else resolve(decodeOutput(stdout));
+  return progress.within({ timeoutMs: TIMEOUT_MS, what: 'Recognising text' }, async ({ signal }) => {
+    const options = { env, signal, input: image, timeoutMs: Infinity, graceMs: 0 };
+    const { exitCode, stdout, stderr } = await runProgram('tesseract', args, options).catch(
+      (error: unknown) => {
+        if (!hasCode(error, 'MissingDependency')) throw error;
+        throw new AutomationError('MissingDependency', 'OCR needs tesseract, which is not installed', {
+          hint: 'On Debian or Ubuntu, run: sudo apt-get install tesseract-ocr',
         });
-        child.stdin?.on('error', () => undefined).end(image);
-      }),
-  );
-}
-
-function tesseractError(error: Error, stderr: string): AutomationError {
-  if (systemCode(error) === 'ENOENT') {
-    return new AutomationError('MissingDependency', 'OCR needs tesseract, which is not installed', {
-      hint: 'On Debian or Ubuntu, run: sudo apt-get install tesseract-ocr',
-    });
-  }
-  return new AutomationError(
-    'PlatformError',
-    `tesseract failed: ${stderr.trim().slice(-500) || messageOf(error)}`,
-  );
+      },
+    );
+    if (exitCode === 0) return stdout;
+    const complaint = tailOf(stderr.trim(), 500) || `exit code ${exitCode}`;
+    throw new AutomationError('PlatformError', `tesseract failed: ${complaint}`);
+  });
 }
 
 function parseWords(table: string, scale: number, origin: Point): OcrLine[] {

@@ -61,7 +61,8 @@ export async function runInProcess(
     grace = setTimeout(() => child.kill('SIGKILL'), STOP_GRACE_MS);
   };
   tell(order);
-  signal.addEventListener('abort', stop);
+  if (signal.aborted) stop();
+  else signal.addEventListener('abort', stop);
   try {
     const [code, killer] = (await once(child, 'close')) as [number | null, string | null];
     if (heard.ending) return heard.ending;

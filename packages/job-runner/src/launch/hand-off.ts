@@ -11,7 +11,7 @@ import { tmpdir } from 'node:os';
 import { join, sep } from 'node:path';
 import { ownCommand } from './bin-directory.ts';
 import { CALLER_IDENTITY, OWN_TERMINAL_ENV } from './launchers.ts';
-import { without } from '@terminator-kit/process';
+import { removeOnDeath, without } from '@terminator-kit/process';
 
 /** These describe the terminal that a process is in, so the new one's own values stand. */
 const TERMINAL_VARIABLES = /^(TMUX|CMUX_|TERM$|TERM_|TERMINFO|COLORTERM$|COLUMNS$|LINES$)/;
@@ -34,10 +34,13 @@ export class HandOff {
   readonly directory: string;
   /** Its path needs no quoting, since templates put it in shell strings. On Windows it comes quoted if it must. */
   readonly script: string;
+  readonly #keep: () => void;
 
   constructor(options: object, cwd: string, env: NodeJS.ProcessEnv) {
     const usable = process.platform === 'win32' || shellWord(tmpdir()) === tmpdir();
     this.directory = mkdtempSync(join(usable ? tmpdir() : '/tmp', 'workflow-mcp-'));
+    // It holds the launch's secrets and environment.
+    this.#keep = removeOnDeath(this.directory);
     const script = join(this.directory, 'launch');
     this.script = shellWord(script.replaceAll(sep, '/'));
     const portable = Object.fromEntries(
@@ -59,6 +62,7 @@ export class HandOff {
 
   discard(): void {
     rmSync(this.directory, { recursive: true, force: true, maxRetries: 3 });
+    this.#keep();
   }
 }
 

@@ -53,7 +53,7 @@ export function send(target: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-/** Asks every member to end, and kills those left after `graceMs`. On Windows a job object does this instead. */
+/** Asks every member to end, and kills those left after `graceMs`. On Windows it only waits for patient leaders. */
 export async function endFamilies(families: readonly Family[], graceMs = GRACE_MS): Promise<void> {
   for (const family of families) if (family.patienceMs) await awaitLeader(family, family.patienceMs);
   const hunt = new Hunt(families);

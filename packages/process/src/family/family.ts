@@ -11,6 +11,8 @@ export interface Family extends Partial<ProcessIdentity> {
   mark?: string;
   /** `NAME=` and the start of a value. Whoever inherited it belongs. */
   variable?: string;
+  /** The id of the process that started it, whose own session holds strangers. */
+  supervisor?: number;
   /** A start time before which no member can have started. */
   since?: number;
   /** Only the group and the heirs of the variable belong, and not whatever descends from them. */
@@ -124,8 +126,8 @@ export class FamilySearch {
     table: ReadonlyMap<number, ListedProcess>,
     mates: Map<number, ListedProcess[]>,
   ): boolean {
-    if (session <= 1 || table.get(session)?.zombie === false || session === table.get(process.pid)?.session)
-      return false;
+    const strangers = [0, 1, this.#family.supervisor, table.get(process.pid)?.session];
+    if (strangers.includes(session) || table.get(session)?.zombie === false) return false;
     const belongs = (row: ListedProcess): boolean => this.#bearsMark(row) || this.#inheritedVariable(row);
     const [oldest] = (mates.get(session) ?? []).toSorted(
       (a, b) => a.startTime - b.startTime || a.pid - b.pid,

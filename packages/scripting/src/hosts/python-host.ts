@@ -1,3 +1,4 @@
+import { MARK_FD } from '@terminator-kit/process';
 import { BLOCKING_FD, EVENT_FD, MAX_SCRIPT_MEMORY_MB } from '../protocol.ts';
 
 /** Runs one job. It is text here so that it travels in the bundle, and needs only Python's own library. */
@@ -20,6 +21,18 @@ def watch_memory():
         time.sleep(0.1)
     os.write(2, b'out of memory\n')
     os.kill(os.getpid(), 9)
+
+
+def pass_on_mark():
+    """subprocess closes other descriptors, and this one identifies a daemon that has cleared its environment."""
+    import subprocess
+    start = subprocess.Popen.__init__
+
+    def start_marked(self, *args, **options):
+        if len(args) < 8 and options.get('close_fds', True):
+            options['pass_fds'] = (*options.get('pass_fds', ()), ${MARK_FD})
+        start(self, *args, **options)
+    subprocess.Popen.__init__ = start_marked
 
 
 def camel(name):
@@ -185,6 +198,8 @@ def run():
 
 if os.name == 'posix':
     threading.Thread(target=watch_memory, daemon=True).start()
+if 'subprocess' in job['code'] and os.path.exists('/proc/self/fd/${MARK_FD}'):
+    pass_on_mark()
 try:
     run()
 except BaseException as error:

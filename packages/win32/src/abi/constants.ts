@@ -116,7 +116,6 @@ export const WIN = {
   VK_UP: 0x26,
   JobObjectBasicAccountingInformation: 1,
   JobObjectExtendedLimitInformation: 9,
-  JOB_OBJECT_LIMIT_BREAKAWAY_OK: 0x800,
   JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE: 8192,
   PROCESS_QUERY_LIMITED_INFORMATION: 0x1000,
   PROCESS_SET_QUOTA: 256,
