@@ -2,7 +2,7 @@ import { packageRoot } from '@terminator-kit/core';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { holdUntil, isRunning, project } from '../jobs/testing/project.ts';
-import { killWithWatchdog } from '../support/brood.ts';
+import { brood, killWithWatchdog } from '../support/brood.ts';
 import { eventually, run, runBin, temporaryHome } from '../support/index.ts';
 
 const AS_ON_A_MAC = {
@@ -34,6 +34,17 @@ describe('with no /proc', () => {
     ]);
     other.release('go');
     expect([(await otherRun.finished).code, isRunning(spared)]).toEqual([0, false]);
+  });
+
+  test("a stop ends a step's descendants, except orphans that cleared their environment", async () => {
+    const { script, born, survivors, pidOf } = brood();
+    const runner = project({ 'w.yml': workflow([script]) }, AS_ON_A_MAC).start('run-workflow', 'w.yml');
+    await born();
+    runner.child.kill('SIGTERM');
+    await runner.finished;
+    const left = survivors();
+    for (const name of left) process.kill(await pidOf(name), 'SIGKILL');
+    expect(left).toEqual(['hidden', 'closed']);
   });
 
   test('a live run is told from a killed one, whose step is ended by its recovery', async () => {
