@@ -37,8 +37,6 @@ export async function open(mcp: Mcp, app_name: string, ...args: string[]) {
   };
 }
 
-type Opened = Awaited<ReturnType<typeof open>>;
-
 /** Opens a window of controls on GTK 3, GTK 4 or Qt. `reports` gives what it logged under a name. */
 export async function openWidgets(mcp: Mcp, toolkit: number | 'qt', rows = 0) {
   const log = join(temporaryFolder(), 'log');
