@@ -201,3 +201,24 @@ test('launch_workflow runs in cwd, and for a dry run only gives the plan', async
     await server.close();
   }
 });
+
+test('launch_workflow runs nothing for an unknown argument, and takes all that workflow-mcp took', async () => {
+  p = project({ 'w.yml': 'jobs: { a: { steps: [{ run: echo }] } }' });
+  const server = await serve();
+  try {
+    for (const slip of ['dryrun', 'dry_run']) {
+      expect(await server.attempt('launch_workflow', { workflowPath: 'w.yml', [slip]: true })).toMatchObject({
+        isError: true,
+        text: expect.stringMatching(/has no argument.*Did you mean \W+dryRun/),
+      });
+    }
+    const named = { workspace: 'w', name: 'n', prompt: 'p', job: 'a', runner: 'claude', cliAgent: 'claude' };
+    const rest = { env: {}, inputs: {}, skipLaunch: true, dryRun: true };
+    expect(await server.call('launch_workflow', { workflowPath: 'w.yml', ...named, ...rest })).toMatch(
+      /^Dry run/,
+    );
+    expect(await p.statuses()).toEqual([]);
+  } finally {
+    await server.close();
+  }
+});

@@ -78,29 +78,34 @@ test('--read-only offers only reading tools, in a sequence too', async () => {
   expect(existsSync(join(home.path, 'touched'))).toBe(false);
 });
 
-test('arguments may come as text, and an unknown one earns a warning in every kind of reply', async () => {
+test('arguments may come as text; an unknown one fails an action, and earns a warning in any reply to a read', async () => {
   const home = temporaryHome();
   const mcp = kept(await startMcp({ env: home.env }));
   const steps = JSON.stringify([{ tool_name: 'delay', arguments: { delay_ms: '1' } }]);
-  expect(
-    await mcp.call('execute_sequence', {
-      steps,
-      stop_on_error: 'False',
-      timeout_ms: '60000',
-      stop_on_eror: true,
-    }),
-  ).toMatchObject({
+  const sequence = { steps, stop_on_error: 'False', timeout_ms: '60000' };
+  expect(await mcp.call('execute_sequence', sequence)).toMatchObject({
     status: 'success',
     executed_tools: 1,
-    warnings: [expect.stringContaining('Did you mean "stop_on_error"?')],
   });
-  const written = await mcp.call('write_file', {
-    path: join(home.path, 'a'),
-    content: 7,
-    working_directry: '.',
-  });
-  expect(written).toContain('Did you mean "working_directory"?');
-  expect(readFileSync(join(home.path, 'a'), 'utf8')).toBe('7');
+  const path = join(home.path, 'a');
+  for (const [tool, args, meant] of [
+    ['execute_sequence', { ...sequence, stop_on_eror: true }, 'stop_on_error'],
+    ['write_file', { path, content: 7, working_directry: '.' }, 'working_directory'],
+  ]) {
+    expect(await mcp.attempt(tool, args)).toMatchObject({
+      isError: true,
+      json: { error_type: 'InvalidArgument', message: expect.stringContaining(`Did you mean "${meant}"?`) },
+    });
+  }
+  expect(existsSync(path)).toBe(false);
+  await mcp.call('write_file', { path, content: 7, toolCallId: 'added by the client' });
+  expect(readFileSync(path, 'utf8')).toBe('7');
+  expect((await mcp.call('delay', { delay_ms: 1, delay_mss: 2 })).warnings).toEqual([
+    expect.stringContaining('Did you mean "delay_ms"?'),
+  ]);
+  expect(await mcp.call('read_file', { path, working_directry: '.' })).toContain(
+    'Did you mean "working_directory"?',
+  );
   const failed = await mcp.attempt('read_file', { path: 'a', working_directry: home.path });
   expect([failed.isError, failed.json.hint]).toEqual([
     true,

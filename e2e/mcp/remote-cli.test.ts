@@ -49,6 +49,22 @@ test('a local file runs on the server, its steps are shown, and mcp events follo
   }
 });
 
+test('a made-up argument writes nothing in a call, and only warns in a file sent to the server', async () => {
+  const path = join(agent.home.path, 'made-up');
+  const args = { path, content: 'a', gently: true };
+  const refused = await exec('write_file', args).finished;
+  expect([refused.code, refused.stdout + refused.stderr, existsSync(path)]).toEqual([
+    1,
+    expect.stringContaining('has no argument'),
+    false,
+  ]);
+  const steps = [{ tool_name: 'write_file', arguments: args }];
+  writeFileSync(join(home.path, 'made-up.json'), JSON.stringify({ target_app: 'none', steps }));
+  const { code, stdout, stderr } = await cli(['run', 'made-up.json', '--url', agent.url]).finished;
+  expect([code, stdout + stderr]).toEqual([0, expect.stringMatching(/"target_app"[^]*"gently"/)]);
+  expect(readFileSync(path, 'utf8')).toBe('a');
+});
+
 test.each(['--url', '--command'])('%s fetches every page, and exits 1 when the tool fails', async (flag) => {
   const target =
     flag === '--url' ? agent.url : `"${process.execPath}" "${entryPath('terminator-mcp-agent')}"`;

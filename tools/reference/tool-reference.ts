@@ -6,7 +6,7 @@ const INTRODUCTION = `# Tools
 
 These can be called over [MCP](mcp.md), as the steps of a sequence, and with \`terminator mcp exec\`. The MCP tool list shows only their common arguments. Numbers, booleans, arrays and objects may be sent as JSON text.
 
-A tool's effect is \`read\` (it changes nothing), \`input\` (it acts on applications or files) or \`execute\` (it runs code). An argument's type is followed by its default, or by "required".`;
+A tool's effect is \`read\` (it changes nothing), \`input\` (it acts on applications or files) or \`execute\` (it runs code). An unknown argument fails the call before anything happens; a \`read\` ignores it with a warning. An argument's type is followed by its default, or by "required".`;
 
 /** Arguments that many tools take together. A tool that has all of a group's names links to it. */
 const GROUPS = {
@@ -14,7 +14,13 @@ const GROUPS = {
     ...['selector', 'process', 'window_selector', 'alternative_selectors', 'fallback_selectors'],
     ...['pid', 'timeout_ms', 'retries'],
   ],
-  Verify: ['verify_element_exists', 'verify_element_not_exists', 'verify_timeout_ms', 'ui_diff_before_after'],
+  Verify: [
+    'verify_element_exists',
+    'verify_element_not_exists',
+    'verify_timeout_ms',
+    'ui_diff_before_after',
+    'ui_diff_include_full_trees_in_response',
+  ],
   Highlight: ['highlight_before_action', 'highlight_style'],
   Tree: [
     ...['include_tree_after_action', 'tree_max_depth', 'tree_from_selector', 'include_detailed_attributes'],

@@ -64,9 +64,10 @@ export {
   type ToolResult,
   type ToolSpec,
 } from './tools/tool.ts';
-export { convertToSchema, prepareArguments, type PreparedArguments } from './tools/tool-arguments.ts';
+export { convertToSchema, prepareArguments, type UnknownArgument } from './tools/tool-arguments.ts';
 export type { CallOptions, ToolConnection } from './tools/tool-connection.ts';
 export { ToolRegistry } from './tools/tool-registry.ts';
+export { judgeUnknownName } from './tools/unknown-names.ts';
 export { allWithTraits, type ArgumentTraits, traitsOf, withTraits } from './tools/argument-traits.ts';
 export { parseYaml, type YamlSource } from './files/yaml-source.ts';
 export { toYaml } from './files/to-yaml.ts';

@@ -1,10 +1,12 @@
 import { objectSchema, toolFamily } from '@terminator-kit/core';
+import { windowFields } from './ui/fields.ts';
 
 export const delay = toolFamily<object>()({
   name: 'delay',
   description: 'Pause. Rarely needed: actions wait for their element and for their effect.',
   effect: 'read',
   input: objectSchema({ delay_ms: { type: 'integer', minimum: 0 } }, ['delay_ms']),
+  unusedArguments: Object.keys(windowFields),
   async run({ delay_ms }, { progress }) {
     const started = performance.now();
     await progress.sleep(delay_ms);

@@ -76,8 +76,10 @@ const runCommand = defineTool({
     'Run a shell command, or a JavaScript, TypeScript or Python script that can drive the desktop.',
   effect: 'execute',
   input: objectSchema(commandFields),
-  rewrite({ command, windows_command, unix_command, ...args }) {
-    const run = args.run ?? (process.platform === 'win32' ? windows_command : unix_command) ?? command;
+  unusedArguments: ['include_monitor_screenshots'],
+  rewrite({ command, windows_command, unix_command, script, ...args }) {
+    const run =
+      args.run ?? (process.platform === 'win32' ? windows_command : unix_command) ?? command ?? script;
     return run === undefined ? args : { ...args, run };
   },
   check: checkOneSource,

@@ -43,6 +43,11 @@ export function executeSequenceTool(registry: ToolRegistry, options: SequenceOpt
       ...['steps', 'url', 'troubleshooting', 'variables', 'inputs', 'selectors', 'stop_on_error'],
       ...['output_parser', 'start_from_step', 'end_at_step', 'timeout_ms'],
     ],
+    rewrite({ items, tools_json, ...args }) {
+      const steps = args.steps ?? items ?? tools_json;
+      return steps === undefined ? args : { ...args, steps };
+    },
+    checksOwnKeys: ({ url }) => url === undefined,
     run: (args, call) => executeSequence(args, call, registry, options),
   };
 }
@@ -62,6 +67,7 @@ async function executeSequence(
   const prepared = await prepareSequence(args, {
     registry,
     readOnly: options.readOnly ?? false,
+    enclosing: outer,
     selectors: enclosing?.selectors,
     typedInputs: outer?.handedOn,
     progress: call.progress,
@@ -79,7 +85,10 @@ async function executeSequence(
     typed: { ...enclosing.typed, ...values.typed },
     env: { ...enclosing.env, ...values.env, ...values.inputs },
   };
-  const data = new RunData({ ...values, ...inherited }, { scriptsBasePath, nesting });
+  const data = new RunData(
+    { ...values, ...inherited },
+    { scriptsBasePath, nesting, fromFile: prepared.fromFile },
+  );
   // Only the outermost sequence masks: the steps of an enclosing one need the real values.
   const mask = <T>(value: T): T => (outer ? value : secrets.mask(value));
   const emit: ToolCall['emit'] = (event) => call.emit(mask(event));

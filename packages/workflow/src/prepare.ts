@@ -9,10 +9,12 @@ import {
   Secrets,
   type ToolArguments,
 } from '@terminator-kit/core';
+import { dirname } from 'node:path';
 import { Checker } from './plan/checker.ts';
+import { refusedInNestedFiles } from './plan/nested-files.ts';
 import type { Plan } from './plan/plan.ts';
 import { type PlanOptions, readPlan } from './plan/read-plan.ts';
-import { loadSource, type SequenceSource, withInputSpellings } from './plan/source.ts';
+import { loadSource, type SequenceSource, standsForFile, withInputSpellings } from './plan/source.ts';
 import { defaultedVariables, unusedInputs } from './plan/unused-inputs.ts';
 import { checkValues, defaultValues, secretValues } from './plan/variables.ts';
 import { revealEnv, stateConcealer } from './run/resumed-env.ts';
@@ -25,6 +27,8 @@ export interface PrepareOptions extends PlanOptions {
   /** What a relative `url` starts from. */
   directory?: string;
   secrets?: Secrets;
+  /** The running sequence that this one is a step of. */
+  enclosing?: { fromFile: boolean };
   /** The call's inputs as an enclosing sequence spelt them. */
   typedInputs?: unknown;
   /** The inputs come later, row by row, so their absence is no problem yet. */
@@ -33,6 +37,7 @@ export interface PrepareOptions extends PlanOptions {
 
 export interface PreparedSequence {
   source: SequenceSource;
+  fromFile: boolean;
   plan: Plan;
   values: StartingValues;
   owner: StateOwner;
@@ -53,8 +58,14 @@ export async function prepareSequence(
     await loadSource(args, options.progress, options.directory),
     options.typedInputs,
   );
-  const checker = new Checker(source);
-  const plan = await readPlan(source.fields, checker, options);
+  const fromFile = options.enclosing?.fromFile === true || standsForFile(args);
+  // Where nothing can be changed, a made-up key is as harmless as it is to any other read.
+  const checker = new Checker(source, fromFile || options.readOnly);
+  const nestedUrls: string[] = [];
+  const plan = await readPlan(source.fields, checker, {
+    ...options,
+    onNestedFile: (url) => void nestedUrls.push(url),
+  });
   const { settings, variables } = plan;
   const owner = { file: source.file, workflowId: settings.workflow_id };
 
@@ -93,6 +104,11 @@ export async function prepareSequence(
     ({ position: a }, { position: b }) =>
       (a?.line ?? 0) - (b?.line ?? 0) || (a?.column ?? 0) - (b?.column ?? 0),
   );
+  if (!options.enclosing) {
+    const directory = source.file === undefined ? options.directory : dirname(source.file);
+    for (const refused of await refusedInNestedFiles(nestedUrls, directory, options))
+      diagnostics.push(refused);
+  }
   if (diagnostics.some(({ level }) => level === 'error'))
     throw refusal(secrets.maskFields(diagnostics), source, plan);
   const values = {
@@ -110,7 +126,7 @@ export async function prepareSequence(
       ...plan.typedInputs,
     },
   };
-  return { source, plan, values, owner, schedule, secrets, concealer, warnings: diagnostics };
+  return { source, fromFile, plan, values, owner, schedule, secrets, concealer, warnings: diagnostics };
 }
 
 /** Under a misspelt name, an input would quietly give way to its variable's default. */

@@ -37,6 +37,7 @@ const exportSequence = defineTool({
     },
     ['file_path', 'content'],
   ),
+  unusedArguments: ['include_monitor_screenshots'],
   async run({ file_path, content, find_pattern, use_regex, create_if_missing }, { directory = '.' }) {
     const path = resolve(directory, file_path);
     const exists = existsSync(path);
@@ -71,6 +72,7 @@ const importSequence = defineTool({
     folder_path: withTraits({ kind: 'path' }, { type: 'string' }),
     return_raw: { type: 'boolean', default: false, description: "Add the file's text." },
   }),
+  unusedArguments: ['include_monitor_screenshots'],
   check: ({ file_path, folder_path }) =>
     (file_path === undefined) === (folder_path === undefined)
       ? [{ argument: 'file_path', message: 'give exactly one of "file_path" and "folder_path"' }]

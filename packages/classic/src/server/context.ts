@@ -69,6 +69,12 @@ export class Context {
     }
   }
 
+  /** Terminator has one set of options for every action, and each takes those that apply to it. */
+  takenBy(tool: string, args: ToolArguments): ToolArguments {
+    const { properties } = this.#registry.get(tool).input;
+    return Object.fromEntries(Object.entries(args).filter(([name]) => Object.hasOwn(properties, name)));
+  }
+
   /** Sends input that no tool sends. */
   async input<T>(work: (desktop: Desktop) => Promise<T>): Promise<T> {
     const desktop = await this.desktop();

@@ -30,7 +30,8 @@ async function act(
   args: ToolArguments,
   options?: ActionOptions,
 ): Promise<ActionResult> {
-  const reply = await context.tool<ActionReply>(tool, { ...toolArguments(options), ...args }, self);
+  const given = { ...context.takenBy(tool, toolArguments(options)), ...args };
+  const reply = await context.tool<ActionReply>(tool, given, self);
   return { success: true, ...sharedResult(reply, options) };
 }
 
@@ -40,7 +41,10 @@ async function click(
   options?: ActionOptions,
   type?: string,
 ): Promise<ClickResult> {
-  const args = { ...toolArguments(options), ...(type && { click_type: type }) };
+  const args = {
+    ...context.takenBy('click_element', toolArguments(options)),
+    ...(type && { click_type: type }),
+  };
   return clickResult(await context.tool<ActionReply>('click_element', args, self), options);
 }
 

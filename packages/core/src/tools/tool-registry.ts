@@ -39,14 +39,14 @@ export class ToolRegistry {
   /** A JSON reply gains `action`, `status` and `timestamp` unless the handler set them, and any `warnings`. */
   async call(name: string, given: ToolArguments, call: ToolCall): Promise<ToolResult> {
     const tool = this.get(name);
-    const prepared = await prepareArguments(tool, given);
-    const ignored = prepared.warnings.map(({ message }) => message);
-    if (prepared.errors.length > 0) {
-      const problems = [...prepared.errors.map(({ message }) => message), ...ignored];
-      throw new AutomationError(prepared.errors[0]?.code ?? 'InvalidArgument', problems.join('\n'));
+    const { args, errors, unknown } = await prepareArguments(tool, given, call.sequence);
+    const ignored = unknown.map(({ message }) => message);
+    if (errors.length > 0 || unknown.some(({ refused }) => refused)) {
+      const problems = [...errors.map(({ message }) => message), ...ignored];
+      throw new AutomationError(errors[0]?.code ?? 'InvalidArgument', problems.join('\n'));
     }
     call.progress.throwIfEnded();
-    const result = await tool.run(prepared.args, call).catch((error: unknown) => {
+    const result = await tool.run(args, call).catch((error: unknown) => {
       throw ignored.length > 0 ? withWarnings(toAutomationError(error), ignored) : error;
     });
     if (typeof result.data === 'string')

@@ -3,7 +3,10 @@ import type { Progress } from '../progress.ts';
 import type { Scope } from '../scope.ts';
 import type { Fields, InferFields, ObjectSchema } from './schema.ts';
 
-/** `read` changes nothing; `input` acts on applications or files; `execute` runs the caller's code. */
+/**
+ * `read` changes nothing; `input` acts on applications or files; `execute` runs the caller's code.
+ * An unknown argument fails any call but a read.
+ */
 export type ToolEffect = 'read' | 'input' | 'execute';
 
 export type ToolArguments = Record<string, unknown>;
@@ -24,6 +27,8 @@ export interface SequenceView {
   env: Record<string, unknown>;
   variables: Record<string, unknown>;
   scriptsBasePath?: string;
+  /** Its steps were written in a file, where a harmless made-up argument is only a warning. */
+  fromFile?: boolean;
 }
 
 /** Who is calling, and how to reach them. */
@@ -87,6 +92,10 @@ interface ToolDescription {
   unlisted?: boolean;
   /** The arguments that tool lists show, when not all of them. The rest are still accepted. */
   listedArguments?: readonly string[];
+  /** What a release of Terminator or workflow-mcp took and this tool has no use for. No list shows them. */
+  unusedArguments?: readonly string[];
+  /** Whether these arguments are a document, whose unknown keys the handler gets and judges itself. */
+  checksOwnKeys?(args: ToolArguments): boolean;
   /** Turns older forms of the arguments into the schema's, before they are checked. */
   rewrite?(args: ToolArguments): ToolArguments;
 }

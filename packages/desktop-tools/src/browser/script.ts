@@ -17,7 +17,7 @@ import {
 } from '@terminator-kit/scripting';
 import { baseFolder } from '../files/places.ts';
 import { defineTool, type DesktopAccess } from '../ui/context.ts';
-import { rewriteShared, targetFields, windowFields } from '../ui/fields.ts';
+import { AFTER_ACTION, rewriteShared, targetFields, windowFields } from '../ui/fields.ts';
 import { chooseBrowser, inFrontTab } from './reach.ts';
 
 const WRONG_LIMIT =
@@ -76,6 +76,7 @@ export const executeBrowserScript = defineTool({
     'selector',
     'process',
   ],
+  unusedArguments: [...AFTER_ACTION, 'outputs'],
   // Terminator's files use timeout_ms for the window alone, so it may lengthen the script's limit but never shorten it.
   rewrite: (args) =>
     rewriteShared(

@@ -29,6 +29,7 @@ const getClipboard = defineTool({
   description: 'Read the text on the clipboard.',
   effect: 'read',
   input: objectSchema({}),
+  unusedArguments: ['timeout_ms'],
   async run(_args, call) {
     const { clipboard } = (await call.desktop(call.progress)).driver;
     return { data: { text: await clipboard.read(call.progress) } };

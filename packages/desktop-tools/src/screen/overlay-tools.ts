@@ -3,6 +3,7 @@ import {
   AutomationError,
   type Fields,
   type InferFields,
+  isRecord,
   objectSchema,
   type Scope,
 } from '@terminator-kit/core';
@@ -20,7 +21,7 @@ import {
   withInputLock,
 } from '@terminator-kit/desktop';
 import { defineTool } from '../ui/context.ts';
-import { rewriteShared, targetFields, windowFields } from '../ui/fields.ts';
+import { AFTER_ACTION, rewriteShared, targetFields, windowFields } from '../ui/fields.ts';
 import { type Indexed, listedIndexes } from '../ui/indexes.ts';
 import { elementFields, finishReply, type Reply } from '../ui/replies.ts';
 import { toTarget } from '../ui/target.ts';
@@ -50,7 +51,14 @@ const highlightElement = defineTool({
     },
   }),
   listedArguments: ['selector', 'process', 'duration_ms', 'text'],
-  rewrite: rewriteShared,
+  unusedArguments: AFTER_ACTION,
+  rewrite({ font_style, ...args }) {
+    const font = Object.entries(isRecord(font_style) ? font_style : {}).filter(([, value]) => value != null);
+    return rewriteShared({
+      ...Object.fromEntries(font.map(([key, value]) => [`font_${key}`, value])),
+      ...args,
+    });
+  },
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
     const target = toTarget(args, call);
@@ -93,6 +101,7 @@ const stopHighlighting = defineTool({
   description: 'Remove the borders that highlight_element drew.',
   effect: 'read',
   input: objectSchema({ highlight_id: { type: 'string', description: 'Only this one.' } }),
+  unusedArguments: Object.keys(windowFields),
   async run({ highlight_id }, call) {
     const annotations = annotationsOf(await call.desktop(call.progress));
     return { data: { highlights_stopped: annotations.stopHighlighting(highlight_id || undefined) } };

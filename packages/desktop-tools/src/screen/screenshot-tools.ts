@@ -19,7 +19,13 @@ import {
   withInputLock,
 } from '@terminator-kit/desktop';
 import { defineTool } from '../ui/context.ts';
-import { rewriteShared, type SharedArguments, targetFields, windowFields } from '../ui/fields.ts';
+import {
+  AFTER_ACTION,
+  rewriteShared,
+  type SharedArguments,
+  targetFields,
+  windowFields,
+} from '../ui/fields.ts';
 import { elementFields, finishReply, type Reply } from '../ui/replies.ts';
 import { toTarget } from '../ui/target.ts';
 import { arrangeWindow } from '../ui/window-care.ts';
@@ -60,6 +66,7 @@ const captureScreenshot = defineTool({
     },
   }),
   listedArguments: ['selector', 'process', 'entire_monitor', 'max_dimension'],
+  unusedArguments: AFTER_ACTION,
   rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);

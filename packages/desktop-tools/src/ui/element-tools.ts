@@ -18,7 +18,7 @@ import {
   summarizeAll,
 } from '@terminator-kit/desktop';
 import { defineTool, type DesktopAccess } from './context.ts';
-import { LISTED_TARGET, readFields, rewriteShared } from './fields.ts';
+import { AFTER_ACTION, LISTED_TARGET, readFields, rewriteShared } from './fields.ts';
 import { elementFields, finishReply, type Reply } from './replies.ts';
 import { toTarget } from './target.ts';
 
@@ -28,6 +28,7 @@ const validateElement = defineTool({
   effect: 'read',
   input: objectSchema(readFields),
   listedArguments: LISTED_TARGET,
+  unusedArguments: [...AFTER_ACTION, 'max_dimension'],
   rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
@@ -64,6 +65,7 @@ const waitForElement = defineTool({
   recording: { provesPrevious: true },
   input: objectSchema({ ...readFields, condition: { type: 'string', enum: CONDITIONS, default: 'exists' } }),
   listedArguments: [...LISTED_TARGET, 'condition', 'include_tree_after_action'],
+  unusedArguments: [...AFTER_ACTION, 'depth'],
   rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
@@ -150,6 +152,7 @@ function factTool(
     unlisted: true,
     effect,
     input: objectSchema(readFields),
+    unusedArguments: AFTER_ACTION,
     rewrite: rewriteShared,
     async run(args, call) {
       const desktop = await call.desktop(call.progress);

@@ -80,7 +80,10 @@ const highlightFields = allWithTraits(
 export const treeFields = allWithTraits(
   { transient: true },
   {
-    include_tree_after_action: { type: 'boolean', description: "Add the window's tree to the reply." },
+    include_tree_after_action: withTraits(
+      { formerNames: ['include_tree'] },
+      { type: 'boolean', description: "Add the window's tree to the reply." },
+    ),
     tree_max_depth: { type: 'integer', minimum: 0, description: 'Levels to show below the root.' },
     tree_from_selector: withTraits(
       { kind: 'selector' },
@@ -115,6 +118,10 @@ export const diffFields = {
       default: false,
       description: 'Wait for the window to settle, and list every change.',
     },
+  ),
+  ui_diff_include_full_trees_in_response: withTraits(
+    { transient: true },
+    { type: 'boolean', description: 'Ignored. include_tree_after_action adds the tree.' },
   ),
 } as const satisfies Fields;
 
@@ -184,6 +191,9 @@ export const readFields = { ...targetFields, ...treeFields, ...windowFields } as
 
 /** A tool may take only some of these groups. */
 export type SharedArguments = Partial<InferFields<typeof actionFields>>;
+
+/** Terminator gave these to every tool that takes a selector, even to those that did nothing with them. */
+export const AFTER_ACTION = Object.keys({ ...verifyFields, ...diffFields });
 
 export const LISTED_TARGET = ['selector', 'process', 'timeout_ms'];
 export const LISTED_ACTION = [...LISTED_TARGET, 'verify_element_exists'];

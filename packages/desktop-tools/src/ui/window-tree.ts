@@ -97,6 +97,7 @@ export const getWindowTree = defineTool({
     'max_chars',
     'include_ocr',
   ],
+  unusedArguments: ['ui_diff_before_after'],
   rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);

@@ -64,6 +64,7 @@ export const launchWorkflow = defineJobTool({
     'Start a workflow in the background. Answers with its run key as soon as it has started, not when it ends. A dry run answers with the plan.',
   effect: 'execute',
   input: objectSchema(launchFields, ['workflowPath']),
+  unusedArguments: ['skipLaunch'],
   rewrite: rewriteLaunch,
   run: async (args, { session }) => describeLaunch(await session.launch(args as RunRequest), 'started'),
 });

@@ -11,13 +11,17 @@ import { isAbsolute, relative, resolve } from 'node:path';
 
 const DOWNLOAD_TIMEOUT_MS = 30_000;
 
+export function isWebAddress(address: string): boolean {
+  return /^https?:\/\//i.test(address);
+}
+
 /** The text at a URL or a path, with the name that messages give it. */
 export async function readAddress(
   address: string,
   directory: string,
   progress: Progress,
 ): Promise<{ text: string; name: string; file?: string }> {
-  if (/^https?:\/\//i.test(address))
+  if (isWebAddress(address))
     return { text: decodeText(await download(address, progress), address), name: address };
   const file = localFile(address, directory);
   return { text: readTextFile(file), name: shortPath(file), file };

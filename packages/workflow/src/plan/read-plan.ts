@@ -10,6 +10,7 @@ import type { Checker } from './checker.ts';
 import { DEFAULT_MAX_STEP_VISITS, fileFields, parserFields, sequenceFields } from './fields.ts';
 import type { OutputParser, Plan, Route, Settings, Step } from './plan.ts';
 import { readSteps, type StepReader } from './read-step.ts';
+import { standsForFile } from './source.ts';
 import { spelledValue } from './spellings.ts';
 import { readVariables } from './variables.ts';
 
@@ -23,6 +24,8 @@ export interface PlanOptions {
   readOnly: boolean;
   /** The named selectors of the sequence that this one is written in. */
   selectors?: Record<string, unknown>;
+  /** Is told the `url` of each step that runs another file. */
+  onNestedFile?(url: string): void;
 }
 
 export function allSteps(steps: Step[]): Step[] {
@@ -39,12 +42,18 @@ export async function readPlan(fields: ToolArguments, checker: Checker, options:
     selectors,
     targets: [],
     async checkNested(args, path) {
-      if (args.url !== undefined || typeof args.steps === 'string') return;
+      if (typeof args.url === 'string') options.onNestedFile?.(args.url);
+      if (args.url != null) return;
+      const inner = checker.below(path, standsForFile(args));
+      if (typeof args.steps === 'string') return inner.checkKeys(args, documentFields, []);
       const known = Object.entries(args).filter(
         ([key, value]) =>
-          LATE_FIELDS.has(key) || typeof value !== 'string' || placeholdersIn(value).length === 0,
+          LATE_FIELDS.has(key) ||
+          !Object.hasOwn(documentFields, key) ||
+          typeof value !== 'string' ||
+          placeholdersIn(value).length === 0,
       );
-      await readPlan(Object.fromEntries(known), checker.below(path), { ...options, selectors });
+      await readPlan(Object.fromEntries(known), inner, { ...options, selectors });
     },
   };
   if (fields.steps == null || settings.steps?.length === 0)

@@ -3,18 +3,16 @@ import {
   didYouMean,
   isRecord,
   messageOf,
-  prepareArguments,
-  type Tool,
   type ToolArguments,
   type ToolRegistry,
 } from '@terminator-kit/core';
 import { parseCondition } from '../language/condition-parser.ts';
-import { placeholdersIn, render } from '../language/template.ts';
 import type { Checker } from './checker.ts';
 import { jumpFields, stepFields } from './fields.ts';
 import type { Condition, Step } from './plan.ts';
 import { bareToolName } from './source.ts';
 import { allSpelled, spelledArguments } from './spellings.ts';
+import { checkArguments, checkNames, isArgument, keysOfStep } from './step-arguments.ts';
 
 export const SEQUENCE_TOOL = 'execute_sequence';
 
@@ -48,7 +46,7 @@ async function readStep(written: unknown, path: DataPath, reader: StepReader): P
   const tool = registry.find(bareToolName(String(all.tool_name)));
   const strays = Object.keys(all).filter((key) => tool && isArgument(tool, key, all));
   const own = Object.fromEntries(Object.entries(all).filter(([key]) => !strays.includes(key)));
-  const fields = await checker.read(own, stepFields, path);
+  const fields = await checker.read(own, stepFields, path, tool && keysOfStep(tool, all));
   const { tool_name, group_name, skippable = false } = fields;
   if (fields.fallback_id) reader.targets.push({ id: fields.fallback_id, path: [...path, 'fallback_id'] });
   const base = {
@@ -89,8 +87,10 @@ async function readStep(written: unknown, path: DataPath, reader: StepReader): P
     const pathOf = (inner: DataPath): DataPath =>
       strays.includes(String(inner[0])) ? [...path, ...inner] : [...path, 'arguments', ...inner];
     args = spelledArguments(tool, args, pathOf, checker.source, (at, message) => checker.warn(at, message));
-    if (tool.name === SEQUENCE_TOOL) await reader.checkNested(args, [...path, 'arguments']);
-    else await checkArguments(tool, args, pathOf, reader);
+    if (tool.name === SEQUENCE_TOOL) {
+      args = await checkNames(tool, args, pathOf, checker);
+      await reader.checkNested(args, [...path, 'arguments']);
+    } else args = await checkArguments(tool, args, pathOf, reader);
   }
   return {
     ...base,
@@ -100,59 +100,6 @@ async function readStep(written: unknown, path: DataPath, reader: StepReader): P
     typedInputs: allSpelled(args.inputs, [...path, 'arguments', 'inputs'], checker.source),
     expectsEffect: fields.expect_effect === true,
   };
-}
-
-/** Whether a key beside `tool_name` is really one of the tool's arguments, under its present or an older name. */
-function isArgument(tool: Tool, key: string, step: Record<string, unknown>): boolean {
-  // A step's own key stays its own, unless the tool cannot do without it, as with the delay tool's delay_ms.
-  if (Object.hasOwn(stepFields, key)) return tool.input.required.includes(key) && step.arguments == null;
-  const names = Object.keys(tool.rewrite?.({ [key]: step[key] }) ?? {});
-  const always = Object.keys(tool.rewrite?.({}) ?? {});
-  return [key, ...names.filter((name) => !always.includes(name))].some((name) =>
-    Object.hasOwn(tool.input.properties, name),
-  );
-}
-
-/** Named selectors are known already. What holds any other placeholder is checked when the step runs. */
-async function checkArguments(
-  tool: Tool,
-  args: ToolArguments,
-  pathOf: (inner: DataPath) => DataPath,
-  { checker, selectors }: StepReader,
-): Promise<void> {
-  const withSelectors = Object.entries(args).map(([name, value]) => {
-    if (placeholdersIn(value).some((placeholder) => /[(=]/.test(placeholder))) return [name, value];
-    const rendered = render(
-      value,
-      (root) => (root === 'selectors' ? selectors : undefined),
-      (placeholder) => {
-        const missing = /^\$\{\{\s*selectors\.([^\s}]+)/.exec(placeholder)?.[1];
-        if (missing === undefined) return;
-        const nearest = didYouMean(missing, Object.keys(selectors));
-        checker.error(pathOf([name]), `There is no selector named "${missing}".${nearest}`);
-      },
-    );
-    return [name, rendered];
-  });
-  const prepared = await prepareArguments(tool, Object.fromEntries(withSelectors) as ToolArguments);
-  const isPending = (name: unknown): boolean => placeholdersIn(prepared.args[String(name)]).length > 0;
-  // A pending argument of the wrong type is hidden from the tool's own checks, which may then miss it.
-  const hidden = prepared.errors.some(
-    ({ path: [name] }) => isPending(name) && tool.input.properties[String(name)]?.type !== 'string',
-  );
-  for (const { path, message } of prepared.warnings) checker.warn(pathOf(path), message);
-  for (const { path, message } of prepared.errors) {
-    const isAbsent = !Object.hasOwn(prepared.args, path[0] ?? '');
-    if (!isPending(path[0]) && !(hidden && isAbsent))
-      checker.error(pathOf(path), message + quotingHint(args[String(path[0])]));
-  }
-}
-
-/** YAML reads an unquoted {Enter} as a map whose one key has no value. */
-function quotingHint(value: unknown): string {
-  return isRecord(value) && String(Object.values(value).map(String)) === 'null'
-    ? '. Put a value that starts with { in quotes.'
-    : '';
 }
 
 async function readJumps(list: unknown[], listPath: DataPath, reader: StepReader): Promise<Step['jumps']> {

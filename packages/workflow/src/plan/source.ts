@@ -34,6 +34,11 @@ export function bareToolName(name: string): string {
   return name.replace(TOOL_PREFIX, '');
 }
 
+/** A client that sends a file's content, as our own does to a server elsewhere, names it with `workflow_id`. */
+export function standsForFile({ url, workflow_id }: ToolArguments): boolean {
+  return url != null || workflow_id != null;
+}
+
 /** Reads the document at `url`, if there is one. The call's own fields override its fields. */
 export async function loadSource(
   { url, ...given }: ToolArguments,

@@ -118,8 +118,8 @@ function acceptResult(step: ToolStep, result: ToolResult, run: RunContext): Atte
   run.images = [...run.images, ...images].slice(-MAX_IMAGES);
   if (parserTree) run.trees.set(undefined, parserTree).set(step.id, parserTree);
   for (const warning of (reply.warnings as string[] | undefined) ?? []) {
-    // Those about the arguments, and those of a nested sequence, have been given already.
-    if (step.tool !== SEQUENCE_TOOL && !warning.includes(' has no argument ')) warnAbout(step, warning, run);
+    // A nested sequence has given its own already.
+    if (step.tool !== SEQUENCE_TOOL) warnAbout(step, warning, run);
   }
   if (reply.had_errors === true) run.tally.hadErrors = true;
   if (reply.status === 'failed' || reply.status === 'cancelled') {

@@ -24,13 +24,17 @@ export class RunData implements SequenceView {
   readonly scriptsBasePath: string | undefined;
   /** How many sequences enclose this one. */
   readonly nesting: number;
+  readonly fromFile: boolean;
   readonly typed: Values;
   /** The inputs of the nested sequence that is about to run, as text. */
   handedOn: unknown;
   readonly #effective: Values;
   #changes: Values | undefined;
 
-  constructor(values: StartingValues, place: { scriptsBasePath?: string; nesting: number }) {
+  constructor(
+    values: StartingValues,
+    place: { scriptsBasePath?: string; nesting: number; fromFile: boolean },
+  ) {
     const { defaults, inputs, selectors, env } = values;
     Object.assign(this.env, inputs, env, { inputs });
     this.#effective = { ...defaults, ...inputs };
@@ -39,6 +43,7 @@ export class RunData implements SequenceView {
     this.typed = { ...values.typed };
     this.scriptsBasePath = place.scriptsBasePath;
     this.nesting = place.nesting;
+    this.fromFile = place.fromFile;
   }
 
   setEnv(values: Values): void {
