@@ -98,5 +98,14 @@ test('nothing that terminator-kit/jobs imports is desktop code', () => {
       files.add(join(dirname(file), path));
     for (const [, name] of text.matchAll(/^\/\/ (?:packages|apps)\/([\w-]+)\//gm)) sources.add(name);
   }
-  expect([...sources].sort()).toEqual(['core', 'job-runner', 'job-tools', 'run-registry', 'win32']);
+  expect([...sources].sort()).toEqual([
+    'core',
+    'job-model',
+    'job-runner',
+    'job-tools',
+    'process',
+    'run-registry',
+    'win32',
+    'workspace',
+  ]);
 });
