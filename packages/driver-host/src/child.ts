@@ -1,4 +1,4 @@
-import { AutomationError } from '@terminator-kit/core';
+import { AutomationError, tailOf } from '@terminator-kit/core';
 import { startProcess, type Supervised } from '@terminator-kit/process';
 import type { Reply, Request } from './protocol.ts';
 
@@ -30,7 +30,7 @@ export class Child {
     this.started = this.#reply();
     let stderr = '';
     this.#process.stderr?.setEncoding('utf8').on('data', (text) => {
-      stderr = `${stderr}${text}`.slice(-STDERR_KEPT);
+      stderr = tailOf(`${stderr}${text}`, STDERR_KEPT);
     });
     this.#process.on('message', (reply: Reply) => this.#receive(reply));
     this.exited = new Promise((resolve) => {

@@ -10,7 +10,7 @@ const HANG_MS = 60_000;
 const CHECK_MS = 50;
 const MOST_CHILDREN = 4;
 
-export interface HostOptions {
+interface HostOptions {
   /** A module that calls `serveCalls`. */
   entry: string;
   args?: readonly string[];

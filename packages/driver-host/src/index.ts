@@ -1,2 +1,2 @@
-export { DriverHost, type HostOptions } from './host.ts';
+export { DriverHost } from './host.ts';
 export { serveCalls } from './serve.ts';

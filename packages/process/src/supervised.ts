@@ -12,6 +12,8 @@ import { identifyChild, ownIdentity } from './identity.ts';
 import { type MarkedOptions, spawnMarked } from './spawn.ts';
 import { StandingOrder } from './watchdog.ts';
 
+const TELL_LEADER_MS = 20;
+
 /** Stores a family where a later process can find it, should the watchdog die too. Gives the undo. */
 export type Track = (family: Family) => () => void;
 
@@ -51,6 +53,7 @@ export class Supervised {
   #family: Family & { mark: string };
   #tree: ProcessTree | undefined;
   #untrack: (() => void) | undefined;
+  #telling: NodeJS.Timeout | undefined;
   #endings = 0;
 
   constructor(program: string, args: readonly string[], options: StartOptions) {
@@ -156,6 +159,7 @@ export class Supervised {
   letGo(): void {
     if (this.#endings > 0) return;
     if (this.#options.keepsLeftovers) this.#family = { ...this.#family, shallow: true };
+    clearTimeout(this.#telling);
     this.#order.withdraw();
     this.#tree?.close();
     this.#tree = undefined;
@@ -188,7 +192,9 @@ export class Supervised {
       if (this.#options.keepsLeftovers) this.#tree?.confine();
     }
     this.#family = { ...this.#family, ...identifyChild(leader) };
-    this.#watch();
+    // On Linux the mark is enough for a moment, and most commands are over by then.
+    if (process.platform === 'linux') this.#telling = setTimeout(() => this.#watch(), TELL_LEADER_MS).unref();
+    else this.#watch();
     this.#untrack = this.#options.track?.(this.#family);
   }
 

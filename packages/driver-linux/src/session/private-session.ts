@@ -1,4 +1,4 @@
-import { AutomationError, type Progress } from '@terminator-kit/core';
+import { AutomationError, type Progress, tailOf } from '@terminator-kit/core';
 import { ProcessScope, removeOnDeath, without } from '@terminator-kit/process';
 import { randomBytes } from 'node:crypto';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -154,7 +154,7 @@ function startService<T>(
   return progress.poll(4, () => {
     const output = readFileSync(logPath, 'utf8');
     if (failure === undefined) return ready(output);
-    const message = `${name} could not start a private display: ${failure}\n${output.slice(-1000)}`;
+    const message = `${name} could not start a private display: ${failure}\n${tailOf(output, 1000)}`;
     throw new AutomationError('PlatformError', message.trim());
   });
 }
