@@ -49,3 +49,12 @@ test('lint refuses an import circle, even one that only a type closes', () => {
     expect.stringMatching(/^Import circle: (a|b)\.ts → .\.ts → \1\.ts\n$/),
   ]);
 });
+
+test('the architecture page lists exactly the packages that there are', () => {
+  const [, table] = readFileSync(join(root, 'docs/architecture.md'), 'utf8').split(
+    /^## (?:Packages|One click)/m,
+  );
+  const listed = table.match(/^\| `[^|]*/gm).flatMap((cell) => cell.match(/[\w/-]+/g));
+  const apps = readdirSync(join(root, 'apps')).map((name) => `apps/${name}`);
+  expect(listed.sort()).toEqual([...readdirSync(join(root, 'packages')), ...apps].sort());
+});
