@@ -192,8 +192,9 @@ export class Supervised {
       if (this.#options.keepsLeftovers) this.#tree?.confine();
     }
     this.#family = { ...this.#family, ...identifyChild(leader) };
-    // On Linux the mark is enough for a moment, and most commands are over by then.
-    if (process.platform === 'linux') this.#telling = setTimeout(() => this.#watch(), TELL_LEADER_MS).unref();
+    // On Linux the mark is enough for a moment, and most commands are over by then. Patience needs the leader.
+    if (process.platform === 'linux' && !this.#options.patienceMs)
+      this.#telling = setTimeout(() => this.#watch(), TELL_LEADER_MS).unref();
     else this.#watch();
     this.#untrack = this.#options.track?.(this.#family);
   }
