@@ -81,7 +81,7 @@ const importSequence = defineTool({
     const path = resolve(directory, file_path ?? folder_path ?? '');
     if (file_path !== undefined) {
       const text = readTextFile(path);
-      const workflow = parseDocument(text, path).fields;
+      const { fields: workflow } = await parseDocument(text, path);
       return {
         data: { operation: 'load_file', file_path: path, workflow, ...(return_raw && { raw_yaml: text }) },
       };

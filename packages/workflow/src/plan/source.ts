@@ -11,7 +11,6 @@ import {
 } from '@terminator-kit/core';
 import { memberOf } from '../language/values.ts';
 import { readAddress } from './address.ts';
-import { blankComments } from './json-comments.ts';
 
 const MAX_DOCUMENT_DEPTH = 100;
 const TOOL_PREFIX = /^mcp_terminator-mcp-agent_/;
@@ -48,7 +47,7 @@ export async function loadSource(
   if (url === undefined)
     return checkDepth({ fields: given, locate: nothing, spellingAt: nothing, keepAsText: nothing });
   const { text, name, file } = await readAddress(String(url), directory, progress);
-  const document = parseDocument(text, name);
+  const document = await parseDocument(text, name);
   const fields = { ...document.fields, ...given };
   if (isRecord(document.fields.inputs) && isRecord(given.inputs))
     fields.inputs = { ...document.fields.inputs, ...given.inputs };
@@ -83,10 +82,11 @@ export function withInputSpellings(source: SequenceSource, typed: unknown): Sequ
   };
 }
 
-export function parseDocument(text: string, name: string): SequenceSource {
+export async function parseDocument(text: string, name: string): Promise<SequenceSource> {
   // JSON is YAML once its comments are blanked out, and every position stays where it was.
   const isJson = /^\s*(?:\/[/*]|\{\s*["/])/.test(text);
-  const { value, diagnostics, positionOf, spellingAt } = parseYaml(isJson ? blankComments(text) : text, name);
+  const yaml = isJson ? (await import('./json-comments.ts')).blankComments(text) : text;
+  const { value, diagnostics, positionOf, spellingAt } = parseYaml(yaml, name);
   throwIfErrors(diagnostics);
   const wrapped = isRecord(value) && bareToolName(String(value.tool_name)) === 'execute_sequence';
   const prefix = wrapped ? ['arguments'] : [];
