@@ -1,5 +1,6 @@
 import { packageRoot, Progress } from '@terminator-kit/core';
 import { openLinuxDriver } from '@terminator-kit/driver-linux';
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryFolder, temporaryHome } from '../support/index.ts';
@@ -27,6 +28,12 @@ beforeAll(() =>
       freeze() {
         process.kill(pid, 'SIGSTOP');
         return () => process.kill(pid, 'SIGCONT');
+      },
+      holdShift() {
+        const shift = (way: string) =>
+          execFileSync('xdotool', [way, 'Shift_L'], { env: driver.launcher.environment() });
+        shift('keydown');
+        return () => shift('keyup');
       },
       kill: () => process.kill(pid, 'SIGKILL'),
     };

@@ -52,6 +52,10 @@ const subject: Subject = {
   rows: ROWS,
   events: () => app.events,
   freeze: () => app.freeze(),
+  holdShift() {
+    driver.display.heldModifiers.add('Shift');
+    return () => driver.display.heldModifiers.clear();
+  },
   kill: () => app.exit('SIGKILL'),
 };
 

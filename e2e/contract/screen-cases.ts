@@ -67,6 +67,27 @@ export const inputCases: ContractCase[] = [
       );
     },
   },
+  {
+    name: 'sets aside a held modifier, where it can, and puts it back',
+    async run(subject, progress) {
+      const { input } = subject.driver;
+      if (!input.neutralize) return;
+      assert.ok(subject.holdShift);
+      const letGo = subject.holdShift();
+      const type = (text: string, result: string) =>
+        causes(subject, progress, ['Customer', `Añ 東🙂{1!${result}`], () =>
+          input.sendKeys(textToStrokes(text), progress),
+        );
+      try {
+        const restore = input.neutralize();
+        await type('ab', 'ab');
+        restore();
+        await type('c', 'abC');
+      } finally {
+        letGo();
+      }
+    },
+  },
 ];
 
 export const screenCases: ContractCase[] = [

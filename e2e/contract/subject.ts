@@ -31,6 +31,8 @@ export interface Subject {
   events(): [name: string, value: unknown][];
   /** Stops the application from answering, until the result is called. */
   freeze(): () => void;
+  /** Holds Shift down as a person would, until the result is called. For a driver that has `neutralize`. */
+  holdShift?(): () => void;
   /** Ends the application. Only the last case does so. */
   kill(): void;
 }

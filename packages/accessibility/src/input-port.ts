@@ -33,6 +33,13 @@ export type Direction = 'up' | 'down' | 'left' | 'right';
 
 /** Synthetic input. Once `progress` has ended nothing more is sent, and no key or button is left down. */
 export interface InputPort {
+  /**
+   * Lets go of what a person holds or has latched, which would change or divert our input, and gives the function
+   * that puts it back. Only modifiers are pressed again: any other key or button would act a second time. A button
+   * held by `setButton` stays down. Calls may nest, and are cheap when nothing is held. Caps Lock, Num Lock and
+   * swapped buttons need no call, since the other methods allow for them.
+   */
+  neutralize?(): () => void;
   sendKeys(strokes: readonly KeyStroke[], progress: Progress): Promise<void>;
   pointerPosition(): Point;
   movePointer(to: Point, progress: Progress): Promise<void>;

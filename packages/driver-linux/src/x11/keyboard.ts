@@ -2,7 +2,8 @@ import type { KeyStroke, Modifier } from '@terminator-kit/accessibility';
 import { AutomationError, Progress } from '@terminator-kit/core';
 import type { Connection } from './connection.ts';
 import type { Drain } from './drain.ts';
-import { type Binding, bindKeys, type Fingering, type Keymap, readKeymap, setCapsLock } from './keymap.ts';
+import { Mask, setLocks } from './keyboard-state.ts';
+import { type Binding, bindKeys, type Fingering, type Keymap, readKeymap } from './keymap.ts';
 import { keysymOfCharacter, keysymOfKey, LEVEL3_SHIFT } from './keysyms.ts';
 import { fakeKey } from './xtest.ts';
 
@@ -143,7 +144,7 @@ export class Keyboard {
     ];
     if (isCapsLock(stroke)) this.#restoreCapsLock();
     else if (keymap.capsLock && !this.#capsLockLifted) {
-      setCapsLock(this.#x, false);
+      setLocks(this.#x, { locked: Mask.CapsLock, latched: 0 }, false);
       this.#capsLockLifted = true;
     }
     for (const key of keycodes) fakeKey(this.#x, key, true);
@@ -152,7 +153,7 @@ export class Keyboard {
   }
 
   #restoreCapsLock(): void {
-    if (this.#capsLockLifted) setCapsLock(this.#x, true);
+    if (this.#capsLockLifted) setLocks(this.#x, { locked: Mask.CapsLock, latched: 0 }, true);
     this.#capsLockLifted = false;
   }
 }

@@ -1,14 +1,17 @@
 import type { Connection } from './connection.ts';
+import {
+  CORE_KEYBOARD,
+  Mask,
+  readKeyboardState,
+  readModifierKeys,
+  Xkb,
+  XTEST_KEYBOARD,
+} from './keyboard-state.ts';
 import { LEVEL3_SHIFT } from './keysyms.ts';
-import { bytes, Op, pack, shorts } from './wire.ts';
+import { bytes, pack, shorts } from './wire.ts';
 
-const Xkb = { UseExtension: 0, GetState: 4, LatchLockState: 5, GetMap: 8, SetMap: 9 };
-const CORE_KEYBOARD = 0x100;
-/** X.Org always gives its XTEST keyboard this id. Its layout can differ from the real keyboard's. */
-const XTEST_KEYBOARD = 5;
 const [TYPES, SYMBOLS] = [1, 2];
 const TWO_LEVEL_TYPE = 1;
-const [SHIFT, LOCK] = [1, 2];
 
 /** A key, and the keys to hold so that it gives the wanted symbol. */
 export interface Fingering {
@@ -31,25 +34,19 @@ type KeySymbols = (modifiers: number) => number;
 /** Reads the active layout afresh: the user may switch it at any time. */
 export function readKeymap(x: Connection): Keymap {
   const xkb = x.requireExtension('XKEYBOARD');
-  x.call(xkb, Xkb.UseExtension, shorts(1, 0));
-  const state = x.call(xkb, Xkb.GetState, CORE_KEYBOARD);
+  const { group, locked } = readKeyboardState(x);
   const request = (device: number): Buffer => pack([shorts(device, TYPES | SYMBOLS)], 24);
   const map =
     x.ask(xkb, Xkb.GetMap, request(XTEST_KEYBOARD))() ?? x.call(xkb, Xkb.GetMap, request(CORE_KEYBOARD));
-  const { keys, records } = parseKeys(map, state.readUInt8(12));
-  const locked = state.readUInt8(11);
+  const { keys, records } = parseKeys(map, group);
 
-  const modifiers = x.call(Op.GetModifierMapping, 0);
-  const modifierKeys = [...modifiers.subarray(32)].map((keycode, index) => ({
-    keycode,
-    mask: 1 << Math.floor(index / modifiers.readUInt8(1)),
-  }));
-  const shift = modifierKeys.filter(({ keycode, mask }) => keycode && mask === SHIFT).slice(0, 1);
+  const modifierKeys = readModifierKeys(x);
+  const shift = modifierKeys.filter(({ mask }) => mask === Mask.Shift).slice(0, 1);
   const altGr = modifierKeys.filter(({ keycode }) => keys.get(keycode)?.(0) === LEVEL3_SHIFT).slice(0, 1);
 
   const fingerings = new Map<number, Fingering>();
   for (const held of [[], shift, altGr, [...shift, ...altGr]]) {
-    const mask = held.reduce((all, key) => all | key.mask, locked & ~LOCK);
+    const mask = held.reduce((all, key) => all | key.mask, locked & ~Mask.CapsLock);
     for (const [keycode, symbolUnder] of keys) {
       const keysym = symbolUnder(mask);
       const known = fingerings.get(keysym);
@@ -64,7 +61,7 @@ export function readKeymap(x: Connection): Keymap {
     .filter((keycode) => !keys.has(keycode) && !modifierKeys.some((key) => key.keycode === keycode))
     .reverse();
   const spareKeycodes = spare.some(isExotic) ? spare.filter(isExotic) : spare.slice(0, 1);
-  return { fingerings, spareKeycodes, capsLock: (locked & LOCK) !== 0, records };
+  return { fingerings, spareKeycodes, capsLock: (locked & Mask.CapsLock) !== 0, records };
 }
 
 const isExotic = (keycode: number): boolean => keycode > 135;
@@ -100,17 +97,6 @@ function parseKeys(
     );
   }
   return { keys, records };
-}
-
-export function setCapsLock(x: Connection, on: boolean): void {
-  x.send(
-    x.requireExtension('XKEYBOARD'),
-    Xkb.LatchLockState,
-    shorts(CORE_KEYBOARD),
-    bytes(LOCK, on ? LOCK : 0, 0, 0),
-    0,
-    shorts(0),
-  );
 }
 
 /** A key's symbols without and with Shift. */

@@ -6,6 +6,7 @@ import { Connection } from './connection.ts';
 import type { DisplayPorts } from './display-ports.ts';
 import { Drain } from './drain.ts';
 import { Keyboard } from './keyboard.ts';
+import { Neutral } from './neutral.ts';
 import { Overlays } from './overlays.ts';
 import { Pointer } from './pointer.ts';
 import { listMonitors, readPixels } from './screen.ts';
@@ -29,6 +30,7 @@ export async function openX11(
     new Overlays(x),
     new Clipboard(x),
   ];
+  const neutral = new Neutral(x);
   const close = (): void => {
     toCloseAtExit.delete(close);
     if (toCloseAtExit.size === 0) process.off('exit', closeAll);
@@ -36,6 +38,7 @@ export async function openX11(
     try {
       pointer.releaseAll();
       keyboard.restore();
+      neutral.restoreAll();
     } catch (error) {
       // A display that has gone has nothing left to put back.
       if (!hasCode(error, 'PlatformError')) throw error;
@@ -56,6 +59,7 @@ export async function openX11(
   };
   return {
     input: {
+      neutralize: () => neutral.enter({ keepButtons: pointer.isHolding }),
       sendKeys: keyboard.sendKeys.bind(keyboard),
       pointerPosition: pointer.pointerPosition.bind(pointer),
       movePointer: pointer.movePointer.bind(pointer),

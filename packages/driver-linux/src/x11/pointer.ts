@@ -84,12 +84,16 @@ export class Pointer implements Omit<InputPort, 'sendKeys'> {
     }
   }
 
+  get isHolding(): boolean {
+    return this.#held.size > 0;
+  }
+
   releaseAll(): void {
     for (const button of this.#held) this.#set(button, false);
   }
 
   #set(button: MouseButton, down: boolean): void {
-    fakeButton(this.#x, BUTTONS[button], down);
+    fakeButton(this.#x, this.#physical(BUTTONS[button]), down);
     if (down) this.#held.add(button);
     else this.#held.delete(button);
     this.#x.flush();
@@ -98,9 +102,20 @@ export class Pointer implements Omit<InputPort, 'sendKeys'> {
 
   #tap(button: number, progress: Progress): void {
     progress.throwIfEnded();
-    fakeButton(this.#x, button, true);
-    fakeButton(this.#x, button, false);
+    const physical = this.#physical(button);
+    fakeButton(this.#x, physical, true);
+    fakeButton(this.#x, physical, false);
     this.#x.sync();
+  }
+
+  /** The server maps our buttons as it does the person's, who may be left-handed or have turned the wheel round. */
+  #physical(button: number): number {
+    const mapping = this.#x.call(Op.GetPointerMapping, 0);
+    const physical = mapping.subarray(32, 32 + mapping.readUInt8(1)).indexOf(button) + 1;
+    if (physical > 0) return physical;
+    throw new AutomationError('UnsupportedOperation', `The pointer's mapping has no button ${button}`, {
+      hint: 'Use invoke_element, or reset the mapping with `xmodmap -e "pointer = default"`.',
+    });
   }
 
   /** The server would move the pointer to the nearest edge, and the click would land on something else. */

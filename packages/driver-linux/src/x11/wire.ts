@@ -21,6 +21,7 @@ export const Op = {
   TranslateCoordinates: 40,
   SetInputFocus: 42,
   GetInputFocus: 43,
+  QueryKeymap: 44,
   CreatePixmap: 53,
   FreePixmap: 54,
   CreateGC: 55,
@@ -30,6 +31,7 @@ export const Op = {
   PutImage: 72,
   GetImage: 73,
   QueryExtension: 98,
+  GetPointerMapping: 117,
   GetModifierMapping: 119,
 } as const;
 

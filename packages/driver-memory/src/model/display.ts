@@ -1,10 +1,12 @@
-import { containsPoint, type MouseButton, type Point } from '@terminator-kit/accessibility';
+import { containsPoint, type Modifier, type MouseButton, type Point } from '@terminator-kit/accessibility';
 import type { MemoryWindow } from './window.ts';
 
 /** The window system: it stacks windows, and keeps what all applications share. It never waits for one of them. */
 export class Display {
   pointer: Point = { x: 0, y: 0 };
   readonly heldButtons = new Set<MouseButton>();
+  /** What a person holds down. It joins every key, and Shift makes capitals. */
+  readonly heldModifiers = new Set<Modifier>();
   clipboard = '';
   readonly changeListeners = new Set<(pid: number) => void>();
   #stack: MemoryWindow[] = [];

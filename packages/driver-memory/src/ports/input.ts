@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { InputPort, Point } from '@terminator-kit/accessibility';
+import type { InputPort, KeyStroke, Point } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import type { Application } from '../model/application.ts';
 import type { Display } from '../model/display.ts';
@@ -28,10 +28,25 @@ export function inputPort(display: Display, applications: ReadonlyMap<number, Ap
     app.deliver(() => takePointer(app, window, at, input));
   }
 
+  function asReceived(stroke: KeyStroke): KeyStroke {
+    const held = display.heldModifiers;
+    const modifiers = [...new Set([...stroke.modifiers, ...held])];
+    const shifted = held.has('Shift') || held.has('RShift');
+    return 'character' in stroke && shifted
+      ? { character: stroke.character.toUpperCase(), modifiers }
+      : { ...stroke, modifiers };
+  }
+
   return {
+    neutralize() {
+      const held = [...display.heldModifiers];
+      display.heldModifiers.clear();
+      return () => held.splice(0).forEach((modifier) => display.heldModifiers.add(modifier));
+    },
     async sendKeys(strokes, progress) {
-      for (const stroke of strokes) {
+      for (const sent of strokes) {
         await pause(progress);
+        const stroke = asReceived(sent);
         const window = display.active;
         const app = window && applications.get(window.owner.pid);
         if (window && app) app.deliver(() => takeKey(app, window, stroke));
