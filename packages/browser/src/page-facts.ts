@@ -1,4 +1,4 @@
-import type { Progress } from '@terminator-kit/core';
+import { headOf, type Progress } from '@terminator-kit/core';
 import type { Tab } from './tab.ts';
 
 export interface DomElement {
@@ -19,6 +19,10 @@ export interface DomReading {
   /** More elements show than were asked for. */
   truncated: boolean;
 }
+
+const SHOWN_TEXT_LENGTH = 200;
+/** The page reads more than is shown, since only here can a cut keep clear of secrets. */
+const READ_TEXT_LENGTH = 10_000;
 
 /** Runs in the page. What a field holds is read, except a password. */
 const READ_DOM = String.raw`(most, origin) => {
@@ -51,7 +55,7 @@ const READ_DOM = String.raw`(most, origin) => {
       tag: element.localName,
       id: element.getAttribute('id') ?? '',
       classes: [...element.classList],
-      text: text.replace(/\s+/g, ' ').trim().slice(0, 200),
+      text: text.trim().slice(0, ${READ_TEXT_LENGTH}),
       bounds: {
         x: Math.round(origin.x + left * scale), y: Math.round(origin.y + top * scale),
         width: Math.round(width * scale), height: Math.round(height * scale),
@@ -63,13 +67,17 @@ const READ_DOM = String.raw`(most, origin) => {
 }`;
 
 /** The controls and texts in view. `origin` is the page's corner on screen; without it the page estimates. */
-export function readDom(
+export async function readDom(
   tab: Tab,
   most: number,
   origin: { x: number; y: number } | undefined,
   progress: Progress,
 ): Promise<DomReading> {
-  return tab.evaluate(`(${READ_DOM})(${most}, ${JSON.stringify(origin ?? null)})`, progress);
+  const script = `(${READ_DOM})(${most}, ${JSON.stringify(origin ?? null)})`;
+  const reading = await tab.evaluate<DomReading>(script, progress);
+  for (const element of reading.elements)
+    element.text = headOf(element.text.replace(/\s+/g, ' '), SHOWN_TEXT_LENGTH);
+  return reading;
 }
 
 /** The tab's zoom, in percent. */

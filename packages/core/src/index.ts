@@ -1,5 +1,13 @@
 export { movePath, writeAtomically } from './files/atomic-write.ts';
-export { characterStart, headOf, shorten, tailOf, wholeCharacters } from './files/cuts.ts';
+export {
+  characterStart,
+  headOf,
+  shorten,
+  TAIL_MARGIN_BYTES,
+  tailOf,
+  tailOfOutput,
+  wholeCharacters,
+} from './files/cuts.ts';
 export { replaceFile } from './files/replace-file.ts';
 export {
   type DataPath,

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { AutomationError, decodeOutput, messageOf, wholeCharacters } from '@terminator-kit/core';
+import { AutomationError, messageOf, TAIL_MARGIN_BYTES, tailOfOutput } from '@terminator-kit/core';
 import type { ProcessScope } from './scope.ts';
 import { type StartOptions, startProcess } from './supervised.ts';
 
@@ -54,8 +54,8 @@ export async function startDetached(
 
 function tailOf(file: number): string {
   const { size } = fstatSync(file);
-  const tail = Buffer.alloc(Math.min(size, STDERR_TAIL_BYTES));
+  const tail = Buffer.alloc(Math.min(size, STDERR_TAIL_BYTES + TAIL_MARGIN_BYTES));
   readSync(file, tail, 0, tail.length, size - tail.length);
-  const text = decodeOutput(tail.subarray(wholeCharacters(tail).start)).trim();
-  return size > tail.length ? `…${text}` : text;
+  const { text, dropped } = tailOfOutput(tail, STDERR_TAIL_BYTES);
+  return dropped > 0 ? `…${text.trim()}` : text.trim();
 }

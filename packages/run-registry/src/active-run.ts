@@ -43,11 +43,6 @@ export class ActiveRun {
     return this.#folder.path;
   }
 
-  /** For the engine's own files. */
-  get privateDirectory(): string {
-    return this.#folder.privatePath;
-  }
-
   /** Aborted by a stop request. */
   get stopSignal(): AbortSignal {
     return this.#stop.signal;

@@ -33,4 +33,4 @@ export {
   statusOf,
 } from './record.ts';
 export { type RunFilter, type RunSelector, WorkflowRegistryService } from './registry-service.ts';
-export { masksPathOf } from './run-folder.ts';
+export { masksPathOf, scratchPathOf } from './run-folder.ts';

@@ -60,7 +60,9 @@ export class WorkflowRegistryService {
 
   /** Newest first; of every workspace unless one is named. */
   async listRuns(workspace?: string, options?: ListOptions): Promise<RunRecord[]> {
-    return this.#store.list(workspace || undefined, options);
+    const records = this.#store.list(workspace || undefined, options);
+    await this.#store.sweep(records);
+    return records;
   }
 
   async listRunsPage(
@@ -77,7 +79,9 @@ export class WorkflowRegistryService {
 
   /** The run in whichever stage it now is, if it still exists. */
   async readRun(address: RunAddress): Promise<RunRecord | undefined> {
-    return this.#store.read(address);
+    const record = this.#store.read(address);
+    if (record) await this.#store.sweep([record]);
+    return record;
   }
 
   /** The one run that a key or an id names. */
@@ -91,6 +95,7 @@ export class WorkflowRegistryService {
       runKey === undefined
         ? visible()
         : workspaces.flatMap((name) => this.#store.read({ workspace: name, runKey }) ?? []).filter(filter);
+    await this.#store.sweep(named);
     const matches = named.filter((record) => runId === undefined || record.runId === runId);
     if (matches.length > 1) {
       throw new AutomationError(

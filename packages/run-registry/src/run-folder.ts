@@ -16,6 +16,11 @@ export function masksPathOf(runDirectory: string): string {
   return join(runDirectory, '.run', 'masks');
 }
 
+/** For files that may hold secrets, and last no longer than the runner. */
+export function scratchPathOf(runDirectory: string): string {
+  return join(runDirectory, '.run', 'scratch');
+}
+
 /** The registry's own files in one run's directory. All but `run.json` stay out of the way of artifacts. */
 export class RunFolder {
   readonly path: string;
@@ -28,6 +33,24 @@ export class RunFolder {
 
   create(): void {
     mkdirSync(this.#groups, PRIVATE_FOLDER);
+  }
+
+  get needsSweep(): boolean {
+    return existsSync(scratchPathOf(this.path));
+  }
+
+  /** Removes the secrets that a runner left, if its watchdog died with it. */
+  sweep(): void {
+    try {
+      for (const path of [join(this.path, 'fix.md'), scratchPathOf(this.path)])
+        rmSync(path, { recursive: true, force: true, maxRetries: 2 });
+    } catch {
+      // A step may have made its files undeletable, which must not keep the run from being read or closed.
+    }
+  }
+
+  forgetMasks(): void {
+    rmSync(masksPathOf(this.path), { force: true });
   }
 
   readRecord(): RunRecord | undefined {

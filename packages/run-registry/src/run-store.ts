@@ -129,8 +129,22 @@ export class RunStore {
     const record = { ...kept, ...ending, stage: stageOf(ending.outcome), finishedAt };
     const folder = this.folder(running);
     folder.writeRecord(record);
+    if (folder.needsSweep) folder.sweep();
+    if (record.stage !== 'error') folder.forgetMasks();
     this.move(folder, record);
     return record;
+  }
+
+  /** Sweeps those of the runs that have lost their runner. The lock keeps a recovery from starting meanwhile. */
+  async sweep(records: RunRecord[]): Promise<void> {
+    const isLeft = (record?: RunRecord): boolean =>
+      record?.stage === 'running' && record.stale === true && this.folder(record).needsSweep;
+    for (const record of records.filter(isLeft)) {
+      // Whoever may only read the registry still gets to read it.
+      await this.locked(() => isLeft(this.readAt(record)) && this.folder(record).sweep()).catch(
+        () => undefined,
+      );
+    }
   }
 
   /** Finalizes a stale record, and gives any other back as it is. */

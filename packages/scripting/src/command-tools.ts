@@ -3,6 +3,7 @@ import {
   type InferFields,
   objectSchema,
   readTextFile,
+  tailOf,
   type Tool,
   type ToolArguments,
   type ToolCall,
@@ -155,7 +156,7 @@ async function runInShell(args: CommandArguments, call: CommandCall): Promise<To
   );
   const data = { ...ran, command: source.file ?? run, shell, working_directory: directory };
   if (ran.exit_status === 0) return { data, env: data };
-  const lastWords = ran.stderr.trim().slice(-500);
+  const lastWords = tailOf(ran.stderr.trim(), 500);
   const problem = `The command exited with status ${ran.exit_status}${lastWords && `: ${lastWords}`}`;
   if (args.fail_on_error) throw new AutomationError('ScriptFailed', problem, { data });
   return {

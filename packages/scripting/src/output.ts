@@ -1,4 +1,4 @@
-import { decodeOutput, wholeCharacters } from '@terminator-kit/core';
+import { TAIL_MARGIN_BYTES, tailOfOutput } from '@terminator-kit/core';
 
 export const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
@@ -16,7 +16,8 @@ export class Output {
 
   /** The text so far, which is then forgotten. */
   take(): string {
-    const text = decodeOutput(this.#trim());
+    const { text, dropped } = tailOfOutput(this.#trim(), MAX_OUTPUT_BYTES);
+    this.#dropped += dropped;
     const notice = this.#dropped > 0 ? `[the first ${this.#dropped} bytes were dropped]\n` : '';
     this.#chunks = [];
     this.#bytes = this.#dropped = 0;
@@ -24,8 +25,7 @@ export class Output {
   }
 
   #trim(): Buffer {
-    let kept = Buffer.concat(this.#chunks).subarray(-MAX_OUTPUT_BYTES);
-    if (kept.length < this.#bytes) kept = kept.subarray(wholeCharacters(kept).start);
+    const kept = Buffer.concat(this.#chunks).subarray(-(MAX_OUTPUT_BYTES + TAIL_MARGIN_BYTES));
     this.#dropped += this.#bytes - kept.length;
     this.#chunks = [kept];
     this.#bytes = kept.length;

@@ -1,4 +1,4 @@
-import { AutomationError } from '@terminator-kit/core';
+import { AutomationError, headOf } from '@terminator-kit/core';
 import { parseExpression } from './expression-parser.ts';
 import { QUOTED } from './quoting.ts';
 import { parseRole } from './role-words.ts';
@@ -66,7 +66,7 @@ function invalidSelector(text: string, { message, offset }: SyntaxFault): Automa
     `Invalid selector at column ${column}: ${message}\n  ${excerpt}\n  ${' '.repeat(offset - from)}^`,
     {
       hint: 'A selector reads like role:Button && name:Save. Quote a name that holds operators: name:"Save && close".',
-      data: { selector: text.slice(0, MAX_SELECTOR_LENGTH), column },
+      data: { selector: headOf(text, MAX_SELECTOR_LENGTH), column },
     },
   );
 }

@@ -1,5 +1,5 @@
 import { fold, type Owner, type UiNode } from '@terminator-kit/accessibility';
-import { AutomationError } from '@terminator-kit/core';
+import { AutomationError, headOf } from '@terminator-kit/core';
 import { cellAddress } from './cells.ts';
 import { Forest, type Place } from './forest.ts';
 import { joinSelectors } from './parse.ts';
@@ -11,7 +11,7 @@ const LONGEST_NAME = 100;
 
 /** One link that matches `node`, among others perhaps, such as `role:Edit && name:Quantity`. */
 export function selectorLink({ role, name }: UiNode): string {
-  const part = name.length > LONGEST_NAME ? name.slice(0, LONGEST_NAME).replace(/\s*\S*$/, '') : name;
+  const part = name.length > LONGEST_NAME ? headOf(name, LONGEST_NAME).replace(/\s*\S*$/, '') : name;
   const usable = part !== '' && (part === name || quoteIfNeeded(part) === part);
   return usable ? `role:${role} && name:${quoteIfNeeded(part)}` : `role:${role}`;
 }

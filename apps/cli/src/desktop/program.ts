@@ -84,6 +84,7 @@ function addRun(mcp: Command): void {
     .addOption(hidden('--continue-on-error'))
     // A job's desktop step gives the time, in milliseconds since the epoch, by which it needs the evidence.
     .addOption(hidden('--deadline <time>').argParser(Number))
+    .addOption(hidden('--from-job'))
     .addOption(hidden('--skip-type-check'));
   withConnectionOptions(addRowOptions(run)).action(async (input: string, options: RunOptions) => {
     if (options.each !== undefined && (options.startFromStep ?? options.startFrom))

@@ -20,6 +20,7 @@ export interface RunOptions extends ConnectOptions, RowChoices {
   executeJumpsAtEnd?: boolean;
   timeout?: number;
   deadline?: number;
+  fromJob?: boolean;
   once?: boolean;
   each?: string;
   report?: string;

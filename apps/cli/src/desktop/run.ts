@@ -35,6 +35,7 @@ interface Launch {
 /** Gives the exit code. */
 export async function runSequenceCommand(input: string, options: RunOptions): Promise<number> {
   const terminal = new Terminal(options.json);
+  if (options.fromJob) options.inputs = await (await import('./from-job.ts')).readJobInputs();
   const args = sequenceArguments(inputUrl(input, options.inputType), options);
   const wantsFiles = (options.report ?? options.junit) !== undefined && !options.dryRun;
   const files = wantsFiles
@@ -160,6 +161,7 @@ async function runEach(
     resultsFile: resultsFileFor(file, input, options),
     choices: options,
     variables: prepared.plan.variables,
+    secrets: prepared.secrets,
     signal: progress.signal,
     execute,
     onRowStart: ({ number }) => bar.show(number - 1),

@@ -3,7 +3,7 @@ import { BASE64_PIECE, base64Spellings, plainSpellings, SHORTEST_PIECE } from '.
 
 /** Marks where text was shortened. */
 const CUT = '…';
-const END_OF_BASE64_LINE = /[\w+/-]{12}$/gm;
+const END_OF_BASE64_LINE = /$(?<=[\w+/-]{12})/gm;
 const LAST_BASE64_LINE = /^([ \t]*)([\w+/-]{4,})=*(?:$|["'])/gm;
 /** In longer base64, pieces are known only at whole groups, which is where programs wrap it. */
 const LONG_BASE64 = 16 * 1024;
@@ -72,7 +72,7 @@ export class Finder<Owner> {
     };
     for (const { index } of text.matchAll(END_OF_BASE64_LINE)) {
       for (let length = SHORTEST_PIECE; length < BASE64_PIECE; length++)
-        note(this.#base64Starts, index + BASE64_PIECE - length, index + BASE64_PIECE);
+        note(this.#base64Starts, index - length, index);
     }
     for (const { index, 1: indent = '', 2: digits = '' } of text.matchAll(LAST_BASE64_LINE)) {
       for (let length = SHORTEST_PIECE; length < BASE64_PIECE && length <= digits.length; length++)

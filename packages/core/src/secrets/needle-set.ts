@@ -40,6 +40,9 @@ class State<Owner> {
 
 const FILTER_BITS = 18;
 
+/** `opening` holds the low bytes of up to four characters. */
+const slotOf = (opening: number): number => Math.imul(opening, 0x9e3779b1) >>> (32 - FILTER_BITS);
+
 /**
  * Finds any number of texts, and their starts, in one pass (Aho and Corasick). States are made only where a
  * search goes, so that a key file costs little until it is printed, and a needle can be added at any time.
@@ -51,25 +54,24 @@ export class NeedleSet<Owner> {
   #filter: Uint8Array | undefined;
   #size = 0;
 
-  /** No needle's `least` is below `shortest`. */
+  /** No needle's `least` is below `shortest`, which is four at most. */
   constructor(shortest: number) {
     this.#shortest = shortest;
   }
 
   add(needle: Needle<Owner>): void {
     (this.#root.waiting ??= []).push(needle);
-    (this.#filter ??= new Uint8Array(1 << FILTER_BITS))[this.#hashAt(needle.text, 0)] = 1;
+    let opening = 0;
+    for (let at = 0; at < this.#shortest; at++)
+      opening = (opening << 8) | (needle.text.charCodeAt(at) & 0xff);
+    (this.#filter ??= new Uint8Array(1 << FILTER_BITS))[slotOf(opening)] = 1;
     this.#size++;
   }
 
   /** In order. Finds that overlap become one. */
   findIn(text: string): Find<Owner>[] {
     const finds: Find<Owner>[] = [];
-    const filter = this.#filter;
-    const last = text.length - this.#shortest;
-    for (let at = 0; filter && at <= last;) {
-      at = filter[this.#hashAt(text, at)] ? this.#follow(text, at, finds) : at + 1;
-    }
+    for (let at = 0; (at = this.#nextOpening(text, at)) < text.length;) at = this.#follow(text, at, finds);
     return finds;
   }
 
@@ -112,18 +114,23 @@ export class NeedleSet<Owner> {
     return known;
   }
 
-  #hashAt(text: string, at: number): number {
-    let hash = 0;
-    for (let end = at + this.#shortest; at < end; at++)
-      hash = Math.imul(hash + text.charCodeAt(at), 0x9e3779b1);
-    return hash >>> (32 - FILTER_BITS);
+  #nextOpening(text: string, from: number): number {
+    const [filter, width] = [this.#filter, this.#shortest];
+    if (!filter) return text.length;
+    const kept = -1 >>> (32 - 8 * width);
+    for (let at = from, opening = 0; at < text.length; at++) {
+      opening = ((opening << 8) | (text.charCodeAt(at) & 0xff)) & kept;
+      if (filter[slotOf(opening)] === 1 && at - from >= width - 1) return at - width + 1;
+    }
+    return text.length;
   }
 }
 
 /** Appends a find that ends no earlier than the others, joining those that it overlaps. The longest names the owner. */
 export function addFind<Owner>(finds: Find<Owner>[], find: Find<Owner>): void {
   for (let last; (last = finds.at(-1)) && last.end > find.start; finds.pop()) {
-    if (last.end - last.start > find.end - find.start) find.owner = last.owner;
+    const isLonger = last.end - last.start > find.end - find.start;
+    find.owner = isLonger ? (last.owner ?? find.owner) : (find.owner ?? last.owner);
     find.start = Math.min(find.start, last.start);
     find.proven ||= last.proven;
   }

@@ -137,7 +137,7 @@ describe.each([
     for (let length = 0; length <= text.length; length++) {
       for (const piece of [headOf(text, length), tailOf(text, length)]) {
         expect(piece.length).toBeLessThanOrEqual(length);
-        expect(piece.replace(json(secret), '')).toMatch(/^[one tw]*$/);
+        expect(piece.replace(json(secret), '')).toMatch(/^[one tw*]*$/);
       }
     }
     release();

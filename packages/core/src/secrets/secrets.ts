@@ -5,7 +5,7 @@ import { type Rewriter, rewriteData } from './own-words.ts';
 import { type Reading, readingsOf, unwrapped } from './readings.ts';
 import { SHORTEST_PIECE, SHORTEST_START } from './spellings.ts';
 
-const MASK = '***';
+export const MASK = '***';
 /** How far from a place to look for a secret that covers it, besides room for the longest one to be escaped. */
 const REACH = 1024;
 const COLOUR = new RegExp(String.raw`\x1b\[[\d;]*m`, 'g');
@@ -92,9 +92,9 @@ export class Secrets {
       .find(({ start, end }) => start < at && at < end);
   }
 
-  /** Whether a whole secret, or a line of one, is there in some spelling. */
+  /** Whether the whole of a secret of this attempt, or a line of one, is there in some spelling. */
   areIn(text: string): boolean {
-    return this.findIn(text).some(({ proven }) => proven);
+    return this.findIn(text).some(({ proven, owner }) => proven && owner !== undefined);
   }
 
   /** Lines and colours stay as they were. */

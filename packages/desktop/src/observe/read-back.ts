@@ -1,5 +1,5 @@
 import type { UiNode } from '@terminator-kit/accessibility';
-import type { Progress } from '@terminator-kit/core';
+import { headOf, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
 import type { Expectation } from './outcome.ts';
@@ -22,7 +22,7 @@ export function holdsText(before: UiNode, text: string, cleared: boolean): Expec
       const holds = cleared && wanted === '' ? held.trim() === '' : held.includes(wanted);
       return holds && fresh
         ? undefined
-        : `holds ${JSON.stringify(value.slice(0, 200))}, not the text that was typed`;
+        : `holds ${JSON.stringify(headOf(value, 200))}, not the text that was typed`;
     },
   };
 }
@@ -36,7 +36,7 @@ export function holdsValue(value: string): Expectation {
   return {
     unmet({ node: { value: held = '' } }) {
       const same = comparable(held).trimEnd() === comparable(value).trimEnd();
-      return same ? undefined : `holds ${JSON.stringify(held.slice(0, 200))}, not the value that was written`;
+      return same ? undefined : `holds ${JSON.stringify(headOf(held, 200))}, not the value that was written`;
     },
   };
 }

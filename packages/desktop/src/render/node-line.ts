@@ -1,3 +1,4 @@
+import { headOf } from '@terminator-kit/core';
 import type { UiNode } from '@terminator-kit/accessibility';
 
 /** A tree shows this much of a value. An element's `text` has all of it. */
@@ -35,8 +36,9 @@ export function nodeLine(
 }
 
 export function shorten(value: string): string {
-  const more = value.length - MAX_SHOWN_VALUE;
-  return more > 0 ? `${value.slice(0, MAX_SHOWN_VALUE)}… ${more} more characters` : value;
+  const shown = headOf(value, MAX_SHOWN_VALUE);
+  const more = value.length - shown.length;
+  return more > 0 ? `${shown}… ${more} more characters` : value;
 }
 
 /** An application's text must not be able to pass for further lines of the tree. */

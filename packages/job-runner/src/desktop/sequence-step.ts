@@ -1,11 +1,11 @@
-import { didYouMean, entryPath, isRecord, PRIVATE_FILE, readTextFile } from '@terminator-kit/core';
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { didYouMean, entryPath, isRecord } from '@terminator-kit/core';
 import { basename, join } from 'node:path';
 import { givenInputs } from '../actions/find-action.ts';
 import type { Variables } from '@terminator-kit/job-model';
 import { ownCommand } from '../launch/bin-directory.ts';
 import { firstLine } from '../report/plain-lines.ts';
 import { workingDirectory } from '../steps/working-directory.ts';
+import { NamelessOutput } from '../steps/nameless-output.ts';
 import { runProcess } from '../steps/run-process.ts';
 import { processEnvironment } from '../steps/step-environment.ts';
 import type { Failure } from '../steps/step-types.ts';
@@ -85,23 +85,28 @@ async function runSequence(
   { sequence = '', inputs, display }: Partial<Variables>,
 ): Promise<{ exitCode: number; printed: Printed | undefined }> {
   const { scope, directory, progress } = active;
-  const [inputsFile, recordFile] = [join(directory, 'inputs.json'), join(directory, 'record.json')];
-  // Inputs may be secrets, and other users can read a command line.
-  writeFileSync(inputsFile, inputs || '{}', PRIVATE_FILE);
+  // Inputs may be secrets, and other users can read a command line. The sequence must not cut through any.
+  const secrets = active.list.attempt.session.launch.masker.known.map(({ text }) => text);
+  const input = `${JSON.stringify(secrets)}\n${inputs || '{}'}`;
   // A log or a saved state of its own would hold the job's secrets, and the state would litter the checkout.
-  const flags = ['--json', '--once', '--no-log', '--no-state', `--inputs=@${inputsFile}`];
+  const flags = ['--json', '--once', '--no-log', '--no-state', '--from-job'];
   const leftMs = progress.remainingMs;
   if (leftMs !== Infinity)
     flags.push(`--deadline=${Math.round(Date.now() + leftMs - Math.min(leftMs / 3, EVIDENCE_MS))}`);
   const where = `--display=${display?.toLowerCase() || 'private'}`;
-  const stdout = openSync(recordFile, 'w', PRIVATE_FILE.mode);
-  const exitCode = await runProcess(active, {
-    argv: [ownCommand()[0], entryPath('terminator'), 'mcp', 'run', ...flags, where, '--', sequence.trim()],
-    cwd: workingDirectory(active, scope),
-    env: processEnvironment(active, {}),
-    stdout,
-  }).finally(() => closeSync(stdout));
-  return { exitCode, printed: parseObject(readTextFile(recordFile, MAX_RECORD_BYTES)) };
+  const record = new NamelessOutput(join(directory, 'record.json'));
+  try {
+    const exitCode = await runProcess(active, {
+      argv: [ownCommand()[0], entryPath('terminator'), 'mcp', 'run', ...flags, where, '--', sequence.trim()],
+      cwd: workingDirectory(active, scope),
+      env: processEnvironment(active, {}),
+      input,
+      stdout: record.descriptor,
+    });
+    return { exitCode, printed: parseObject(record.read("The sequence's record", MAX_RECORD_BYTES)) };
+  } finally {
+    record.close();
+  }
 }
 
 function parseObject(text: string): object | undefined {

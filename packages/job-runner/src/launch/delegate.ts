@@ -1,4 +1,12 @@
-import { AutomationError, hasCode, messageOf, Progress, readSlice } from '@terminator-kit/core';
+import {
+  AutomationError,
+  hasCode,
+  messageOf,
+  Progress,
+  readSlice,
+  TAIL_MARGIN_BYTES,
+  tailOfOutput,
+} from '@terminator-kit/core';
 import { startProcess, variableOf, without } from '@terminator-kit/process';
 import { type RunRecord, suggestCommand, type WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { closeSync, openSync } from 'node:fs';
@@ -9,6 +17,7 @@ import { CALLER_IDENTITY, launchName } from './launchers.ts';
 
 const REGISTRATION_MS = 60_000;
 const POLL_MS = 20;
+const LOG_BYTES = 4096;
 
 export interface Delegation {
   registry: WorkflowRegistryService;
@@ -64,7 +73,8 @@ export async function delegateLaunch({
     ({ code }) => void (exitCode = code ?? 1),
     (error: unknown) => void ([exitCode, complaint] = [1, messageOf(error)]),
   );
-  const printed = (): string => complaint || readSlice(logPath, 4096).bytes.toString().trim();
+  const printed = (): string =>
+    complaint || tailOfOutput(readSlice(logPath, LOG_BYTES + TAIL_MARGIN_BYTES).bytes, LOG_BYTES).text.trim();
   try {
     if (options.terminal) await Progress.run({ signal }, (progress) => progress.race(exited));
     await Progress.run({ signal, timeoutMs: REGISTRATION_MS }, (progress) =>

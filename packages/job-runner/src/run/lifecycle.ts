@@ -1,6 +1,6 @@
-import { AutomationError, describeError, PRIVATE_FILE, readTextFile } from '@terminator-kit/core';
+import { AutomationError, describeError, MAX_TEXT_FILE_BYTES, PRIVATE_FILE } from '@terminator-kit/core';
 import type { RunEnding } from '@terminator-kit/run-registry';
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type BlockName, expand, type Job, toList } from '@terminator-kit/job-model';
 import { inspectCheckout, openWorktree, removeWorktreeIfClean } from '@terminator-kit/workspace';
@@ -12,6 +12,7 @@ import { JobLoop, type Setback } from '../jobs/job-loop.ts';
 import { checkPrompt } from './launch.ts';
 import { describeFailure } from '../jobs/outcome.ts';
 import { runBlock } from '../jobs/run-block.ts';
+import { NamelessOutput } from '../steps/nameless-output.ts';
 import type { Session } from './session.ts';
 
 const EXIT_CODES = { success: 0, failed: 1, skipped: 2, interrupted: 130 };
@@ -142,13 +143,14 @@ export class Lifecycle {
       prompt = (await launch.options.askPrompt?.(signal)) ?? '';
       if (prompt.trim() === '') throw missingPrompt(launch);
     } else if (launch.prompt === undefined && launch.workflow.blocks.agent_decision) {
-      const path = join(scratch, 'prompt');
-      const stdout = openSync(path, 'a');
-      const failed = await this.#block('agent_decision', this.#original, signal, stdout).finally(() =>
-        closeSync(stdout),
-      );
-      if (failed) return failed;
-      prompt = readTextFile(path).trim();
+      const printed = new NamelessOutput(join(scratch, 'prompt'));
+      try {
+        const failed = await this.#block('agent_decision', this.#original, signal, printed.descriptor);
+        if (failed) return failed;
+        prompt = printed.read('What agent_decision printed', MAX_TEXT_FILE_BYTES).trim();
+      } finally {
+        printed.close();
+      }
       if (prompt === '') return ending('skipped', { message: 'agent_decision printed no prompt' });
     } else return undefined;
     checkPrompt(prompt);

@@ -1,4 +1,4 @@
-import { describeError } from '@terminator-kit/core';
+import { describeError, keepWhole, maskError } from '@terminator-kit/core';
 import { type ActiveRun, OWNER_ENV, type RunEnding, type RunRecord } from '@terminator-kit/run-registry';
 import { inspectCheckout } from '@terminator-kit/workspace';
 import { delegateLaunch } from '../launch/delegate.ts';
@@ -19,7 +19,18 @@ import { planOf, startingState } from './start-position.ts';
  */
 export async function runWorkflow(options: RunOptions): Promise<RunResult> {
   const launch = await prepareLaunch(options);
-  const { workflow, masker, registry } = launch;
+  const release = keepWhole(launch.masker);
+  try {
+    return await start(launch);
+  } catch (error) {
+    throw maskError(error, launch.masker);
+  } finally {
+    release();
+  }
+}
+
+async function start(launch: Launch): Promise<RunResult> {
+  const { options, workflow, masker, registry } = launch;
   registry.resolveWorkspace(options.workspace ?? workflow.file.workspace);
   // Until the run is registered, these stand for what it will be given.
   const setting: Setting = {
@@ -53,7 +64,7 @@ export async function runWorkflow(options: RunOptions): Promise<RunResult> {
     const { exitCode, output, record } = await delegateLaunch({
       registry,
       launchCommand,
-      name,
+      name: masker.maskText(name),
       cwd,
       options: repeated,
       signal,

@@ -1,5 +1,6 @@
-import type { ActiveRun } from '@terminator-kit/run-registry';
-import { keepWhole, PRIVATE_FOLDER } from '@terminator-kit/core';
+import { removeOnDeath } from '@terminator-kit/process';
+import { type ActiveRun, scratchPathOf } from '@terminator-kit/run-registry';
+import { PRIVATE_FOLDER } from '@terminator-kit/core';
 import { setMaxListeners } from 'node:events';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -37,6 +38,7 @@ export class Session {
   readonly terminal = new Slots(1);
   readonly #stop = new AbortController();
   readonly #closed = new AbortController();
+  readonly #removals: (() => void)[];
   #folderCount = 0;
   #pause: Promise<void> | undefined;
 
@@ -45,12 +47,14 @@ export class Session {
     this.run = run;
     this.saved = saved;
     this.cursor = new Cursor(run);
-    this.scratch = join(run.privateDirectory, 'scratch');
+    this.scratch = scratchPathOf(run.directory);
     this.fixes = new FixInbox(run.directory);
     // Whatever a killed attempt left half done is asked for again by the job that reruns.
     for (const path of [this.scratch, join(run.directory, 'proceed.md')])
       rmSync(path, { recursive: true, force: true });
     this.fixes.clear();
+    // Steps' scripts, their files and a request for a repair may all hold secrets.
+    this.#removals = [this.scratch, join(run.directory, 'fix.md')].map(removeOnDeath);
     mkdirSync(this.scratch, PRIVATE_FOLDER);
     this.binDirectory = binDirectory(launch.registry);
     this.processes = new Processes(run, this.scratch);
@@ -59,7 +63,8 @@ export class Session {
     this.jobSlots = new Slots(launch.settings.parallel);
     this.reporter = new Reporter(run, launch.masker, launch.options.onEvent);
     launch.storedSecrets.follow(run, () => this.#restate());
-    this.#when(this.#closed.signal, keepWhole(launch.masker), false);
+    // The record is read by the rules of the state's version.
+    if (launch.saved?.version === 1) this.#restate();
 
     setMaxListeners(0, this.#stop.signal);
     const { signal, forceSignal } = launch.options;
@@ -123,6 +128,7 @@ export class Session {
     } catch {
       // A step may have left files that it made undeletable, which is no reason to lose the verdict.
     }
+    for (const withdraw of this.#removals) withdraw();
   }
 
   /** A step has masked a value, which the launch or an earlier job may have stored as an ordinary one. */

@@ -75,7 +75,8 @@ export class StoredSecrets {
     run.update(concealed);
     const context = join(run.directory, 'context.md');
     const text = unlessMissing(() => readFileSync(context, 'utf8')) ?? '';
-    if (this.#masker.areIn(text)) writeAtomically(context, this.#masker.maskText(text));
+    const masked = this.#masker.maskText(text);
+    if (masked !== text) writeAtomically(context, masked);
   }
 
   revealRequest(record: RunRecord, saved: SavedRun | undefined): RunRecord {

@@ -14,6 +14,8 @@ export interface ProcessRequest {
   cwd: string;
   env: NodeJS.ProcessEnv;
   onTerminal?: boolean;
+  /** All that it can read from stdin. */
+  input?: string;
   /** A descriptor that takes stdout in place of `read`. */
   stdout?: number;
   /** Gives a reader for one stream. A promise from `write` holds the stream back. */
@@ -72,14 +74,17 @@ export class Processes {
     const [program = '', ...args] = argv;
     const pipe = onTerminal ? undefined : await this.#pipes.open();
     const output = onTerminal ? 'inherit' : (pipe?.writer ?? 'pipe');
+    const stdin = request.input === undefined ? 'ignore' : 'pipe';
     try {
       const step = this.#scope.start(program, args, {
         cwd,
         env,
         terminal: onTerminal ? 'foreground' : undefined,
-        stdio: onTerminal ? [output, output, output] : ['ignore', request.stdout ?? output, output],
+        stdio: onTerminal ? [output, output, output] : [stdin, request.stdout ?? output, output],
       });
       await step.started;
+      // If it ends before it has read this, its exit says why.
+      step.child.stdin?.on('error', () => undefined).end(request.input);
       const streams = [pipe?.reader, step.child.stdout, step.child.stderr].filter((stream) => !!stream);
       return { step, drains: streams.map((stream) => this.#pump(stream, request.read())) };
     } catch (error) {

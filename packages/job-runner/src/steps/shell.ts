@@ -23,14 +23,21 @@ const EXTENSIONS = new Map([
   ['powershell', '.ps1'],
 ]);
 
+/** A shell that is given only options before its script, and so passes our variables on to it. */
+const PLAIN_SHELL = /^(?:\S*\/)?(?:ba|da|z)?sh(?: (?:--[a-z]+|[-+][abd-z]+|pipefail))* \{0\}$/;
+const SCRIPT_VARIABLE = 'WORKFLOW_MCP_SCRIPT';
+/** Windows allows no more in a variable. */
+const MAX_VARIABLE_BYTES = 32_000;
+
 export interface ScriptLaunch {
   path: string;
   text: string;
   argv: string[];
+  variables?: Record<string, string>;
 }
 
-/** How to run `script` from a file whose path starts with `stem`. */
-export function launchScript(shell: string, script: string, stem: string): ScriptLaunch {
+/** How to run `script` from a file whose path starts with `stem`. A secret one stays out of it where it can. */
+export function launchScript(shell: string, script: string, stem: string, isSecret = false): ScriptLaunch {
   const line = NAMED_SHELLS.get(shell.trim().toLowerCase()) ?? shell;
   if (!line.includes('{0}')) {
     const known = [...NAMED_SHELLS.keys()].join(', ');
@@ -45,11 +52,13 @@ export function launchScript(shell: string, script: string, stem: string): Scrip
   const inPowerShellQuotes = (word: string): boolean => extension === '.ps1' && word.includes("'{0}'");
   const pathFor = (word: string): string =>
     inPowerShellQuotes(word) ? path.replace(/['‘’]/g, '$&$&') : path;
-  return {
-    path,
-    text: scriptText(extension, script),
-    argv: words.map((word) => word.replaceAll('{0}', () => pathFor(word))),
-  };
+  const argv = words.map((word) => word.replaceAll('{0}', () => pathFor(word)));
+  if (isSecret && PLAIN_SHELL.test(line) && Buffer.byteLength(script) <= MAX_VARIABLE_BYTES) {
+    // On one line, so that the script's lines keep their numbers.
+    const text = `eval "unset ${SCRIPT_VARIABLE}; \${${SCRIPT_VARIABLE}?}"\n`;
+    return { path, text, argv, variables: { [SCRIPT_VARIABLE]: script } };
+  }
+  return { path, text: scriptText(extension, script), argv };
 }
 
 function scriptText(extension: string, script: string): string {

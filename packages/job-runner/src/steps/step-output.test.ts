@@ -38,3 +38,22 @@ test('a secret at the edge of a line too long to hold is masked', () => {
     expect(shown(text, 'hunter22', [70_000 + overhang]).slice(70_000)).toBe('*** end\n');
   }
 });
+
+test('wherever the chunks of a line without end fall, no spelling is shown in part', () => {
+  const secret = `Zq9 "${'Kj/'.repeat(2000)}" Wx7`;
+  const spellings = [
+    secret,
+    encodeURIComponent(secret),
+    [...secret].join('\x1b[K'),
+    Buffer.from(secret).toString('base64').slice(0, -4),
+    secret.slice(0, 10),
+  ];
+  const part = fc.tuple(fc.nat(70_000), fc.constantFrom(...spellings));
+  fc.assert(
+    fc.property(fc.array(part, { maxLength: 5 }), fc.array(fc.nat(), { maxLength: 40 }), (parts, cuts) => {
+      const text = parts.map(([length, spelt]) => `${'.'.repeat(length + 1)}${spelt}`).join('');
+      expect(shown(text, secret, cuts).replace(/[.*\n]/g, '')).toBe('');
+    }),
+    { seed: 5, numRuns: 25 },
+  );
+});

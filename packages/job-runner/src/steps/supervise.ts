@@ -1,4 +1,4 @@
-import { describeError, hasCode, Progress } from '@terminator-kit/core';
+import { describeError, hasCode, Progress, tailOf } from '@terminator-kit/core';
 import { resolvePositive, type Variables } from '@terminator-kit/job-model';
 import { readStepFiles } from '../github/step-files.ts';
 import { WorkflowCommands } from '../github/workflow-commands.ts';
@@ -75,7 +75,7 @@ export async function supervise(
   if (requests.length > 0 && !failure?.final && (stops || frame.job.at[0] !== 'repair')) {
     return { message: stops ? 'asked to stop the run' : 'asked for a repair', isRequest: true };
   }
-  return failure && { tail: output.tail(SUMMARY_LINES).slice(-4000) || undefined, ...failure };
+  return failure && { tail: tailOf(output.tail(SUMMARY_LINES), 4000) || undefined, ...failure };
 }
 
 function openOutput({ list, label, place, scope, exports }: PreparedStep): {

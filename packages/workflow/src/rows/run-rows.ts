@@ -1,5 +1,6 @@
+import { Secrets } from '@terminator-kit/core';
 import { outcomeOfRow } from '../outcome.ts';
-import type { Variables } from '../plan/variables.ts';
+import { secretValues, type Variables } from '../plan/variables.ts';
 import type { RunRecord } from '../run/records.ts';
 import { type Row, withoutSecrets } from './read-rows.ts';
 import { type BatchSummary, type RowChoices, summarizeBatch, takeUp } from './row-batch.ts';
@@ -9,6 +10,8 @@ interface RowsRun {
   resultsFile: string;
   choices: RowChoices;
   variables: Variables;
+  /** Those that all rows share. */
+  secrets: Secrets;
   /** Once it aborts, no further row starts. */
   signal: AbortSignal;
   execute(inputs: Row['inputs']): Promise<RunRecord>;
@@ -34,8 +37,12 @@ export async function runRows(rows: Row[], run: RowsRun): Promise<BatchSummary> 
   return summarizeBatch(rows, ledger, ran, run.resultsFile);
 }
 
-async function runRow(row: Row, ledger: RowLedger, { variables, execute, onRowEnd }: RowsRun): Promise<void> {
-  const inputs = withoutSecrets(row.inputs, variables);
+async function runRow(row: Row, ledger: RowLedger, run: RowsRun): Promise<void> {
+  const { variables, execute, onRowEnd } = run;
+  // Another column may repeat a secret, as a link does its token.
+  const own = new Secrets();
+  for (const [, value] of secretValues(variables, row.inputs)) own.add(value);
+  const inputs = run.secrets.maskFields(own.maskFields(withoutSecrets(row.inputs, variables)));
   // If the call throws, nobody knows how far the row got, so this stands.
   ledger.record(row, { status: 'interrupted', inputs });
   const record = await execute(row.inputs);

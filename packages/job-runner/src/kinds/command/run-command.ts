@@ -80,9 +80,11 @@ async function execute(
     };
   }
 
-  const { path, text, argv } = launchScript(shell, command.command, join(active.directory, 'script'));
+  const isSecret = session.launch.masker.findIn(command.command).length > 0;
+  const stem = join(active.directory, 'script');
+  const { path, text, argv, variables } = launchScript(shell, command.command, stem, isSecret);
   writeFileSync(path, text, { mode: 0o700 });
-  const launch = { argv, cwd: request.cwd, env: request.env };
+  const launch = { argv, cwd: request.cwd, env: { ...request.env, ...variables } };
   if (command.interactive && terminal) return { required, exitCode: await runOnTerminal(active, launch) };
   return {
     required,
