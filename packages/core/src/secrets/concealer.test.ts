@@ -46,7 +46,7 @@ test('a secret that has changed takes the old one’s place, in the encodings th
 test.each([
   ['what shares its start', { pw: 'production-db-4711' }, 'production-eu'],
   ['an everyday word', { pw: 'admin' }, 'admin'],
-  ['a short number', { pw: '12' }, 'order 3125'],
+  ['a short number', { pw: '312' }, 'order 3125'],
   ['a value that two secrets had', { pw: 'same-value-1', other: 'same-value-1' }, 'is same-value-1'],
 ])('%s is not rewritten when the secret changes', (_, values, text) => {
   const stored = given(values).conceal({ pw: values.pw, text });

@@ -3,8 +3,8 @@ import { BASE64_PIECE, base64Spellings, plainSpellings, SHORTEST_PIECE } from '.
 
 /** Marks where text was shortened. */
 const CUT = '…';
-const END_OF_BASE64_LINE = /$(?<=[\w+/-]{12})/gm;
-const LAST_BASE64_LINE = /^([ \t]*)([\w+/-]{4,})=*(?:$|["'])/gm;
+const AFTER_BASE64 = /(?<=[\w+/-]{12})/y;
+const LAST_BASE64_LINE = /([ \t]*)([\w+/-]{4,})=*(?:$|["'])/my;
 /** In longer base64, pieces are known only at whole groups, which is where programs wrap it. */
 const LONG_BASE64 = 16 * 1024;
 
@@ -70,13 +70,19 @@ export class Finder<Owner> {
       const owner = known.get(text.slice(start, end));
       if (owner !== undefined) finds.push({ start, end, proven: false, owner });
     };
-    for (const { index } of text.matchAll(END_OF_BASE64_LINE)) {
-      for (let length = SHORTEST_PIECE; length < BASE64_PIECE; length++)
-        note(this.#base64Starts, index - length, index);
-    }
-    for (const { index, 1: indent = '', 2: digits = '' } of text.matchAll(LAST_BASE64_LINE)) {
-      for (let length = SHORTEST_PIECE; length < BASE64_PIECE && length <= digits.length; length++)
-        note(this.#base64Ends, index + indent.length, index + indent.length + length);
+    for (let start = 0, next: number; start < text.length; start = next + 1) {
+      next = text.indexOf('\n', start);
+      if (next < 0) next = text.length;
+      const end = text[next - 1] === '\r' ? next - 1 : next;
+      if (end - start < SHORTEST_PIECE) continue;
+      [AFTER_BASE64.lastIndex, LAST_BASE64_LINE.lastIndex] = [end, start];
+      const endsInBase64 = AFTER_BASE64.test(text);
+      const [, indent = '', digits = ''] = LAST_BASE64_LINE.exec(text) ?? [];
+      for (let length = SHORTEST_PIECE; length < BASE64_PIECE; length++) {
+        if (endsInBase64) note(this.#base64Starts, end - length, end);
+        if (length <= digits.length)
+          note(this.#base64Ends, start + indent.length, start + indent.length + length);
+      }
     }
   }
 }

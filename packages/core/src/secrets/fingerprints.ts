@@ -55,21 +55,16 @@ export class Fingerprints {
   }
 
   findIn(text: string): Find<undefined>[] {
-    return [...this.#roughByWidth.keys()].flatMap((width) => this.#scan(text, width));
+    return [...this.#roughByWidth].flatMap(([width, roughs]) => this.#scan(text, width, roughs));
   }
 
-  findBase64In(text: string): Find<undefined>[] {
-    return this.#scan(text, BASE64_PIECE);
-  }
-
-  #scan(text: string, width: number): Find<undefined>[] {
-    const roughs = this.#roughByWidth.get(width);
+  #scan(text: string, width: number, roughs: Set<number>): Find<undefined>[] {
     const finds: Find<undefined>[] = [];
     // How far the last find of each start reaches. Within it, a start such as "aaaa" is not hashed again.
     const covered = new Map<number, number>();
     let leaving = 1;
     for (let count = 0; count < width; count++) leaving = Math.imul(leaving, MULTIPLIER);
-    for (let end = 1, hash = 0; roughs && end <= text.length; end++) {
+    for (let end = 1, hash = 0; end <= text.length; end++) {
       hash = roll(hash, text.charCodeAt(end - 1));
       if (end > width) hash = (hash - Math.imul(leaving, text.charCodeAt(end - 1 - width))) | 0;
       if (end < width || !roughs.has(roughOf(hash)) || end <= (covered.get(hash) ?? 0)) continue;

@@ -48,9 +48,9 @@ export function* readingsOf(text: string): Generator<Reading> {
   }
 }
 
-/** With lines of base64 joined, if it has any. */
+/** With its lines joined, if any is long enough to have been wrapped. */
 export function unwrapped(reading: Reading): Reading | undefined {
-  return rewritten(reading, /\r?\n(?<=[\w+/-]{12}\r?\n)[ \t]*/g, () => '');
+  return rewritten(reading, /\r?\n(?<=[^\r\n]{10}\r?\n)[ \t]*/g, () => '');
 }
 
 function unescape(escape: string): string {

@@ -109,6 +109,16 @@ describe.each([
       ),
     ));
 
+  test('is masked on each line that it is wrapped onto', () => {
+    const wrapped = 'token: Zq9s3cretAAA\r\n  bbbCCCdddEEEfff\n  ggg and on';
+    expect(open('Zq9s3cretAAAbbbCCCdddEEEfffggg').maskText(wrapped)).toBe('token: ***\r\n***\n*** and on');
+  });
+
+  test('of one or two characters is masked only where it stands alone', () => {
+    expect(open('1').maskText('n=1, code 127, utf-16, v1')).toBe('n=***, code 127, utf-16, v1');
+    expect(open('123').maskText('4111123')).toBe('4111***');
+  });
+
   test('is masked line by line, and its braces are nobody’s secret', () => {
     const secrets = open('{\n  "type": "service",\r\n  "key": "abcdef123456"\n}\n');
     expect(secrets.maskText('> "key": "abcdef123456"\n')).toBe('> ***\n');

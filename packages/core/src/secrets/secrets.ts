@@ -63,18 +63,25 @@ export class Secrets {
   findIn(text: string): Sighting[] {
     if (this.isEmpty) return [];
     const all: Sighting[] = [];
-    const note = ({ locate }: Reading, finds: Sighting[]): void => {
-      for (const find of finds) {
-        const [start, end] = locate(find.start, find.end);
+    const note = (reading: Reading, finds: Sighting[]): void => {
+      for (const find of finds.filter((each) => !isChance(reading.text, each))) {
+        const [start, end] = reading.locate(find.start, find.end);
         all.push({ ...find, start: start - halfBefore(text, start), end: end + halfBefore(text, end) });
       }
     };
     for (const reading of readingsOf(text)) {
-      note(reading, this.#finder.findIn(reading.text));
-      if (!this.#earlier) continue;
-      note(reading, this.#earlier.findIn(reading.text));
-      const joined = unwrapped(reading);
-      if (joined) note(joined, this.#earlier.findBase64In(joined.text));
+      const finds = [this.#finder.findIn(reading.text), this.#earlier?.findIn(reading.text) ?? []].flat();
+      note(reading, finds);
+      // A start at the end of a line may go on in the next, and hashes know base64 only unwrapped.
+      const mayGoOn = finds.some(({ end, proven }) => !proven && /[\r\n]/.test(reading.text.charAt(end)));
+      const joined = (mayGoOn || this.#earlier) && unwrapped(reading);
+      if (!joined) continue;
+      const earlier = this.#earlier?.findIn(joined.text) ?? [];
+      const rejoined = mayGoOn ? this.#finder.findIn(joined.text).concat(earlier) : earlier;
+      note(
+        joined,
+        rejoined.filter(({ proven }) => proven),
+      );
     }
     const sightings: Sighting[] = [];
     for (const find of (this.#earlier ? withoutGuesses(all) : all).sort((a, b) => a.end - b.end))
@@ -166,6 +173,12 @@ function withoutGuesses(all: Sighting[]): Sighting[] {
       if (proven) provenTo = Math.max(provenTo, end);
       return proven || owner !== undefined || start + SHORTEST_START > provenTo;
     });
+}
+
+/** One or two characters within a longer word or number, as in `127` when the secret is 1. */
+function isChance(text: string, { start, end }: Sighting): boolean {
+  const joinsAt = (at: number): boolean => at > 0 && /^[\p{L}\p{N}]{2}$/u.test(text.slice(at - 1, at + 1));
+  return end - start <= 2 && (joinsAt(start) || joinsAt(end));
 }
 
 function maskLines(hidden: string): string {
