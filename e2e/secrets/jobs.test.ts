@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { holdUntil, project } from '../jobs/testing/project.ts';
 import { killWithWatchdog } from '../support/brood.ts';
@@ -209,5 +209,21 @@ test('what a launch-command prints when it fails is masked', async () => {
     jobs: { a: { steps: [{ run: 'true' }] } },
   });
   expect((await p.cli(...launch, ...given)).text).toMatch(/launch-command failed.*\*\*\*/s);
+  expect(p.leaked()).toEqual([]);
+});
+
+test('a hand-off that was killed with its watchdog is swept by a later one', async () => {
+  const p = secretProject({
+    'launch-command': `echo yes >> "$MARKS/held"; ${holdUntil('go')}; exit 1; {command}`,
+    jobs: { a: { steps: [{ run: 'true' }] } },
+  });
+  const launcher = p.start(...launch, ...given);
+  await p.marked('held');
+  killWithWatchdog(launcher.child.pid!);
+  await launcher.finished;
+  p.release('go');
+  expect(p.leaked()).toEqual([expect.stringContaining('launch.json')]);
+  for (const name of readdirSync(p.env.TMPDIR!)) utimesSync(join(p.env.TMPDIR!, name), 0, 0);
+  await p.cli(...launch);
   expect(p.leaked()).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { BASE64_PIECE, base64Spellings, plainSpellings, SHORTEST_PIECE } from '.
 /** Marks where text was shortened. */
 const CUT = '…';
 const AFTER_BASE64 = /(?<=[\w+/-]{12})/y;
-const LAST_BASE64_LINE = /([ \t]*)([\w+/-]{4,})=*(?:$|["'])/my;
+const LAST_BASE64_LINE = /([ \t]{0,80})([\w+/-]{4,80})={0,2}(?:$|["'])/my;
 /** In longer base64, pieces are known only at whole groups, which is where programs wrap it. */
 const LONG_BASE64 = 16 * 1024;
 

@@ -77,7 +77,7 @@ export class Secrets {
       const joined = (mayGoOn || this.#earlier) && unwrapped(reading);
       if (!joined) continue;
       const earlier = this.#earlier?.findIn(joined.text) ?? [];
-      const rejoined = mayGoOn ? this.#finder.findIn(joined.text).concat(earlier) : earlier;
+      const rejoined = mayGoOn ? [...this.#finder.findIn(joined.text), ...earlier] : earlier;
       note(
         joined,
         rejoined.filter(({ proven }) => proven),

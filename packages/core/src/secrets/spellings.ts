@@ -16,6 +16,7 @@ const XML_ESCAPES: Record<string, string> = {
   "'": '&apos;',
 };
 
+const LONGEST_OPENING = 1000;
 /** Openings that a secret shares with harmless text, so that its ten characters are counted after them. */
 const COMMON_OPENING = new RegExp(
   `^(?:${[
@@ -64,7 +65,10 @@ export function plainSpellings(secret: string): Spelling[] {
   const telling = lines.filter((line) => line === secret.trim() || /[\p{L}\p{N}]|.{4}/u.test(line));
   const spellings = new Map<string, number>();
   for (const text of new Set([secret, ...telling])) {
-    const start = text.slice(0, (COMMON_OPENING.exec(text)?.[0].length ?? 0) + SHORTEST_START);
+    const start = text.slice(
+      0,
+      (COMMON_OPENING.exec(text.slice(0, LONGEST_OPENING))?.[0].length ?? 0) + SHORTEST_START,
+    );
     const starts = respellings(start);
     respellings(text).forEach((form, index) => {
       const least = Math.max(SHORTEST_START, starts[index]?.length ?? 0);

@@ -1,22 +1,27 @@
 import {
   AutomationError,
   describeError,
+  namesIn,
   PRIVATE_FILE,
   readJson,
   writeAtomically,
 } from '@terminator-kit/core';
 import { type RunAddress, shellWord } from '@terminator-kit/run-registry';
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, sep } from 'node:path';
 import { ownCommand } from './bin-directory.ts';
 import { CALLER_IDENTITY, OWN_TERMINAL_ENV } from './launchers.ts';
-import { removeOnDeath, without } from '@terminator-kit/process';
+import { isAlive, removeOnDeath, without } from '@terminator-kit/process';
 
 /** These describe the terminal that a process is in, so the new one's own values stand. */
 const TERMINAL_VARIABLES = /^(TMUX|CMUX_|TERM$|TERM_|TERMINFO|COLORTERM$|COLUMNS$|LINES$)/;
 /** Options that mean something only in the process that was given them. */
 const LOCAL_OPTIONS = ['registry', 'hostEnv', 'signal', 'forceSignal', 'stepExecutor', 'terminal'];
+
+const FOLDER_PREFIX = 'workflow-mcp-launch-';
+/** A launcher in another container has a pid that means nothing here, but it is done long before this. */
+const ABANDONED_MS = 120_000;
 
 interface LaunchFile<Options> {
   options: Options;
@@ -38,7 +43,9 @@ export class HandOff {
 
   constructor(options: object, cwd: string, env: NodeJS.ProcessEnv) {
     const usable = process.platform === 'win32' || shellWord(tmpdir()) === tmpdir();
-    this.directory = mkdtempSync(join(usable ? tmpdir() : '/tmp', 'workflow-mcp-'));
+    const parent = usable ? tmpdir() : '/tmp';
+    sweep(parent);
+    this.directory = mkdtempSync(join(parent, `${FOLDER_PREFIX}${process.pid}-`));
     // It holds the launch's secrets and environment.
     this.#keep = removeOnDeath(this.directory);
     const script = join(this.directory, 'launch');
@@ -63,6 +70,19 @@ export class HandOff {
   discard(): void {
     rmSync(this.directory, { recursive: true, force: true, maxRetries: 3 });
     this.#keep();
+  }
+}
+
+/** Removes the launches of processes that were killed together with their watchdogs. */
+function sweep(parent: string): void {
+  for (const name of namesIn(parent).filter((each) => each.startsWith(FOLDER_PREFIX))) {
+    const [path, pid] = [join(parent, name), parseInt(name.slice(FOLDER_PREFIX.length))];
+    try {
+      if (Date.now() - lstatSync(path).mtimeMs > ABANDONED_MS && !isAlive({ pid }))
+        rmSync(path, { recursive: true });
+    } catch {
+      // It is another user's, or has just gone.
+    }
   }
 }
 
