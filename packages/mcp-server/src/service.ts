@@ -1,4 +1,4 @@
-import type { ToolArguments, ToolEvent, ToolRegistry } from '@terminator-kit/core';
+import { type Fields, type ToolArguments, type ToolEvent, type ToolRegistry } from '@terminator-kit/core';
 
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 
@@ -9,6 +9,8 @@ export interface CallRecord {
   requestId: string;
   tool: string;
   args: ToolArguments;
+  /** What the tool declares of its arguments. */
+  fields: Fields;
   startedAt: Date;
   durationMs: number;
   /** The reply's own `status`, or `failed`. */

@@ -72,6 +72,7 @@ export async function callTool(
     requestId: origin.requestId,
     tool: name,
     args,
+    fields: tool.input.properties,
     startedAt,
     durationMs: Math.round(performance.now() - start),
     status: typeof reply === 'string' ? 'success' : String(reply.status),

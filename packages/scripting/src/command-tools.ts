@@ -53,12 +53,15 @@ const commandFields = {
     { type: 'object', description: "A shell's environment variables, or additions to a script's `env`." },
   ),
   include_logs: withTraits({ transient: true }, { type: 'boolean', default: true }),
-  timeout_ms: {
-    type: 'integer',
-    minimum: 0,
-    default: DEFAULT_SCRIPT_TIMEOUT_MS,
-    description: '0 is no limit.',
-  },
+  timeout_ms: withTraits(
+    { logged: true },
+    {
+      type: 'integer',
+      minimum: 0,
+      default: DEFAULT_SCRIPT_TIMEOUT_MS,
+      description: '0 is no limit.',
+    },
+  ),
   fail_on_error: { type: 'boolean', default: false, description: 'Fail when a shell exits with an error.' },
 } as const;
 

@@ -15,6 +15,7 @@ export class StoppableRegistry extends ToolRegistry {
       name: STOP_TOOL,
       description: 'Cancel every sequence, script and action that is running.',
       effect: 'read',
+      alwaysAdmitted: true,
       input: objectSchema({}),
       run: (_args, call) => this.#stopAll(call),
     });

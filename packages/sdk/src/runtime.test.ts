@@ -18,3 +18,13 @@ test.each([
   expect(kinds.length).toBeGreaterThan(0);
   expect(kinds.filter((argument) => argument.kind !== kind)).toEqual([]);
 });
+
+test('a record of a call may hold only the arguments that say where it acts and how long it waits', () => {
+  const safe = ['process', 'pid', 'window_selector', 'selector', 'index', 'app_name', 'timeout_ms'];
+  const wrong = tools.flatMap(({ name: tool, input: { properties } }) =>
+    Object.keys(properties)
+      .filter((name) => (traitsOf(properties, name).logged === true) !== safe.includes(name))
+      .map((name) => `${tool}.${name}`),
+  );
+  expect(wrong).toEqual([]);
+});

@@ -36,6 +36,7 @@ export function executeSequenceTool(registry: ToolRegistry, options: SequenceOpt
       ...sequenceFields,
       ...fileFields,
       selectors: withTraits({ kind: 'selector' }, sequenceFields.selectors),
+      timeout_ms: withTraits({ logged: true }, sequenceFields.timeout_ms),
       url: withTraits({ kind: 'path' }, sequenceFields.url),
       scripts_base_path: withTraits({ kind: 'path' }, sequenceFields.scripts_base_path),
     }),

@@ -17,6 +17,8 @@ export interface ArgumentTraits {
   variables?: 'words' | 'parts' | 'whole' | 'names';
   /** It is a map of a program's variables. They are all text if this says so, and else have any type. */
   holdsText?(args: Record<string, unknown>): boolean;
+  /** It only says where a call acts, or for how long it waits, so a record of the call may hold it. */
+  logged?: boolean;
   /** The reply's field that repeats it, and is masked when it went to a password field. */
   echoedAs?: string;
 }

@@ -85,6 +85,8 @@ interface ToolDescription {
   usesDesktop?: boolean;
   /** Its arguments may hold a sequence's own text, in which a placeholder with no value is no error. */
   keepsPlaceholders?: boolean;
+  /** A server that is full still takes it, as it must a call that stops the others. */
+  alwaysAdmitted?: boolean;
   recording?: RecordingTraits;
   /** Other names that call this tool. */
   aliases?: readonly string[];

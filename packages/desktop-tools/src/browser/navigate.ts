@@ -43,14 +43,20 @@ export const navigateBrowser = defineTool({
   input: objectSchema(
     {
       url: withTraits({ kind: 'path', variables: 'parts' }, { type: 'string', minLength: 1 }),
-      process: { type: 'string', description: 'The browser, such as chromium, chrome or msedge.' },
+      process: withTraits(
+        { logged: true },
+        { type: 'string', description: 'The browser, such as chromium, chrome or msedge.' },
+      ),
       new_tab: { type: 'boolean', default: false, description: 'Keep the page that an earlier call opened.' },
-      timeout_ms: {
-        type: 'integer',
-        minimum: 1,
-        default: LAUNCH_TIMEOUT_MS,
-        description: 'How long the page may take.',
-      },
+      timeout_ms: withTraits(
+        { logged: true },
+        {
+          type: 'integer',
+          minimum: 1,
+          default: LAUNCH_TIMEOUT_MS,
+          description: 'How long the page may take.',
+        },
+      ),
       ...verifyFields,
       ...diffFields,
       ...windowFields,

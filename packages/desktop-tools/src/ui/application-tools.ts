@@ -38,7 +38,7 @@ const openApplicationTool = defineTool({
   input: objectSchema(
     {
       app_name: withTraits(
-        { kind: 'path', formerNames: ['path'], variables: 'whole' },
+        { kind: 'path', formerNames: ['path'], variables: 'whole', logged: true },
         {
           type: 'string',
           minLength: 1,
@@ -54,12 +54,15 @@ const openApplicationTool = defineTool({
           description: 'Passed to the program as they are, with no shell.',
         },
       ),
-      timeout_ms: {
-        type: 'integer',
-        minimum: 1,
-        default: LAUNCH_TIMEOUT_MS,
-        description: 'How long to wait for the window.',
-      },
+      timeout_ms: withTraits(
+        { logged: true },
+        {
+          type: 'integer',
+          minimum: 1,
+          default: LAUNCH_TIMEOUT_MS,
+          description: 'How long to wait for the window.',
+        },
+      ),
       ...verifyFields,
       ...diffFields,
       ...windowFields,
@@ -153,7 +156,9 @@ const listWindowsTool = defineTool({
   unlisted: true,
   description: "List one application's windows.",
   effect: 'read',
-  input: objectSchema({ app_name: { type: 'string', minLength: 1 } }, ['app_name']),
+  input: objectSchema({ app_name: withTraits({ logged: true }, { type: 'string', minLength: 1 }) }, [
+    'app_name',
+  ]),
   async run({ app_name }, call) {
     const desktop = await call.desktop(call.progress);
     const entries = await listApplications(desktop, call.progress);

@@ -26,7 +26,7 @@ const percent = { type: 'number', minimum: 0, maximum: 100, default: 50 } as con
 const clickFields = {
   ...actionFields,
   index: withTraits(
-    { transient: true },
+    { transient: true, logged: true },
     { type: 'integer', minimum: 1, description: 'A #number from the latest tree.' },
   ),
   vision_type: withTraits(

@@ -12,12 +12,12 @@ const selectorList = { type: 'array', items: { type: 'string' } } as const;
 
 export const targetFields = {
   selector: withTraits(
-    { kind: 'selector', formerNames: ['selector_chain'], variables: 'names' },
+    { kind: 'selector', formerNames: ['selector_chain'], variables: 'names', logged: true },
     { type: 'string', description: 'Such as `role:Button && name:Save`. Empty means the window.' },
   ),
-  process: { type: 'string', description: 'Search only this application.' },
+  process: withTraits({ logged: true }, { type: 'string', description: 'Search only this application.' }),
   window_selector: withTraits(
-    { kind: 'selector' },
+    { kind: 'selector', logged: true },
     { type: 'string', description: 'Search only inside this window.' },
   ),
   alternative_selectors: withTraits(
@@ -31,13 +31,19 @@ export const targetFields = {
     { kind: 'selector' },
     { ...selectorList, description: 'Tried in turn once the others have timed out.' },
   ),
-  pid: withTraits({ transient: true }, { type: 'integer', description: 'Search only this process.' }),
-  timeout_ms: {
-    type: 'integer',
-    minimum: 0,
-    default: 3000,
-    description: 'How long to wait for the element.',
-  },
+  pid: withTraits(
+    { transient: true, logged: true },
+    { type: 'integer', description: 'Search only this process.' },
+  ),
+  timeout_ms: withTraits(
+    { logged: true },
+    {
+      type: 'integer',
+      minimum: 0,
+      default: 3000,
+      description: 'How long to wait for the element.',
+    },
+  ),
   retries: {
     type: 'integer',
     minimum: 0,

@@ -5,6 +5,7 @@ import {
   type InferFields,
   objectSchema,
   type ToolCall,
+  withTraits,
 } from '@terminator-kit/core';
 import {
   accessibleOwners,
@@ -32,10 +33,13 @@ import type { TreeSource } from './tree-source.ts';
 const off = { type: 'boolean', default: false } as const;
 
 const windowTreeFields = {
-  process: {
-    type: 'string',
-    description: "Part of the application's name. Without it or a pid, the window in front.",
-  },
+  process: withTraits(
+    { logged: true },
+    {
+      type: 'string',
+      description: "Part of the application's name. Without it or a pid, the window in front.",
+    },
+  ),
   pid: targetFields.pid,
   title: { type: 'string', description: "Part of the window's title." },
   timeout_ms: { ...targetFields.timeout_ms, description: 'How long to wait for the window.' },

@@ -22,9 +22,11 @@ const keyOf = (session: string, id: RequestId): string => JSON.stringify([sessio
 
 const isCall = ({ method }: JSONRPCRequest): boolean => method === 'tools/call';
 
-/** A call takes a slot; other requests share one; `stop_execution`, notifications and answers take none. */
-function slotsFor(requests: JSONRPCRequest[]): number {
-  const counted = requests.filter((request) => !isCall(request) || request.params?.name !== 'stop_execution');
+/** A call takes a slot, unless it is always admitted; other requests share one; the rest take none. */
+function slotsFor(requests: JSONRPCRequest[], { registry }: ToolService): number {
+  const counted = requests.filter(
+    (request) => !isCall(request) || !registry.find(String(request.params?.name))?.alwaysAdmitted,
+  );
   return counted.length === 0 ? 0 : Math.max(1, counted.filter(isCall).length);
 }
 
@@ -83,7 +85,7 @@ export class Admission {
   ): Promise<void> {
     const requests = [request.body as unknown].flat().filter(isJSONRPCRequest);
     const keys = new Set(requests.map(({ id }) => keyOf(session, id)));
-    const slots = slotsFor(requests);
+    const slots = slotsFor(requests, this.#service);
     const timeoutMs = readWholeNumber('x-request-timeout-ms', request.get('x-request-timeout-ms'), 0);
     const directory = readDirectory(request.get('x-workflow-dir'));
     const invalid = (message: string): void => refuse(response, 400, RpcCode.InvalidRequest, message);

@@ -1,4 +1,11 @@
-import { dataDirectory, messageOf, type ToolArguments, writeAtomically } from '@terminator-kit/core';
+import {
+  dataDirectory,
+  type Fields,
+  messageOf,
+  type ToolArguments,
+  traitsOf,
+  writeAtomically,
+} from '@terminator-kit/core';
 import type { CallRecord } from '../service.ts';
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
@@ -10,14 +17,12 @@ const KEPT_DAYS = 7;
 /** Records, and the screenshots that tools save beside them. */
 const FILE_NAME = /^\d{8}_\d{6}_.+\.(json|png)$/;
 
-/** The arguments that say where a call acted. Any other may hold what was typed, a script or a secret. */
-const KEPT_ARGUMENTS = ['process', 'pid', 'window_selector', 'selector', 'index', 'app_name', 'timeout_ms'];
-
-function withoutSecrets(args: ToolArguments): ToolArguments {
+/** An argument that is not declared safe may hold what was typed, a script or a secret. */
+function withoutSecrets(args: ToolArguments, fields: Fields): ToolArguments {
   return Object.fromEntries(
     Object.entries(args).map(([name, value]) => [
       name,
-      KEPT_ARGUMENTS.includes(name) ? value : '[not recorded]',
+      traitsOf(fields, name).logged ? value : '[not recorded]',
     ]),
   );
 }
@@ -28,7 +33,7 @@ export function openExecutionRecords(env: NodeJS.ProcessEnv, log: Log): (call: C
   const folder = join(dataDirectory(env), 'mediar', 'executions');
   let complained = false;
   pruneDaily(folder, FILE_NAME, KEPT_DAYS);
-  return ({ requestId, tool, args, startedAt, durationMs, status, errorType }) => {
+  return ({ requestId, tool, args, fields, startedAt, durationMs, status, errorType }) => {
     const timestamp = startedAt.toISOString();
     const time = timestamp.slice(0, 19).replace(/[-:]/g, '').replace('T', '_');
     const record = {
@@ -36,7 +41,7 @@ export function openExecutionRecords(env: NodeJS.ProcessEnv, log: Log): (call: C
       timestamp,
       request_id: requestId,
       tool_name: tool,
-      arguments: withoutSecrets(args),
+      arguments: withoutSecrets(args, fields),
       status,
       error_type: errorType,
       duration_ms: durationMs,

@@ -64,10 +64,14 @@ export function sampleService() {
       },
       { input: objectSchema({ linger: { type: 'boolean' } }) },
     ),
-    tool('stop_execution', async () => {
-      release();
-      return { data: {} };
-    }),
+    tool(
+      'stop_execution',
+      async () => {
+        release();
+        return { data: {} };
+      },
+      { alwaysAdmitted: true },
+    ),
     tool('ask', async (_args, { ask }) => ({
       data: { asked: !!ask, answer: await ask?.({ message: 'Which?', choices: ['a', 'b'] }) },
     })),
