@@ -46,7 +46,7 @@ const exportSequence = defineTool({
     const separator = before === '' || before.endsWith('\n') ? '' : '\n';
     const replaces = exists && find_pattern !== undefined;
     const after = replaces
-      ? replaceIn(before, find_pattern, use_regex, content)
+      ? await replaceIn(before, find_pattern, use_regex, content)
       : before + separator + content;
     const written = encodeLike(bytes, after);
     replaceFile(path, written);
@@ -55,8 +55,8 @@ const exportSequence = defineTool({
   },
 });
 
-function replaceIn(text: string, pattern: string, isRegex: boolean, content: string): string {
-  const parts = isRegex ? new UserPattern(pattern).split(text) : text.split(pattern);
+async function replaceIn(text: string, pattern: string, isRegex: boolean, content: string): Promise<string> {
+  const parts = isRegex ? (await UserPattern.compile(pattern)).split(text) : text.split(pattern);
   if (parts.length > 1) return parts.join(content);
   throw new AutomationError('NotFound', 'find_pattern does not occur in the file, which was left as it was');
 }

@@ -1,4 +1,4 @@
-import { re2js } from '../on-demand.cjs';
+import type { RE2JS } from 're2js';
 
 /** What `\s` and `.` mean in JavaScript. RE2 knows only ASCII's spaces, and only `\n` as a line break. */
 const LINE_BREAKS = String.raw`\n\r\x{2028}\x{2029}`;
@@ -25,8 +25,7 @@ export function nativeEngine(pattern: RegExp): Engine {
 }
 
 /** Undefined for a pattern that RE2 lacks the means for, or would read in another way. */
-export function linearEngine({ source, ignoreCase, unicode }: RegExp): Engine | undefined {
-  const { RE2JS } = re2js();
+export function linearEngine({ source, ignoreCase, unicode }: RegExp, re2: typeof RE2JS): Engine | undefined {
   const pieces = source.match(/\[(?:\\.|[^\\\]])*\]|\\.|./gs) ?? [];
   const differs = (piece: string): boolean =>
     /^\[\^?\]$|^\[.*(?:\\S|\[:)/s.test(piece) ||
@@ -38,12 +37,9 @@ export function linearEngine({ source, ignoreCase, unicode }: RegExp): Engine | 
       ? piece.replace(/\\./gs, (escape) => (escape === '\\s' ? SPACES : escape))
       : (OUTSIDE_CLASSES[piece] ?? piece),
   );
-  let pattern: ReturnType<typeof RE2JS.compile>;
+  let pattern: RE2JS;
   try {
-    pattern = RE2JS.compile(
-      RE2JS.translateRegExp(translated.join('')),
-      ignoreCase ? RE2JS.CASE_INSENSITIVE : 0,
-    );
+    pattern = re2.compile(re2.translateRegExp(translated.join('')), ignoreCase ? re2.CASE_INSENSITIVE : 0);
   } catch {
     return undefined;
   }

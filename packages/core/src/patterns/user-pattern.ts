@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createContext, Script } from 'node:vm';
+import type { RE2JS } from 're2js';
 import { AutomationError, messageOf, systemCode } from '../errors.ts';
 import type { Progress } from '../progress.ts';
 import { type Engine, linearEngine, nativeEngine } from './engines.ts';
@@ -20,17 +21,24 @@ let deadline: { script: Script; context: { work?: () => unknown } } | undefined;
  */
 export class UserPattern {
   readonly #native: RegExp;
+  readonly #re2: typeof RE2JS;
   #engine: Engine;
   #mayChangeEngine = true;
   #creditMs = FIRST_TRY_MS;
 
-  constructor(source: string, flags: '' | 'i' | 'u' | 'iu' = '') {
+  private constructor(native: RegExp, re2: typeof RE2JS) {
+    this.#native = native;
+    this.#re2 = re2;
+    this.#engine = nativeEngine(native);
+  }
+
+  static async compile(source: string, flags: '' | 'i' | 'u' | 'iu' = ''): Promise<UserPattern> {
+    const { RE2JS: re2 } = await import('re2js');
     try {
-      this.#native = new RegExp(source, flags);
+      return new UserPattern(new RegExp(source, flags), re2);
     } catch (error) {
       throw new AutomationError('InvalidArgument', messageOf(error));
     }
-    this.#engine = nativeEngine(this.#native);
   }
 
   toString(): string {
@@ -88,7 +96,7 @@ export class UserPattern {
       });
     this.#mayChangeEngine = false;
     this.#creditMs = LONGEST_MS;
-    this.#engine = linearEngine(this.#native) ?? this.#engine;
+    this.#engine = linearEngine(this.#native, this.#re2) ?? this.#engine;
     return this.#run(size, work);
   }
 }

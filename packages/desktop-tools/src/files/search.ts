@@ -45,7 +45,7 @@ export const grepFiles = defineFileTool({
     ['pattern'],
   ),
   async run(args, call) {
-    const pattern = compile(args.pattern, args.ignore_case);
+    const pattern = await compile(args.pattern, args.ignore_case);
     const glob = args.glob?.includes('/') ? args.glob : `**/${args.glob || '*'}`;
     const { folder, paths } = await listFiles(glob, baseFolder(args, call), call.progress);
     const blocks: string[] = [];
@@ -97,10 +97,10 @@ function readableLines(path: string): string[] | undefined {
   }
 }
 
-function compile(pattern: string, ignoreCase: boolean): UserPattern {
+function compile(pattern: string, ignoreCase: boolean): Promise<UserPattern> {
   // Terminator's patterns are Rust's, where (?i) sets the flag and \p{...} needs none.
   const source = pattern.replace(/^\(\?i\)/, '');
-  return new UserPattern(
+  return UserPattern.compile(
     source,
     `${ignoreCase || source !== pattern ? 'i' : ''}${/\\p\{/i.test(source) ? 'u' : ''}`,
   );

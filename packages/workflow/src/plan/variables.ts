@@ -50,7 +50,7 @@ async function readVariable(declaration: unknown, path: DataPath, checker: Check
       checker.source,
     ) as unknown[];
   try {
-    if (regex !== undefined) variable.pattern = new UserPattern(regex);
+    if (regex !== undefined) variable.pattern = await UserPattern.compile(regex);
   } catch (error) {
     checker.error([...path, 'regex'], messageOf(error));
   }
