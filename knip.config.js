@@ -9,10 +9,10 @@ export default {
     'cc',
     'dpkg-query',
     'openssl',
-    'tesseract',
     'wine',
     'wineserver',
     'x86_64-w64-mingw32-gcc',
+    'xdotool',
   ],
   workspaces: {
     // What the published package installs, for the workspaces that are bundled into it.
@@ -22,7 +22,12 @@ export default {
       project: ['src/**', '!**/fixtures/**'],
       includeEntryExports: true,
     },
-    e2e: { entry: [...tests, 'windows/cases/*.ts'], project: ['**', '!**/fixtures/**'] },
+    e2e: {
+      // Pi, which set-up installs, gives it to its extensions.
+      ignoreDependencies: ['@earendil-works/pi-ai'],
+      entry: [...tests, 'windows/cases/*.ts'],
+      project: ['**', '!**/fixtures/**'],
+    },
     tools: {
       entry: [
         ...tests,

@@ -19,7 +19,7 @@ const COPY_OUTPUT_MS = 200;
 const START_DESKTOP = "require('koffi').load('user32.dll').func('void *GetDesktopWindow()')();\n";
 
 /** Wine shows the whole file system as drive Z. */
-export const windowsPath = (path: string): string => `Z:${path.replaceAll('/', '\\')}`;
+const windowsPath = (path: string): string => `Z:${path.replaceAll('/', '\\')}`;
 
 /** Builds the doubles and the header probe into `folder`. */
 export function compileDoubles(folder: string): void {

@@ -1,8 +1,9 @@
 import { ESLint } from 'eslint';
 import { executorsFor } from './folder-check.js';
 
-export const { single, batch } = executorsFor((root) => {
+const { single, batch } = executorsFor((root) => {
   const eslint = new ESLint({ cwd: root });
   return async (folder) => (await eslint.loadFormatter()).format(await eslint.lintFiles([folder]));
 });
-export default single;
+
+export { batch, single as default };

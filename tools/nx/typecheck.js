@@ -2,7 +2,7 @@ import { join, relative, sep } from 'node:path';
 import ts from 'typescript';
 import { executorsFor } from './folder-check.js';
 
-export const { single, batch } = executorsFor((root) => {
+const { single, batch } = executorsFor((root) => {
   const { config } = ts.readConfigFile(join(root, 'tsconfig.json'), ts.sys.readFile);
   const { fileNames, options, errors } = ts.parseJsonConfigFileContent(config, ts.sys, root);
   const host = ts.createCompilerHost(options);
@@ -16,4 +16,5 @@ export const { single, batch } = executorsFor((root) => {
     return ts.formatDiagnostics([...errors, ...program.getOptionsDiagnostics(), ...faults], host);
   };
 });
-export default single;
+
+export { batch, single as default };

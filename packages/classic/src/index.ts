@@ -1,4 +1,6 @@
+/** @public */
 export type { HighlightHandle } from './api.ts';
+/** @public */
 export type {
   ActionOptions,
   ActionResult,
@@ -19,6 +21,7 @@ export type {
   UINode,
   WindowTreeResult,
 } from './data.ts';
+/** @public */
 export {
   ClickType,
   ElementSource,
@@ -28,6 +31,7 @@ export {
   TreeOutputFormat,
   VisionType,
 } from './enums.ts';
+/** @public */
 export {
   ElementNotFoundError,
   InternalError,
@@ -38,8 +42,11 @@ export {
   UnsupportedOperationError,
   UnsupportedPlatformError,
 } from './errors.ts';
+/** @public */
 export { Selector } from './selector.ts';
+/** @public */
 export { WindowManager } from './window-manager.ts';
+/** @public */
 export { Desktop, Element, Locator } from './classes.ts';
 export { classicError } from './server/error-forms.ts';
 export { serveScript } from './server/serve.ts';

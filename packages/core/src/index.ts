@@ -21,7 +21,6 @@ export {
   AutomationError,
   describeError,
   type ErrorCode,
-  type ErrorDetails,
   hasCode,
   messageOf,
   systemCode,
@@ -41,7 +40,6 @@ export {
   objectSchema,
   type ObjectSchema,
   type Schema,
-  type SchemaProblem,
 } from './tools/schema.ts';
 export { Scope } from './scope.ts';
 export { Concealer, NAMELESS } from './secrets/concealer.ts';
@@ -49,14 +47,7 @@ export { FingerprintFile } from './secrets/fingerprint-file.ts';
 export { keepWhole } from './secrets/live-secrets.ts';
 export { maskError } from './secrets/mask-error.ts';
 export { Secrets } from './secrets/secrets.ts';
-export {
-  decodeOutput,
-  decodeText,
-  encodeLike,
-  MAX_TEXT_FILE_BYTES,
-  readBytes,
-  readTextFile,
-} from './files/text-file.ts';
+export { decodeText, encodeLike, MAX_TEXT_FILE_BYTES, readBytes, readTextFile } from './files/text-file.ts';
 export { patternForAny } from './text-pattern.ts';
 export {
   type Question,
@@ -70,7 +61,6 @@ export {
   toolFamily,
   type ToolImage,
   type ToolResult,
-  type ToolSpec,
 } from './tools/tool.ts';
 export { convertToSchema, prepareArguments, type UnknownArgument } from './tools/tool-arguments.ts';
 export type { CallOptions, ToolConnection } from './tools/tool-connection.ts';

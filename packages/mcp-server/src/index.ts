@@ -1,5 +1,5 @@
 export { serve } from './serve.ts';
-export type { CallRecord, LogLevel, Readiness, ToolService } from './service.ts';
+export type { Readiness, ToolService } from './service.ts';
 export { listTools } from './tool-list.ts';
 export { logCall, logEvent } from './records/activity-log.ts';
 export { openExecutionRecords } from './records/execution-records.ts';

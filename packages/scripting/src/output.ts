@@ -1,6 +1,6 @@
 import { TAIL_MARGIN_BYTES, tailOfOutput } from '@terminator-kit/core';
 
-export const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
 /** What a process prints on one stream. Past the limit, the start is dropped: the end says how it went. */
 export class Output {

@@ -36,8 +36,8 @@ test('a relative path needs a folder, and only plain text files are read', async
   await expect(toolCaller(fileTools)('glob_files', { pattern: '*' })).rejects.toThrow(
     'no folder to start from',
   );
-  expect(await call('glob_files', { pattern: 'sel*', working_directory: 'terminator-source' })).toBe(
-    'selectors.md',
+  expect(await call('glob_files', { pattern: '**/sel*', working_directory: 'terminator-source' })).toBe(
+    'reference/selectors.md',
   );
   put({ binary: Buffer.from([1, 0, 2]) });
   execFileSync('mkfifo', [join(folder, 'pipe')]);

@@ -110,7 +110,7 @@ export async function delegateLaunch({
   }
 }
 
-export function describeLaunch(record: RunRecord): string {
+function describeLaunch(record: RunRecord): string {
   const { launcher } = record;
   return [
     `Started run ${record.runKey} in workspace ${record.workspace}.`,
