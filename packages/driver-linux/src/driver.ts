@@ -3,7 +3,7 @@ import { type Progress, Scope } from '@terminator-kit/core';
 import { processNameOf, Registry } from './atspi/registry.ts';
 import { AtspiTree } from './atspi/tree.ts';
 import { createLauncher } from './launch/index.ts';
-import { openSession, type SessionOptions } from './session/index.ts';
+import { findAccessibilityBus, openSession, type SessionOptions } from './session/index.ts';
 import { openX11 } from './x11/index.ts';
 
 const CHROMIUM_FAMILY = /chrom|edge|brave|vivaldi|opera|electron|^code|slack|discord/i;
@@ -15,7 +15,11 @@ export async function openLinuxDriver(options: SessionOptions, progress: Progres
     opened.defer(() => session.close());
     const display = await openX11(session, progress);
     opened.defer(() => display.close());
-    const registry = await Registry.connect(session.accessibilityBusAddress, progress);
+    const registry = await Registry.connect(
+      session.accessibilityBusAddress,
+      (part) => findAccessibilityBus(session.env, part),
+      progress,
+    );
     opened.defer(() => registry.close());
     return {
       ...display,

@@ -1,4 +1,4 @@
-import type { LaunchedProcess, Owner } from '@terminator-kit/accessibility';
+import type { LaunchedProcess, NativeWindow, Owner } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { accessibleOwners, notAccessible, ownersWithWindows } from '../find/applications.ts';
@@ -39,7 +39,10 @@ export function launchAndWait(
   progress: Progress,
 ): Promise<Element> {
   return progress.within({ timeoutMs, what: `Waiting for a window of ${name}` }, async (limited) => {
-    const earlier = new Set(desktop.driver.windows.list().map(({ handle }) => handle));
+    const earlier = desktop.driver.windows.list();
+    // A program's window can get the handle of one that has just closed.
+    const isNew = ({ handle, pid }: NativeWindow): boolean =>
+      !earlier.some((old) => old.handle === handle && old.pid === pid);
     const launched = await start(limited);
     const isOurs = ({ pid, processName }: Owner): boolean =>
       launched.owns(pid) || launched.names.includes(processName);
@@ -54,7 +57,7 @@ export function launchAndWait(
         const app = await readQuietly(desktop, owner, limited);
         const window = app?.windows.find(({ node, native }) => {
           const fresh = native
-            ? !earlier.has(native.handle) && !native.popup
+            ? isNew(native) && !native.popup
             : launched.owns(owner.pid) && desktop.driver.wayland;
           return node.visible && node.children.length > 0 && (fresh || (handedOver && exit === 0));
         });

@@ -44,6 +44,11 @@ export class Application {
       return await progress.race(work(caller));
     } catch (cause) {
       if (!(cause instanceof BusError)) throw cause;
+      if (cause.applicationGone && this.#sharedBus.closed)
+        throw new AutomationError('PlatformError', 'The accessibility bus has ended', {
+          hint: 'The next call joins its successor. Applications that do not join it need a restart.',
+          cause,
+        });
       if (cause.applicationGone) throw exited(this.owner, cause);
       const message = `The element is no longer in ${this.owner.processName}`;
       throw new AutomationError('ElementDetached', message, { cause });

@@ -14,42 +14,38 @@ const EVENTS = [
   'Window:',
 ];
 
-/** The accessibility bus, and the applications that have joined it. */
+type FindBus = (progress: Progress) => Promise<string>;
+
+/** The accessibility bus, and the applications that have joined it. A bus that has ended is replaced by its successor. */
 export class Registry {
-  readonly #bus: Bus;
+  readonly #findBus: FindBus;
   readonly #applications = new Map<string, Application>();
   readonly #listeners = new Set<(pid: number) => void>();
+  #bus: Bus;
+  #closed = false;
 
-  private constructor(address: string) {
-    this.#bus = new Bus(address);
-    this.#bus.onSignal = ({ sender = '' }) => {
-      const application = this.#applications.get(sender);
-      if (application) for (const listener of this.#listeners) listener(application.owner.pid);
-    };
+  private constructor(bus: Bus, findBus: FindBus) {
+    this.#bus = this.#listenTo(bus);
+    this.#findBus = findBus;
   }
 
-  static async connect(address: string, progress: Progress): Promise<Registry> {
-    const registry = new Registry(address);
-    try {
-      await progress.race(registry.#subscribe());
-      return registry;
-    } catch (error) {
-      registry.close();
-      throw unreachable(error);
-    }
+  static async connect(address: string, findBus: FindBus, progress: Progress): Promise<Registry> {
+    return new Registry(await joinBus(address, progress), findBus);
   }
 
   async refresh(progress: Progress): Promise<Application[]> {
-    const request = {
-      destination: REGISTRY,
-      path: ROOT_PATH,
-      interface: qualified('Accessible'),
-      member: 'GetChildren',
-    };
-    const [roots] = await progress.race(this.#bus.call(request)).catch((error: unknown) => {
-      throw unreachable(error);
-    });
-    const names = new Set((roots as ObjectReference[]).map(([name]) => name));
+    const bus = this.#bus;
+    const roots = await progress
+      .race(listRoots(bus))
+      .catch(async (error: unknown) => {
+        if (!bus.closed || this.#closed) throw error;
+        await this.#reconnect(progress);
+        return progress.race(listRoots(this.#bus));
+      })
+      .catch((error: unknown) => {
+        throw unreachable(error);
+      });
+    const names = new Set(roots.map(([name]) => name));
     await progress.race(Promise.all([...names].map((name) => this.#admit(name))));
     for (const [name, application] of this.#applications) {
       if (names.has(name)) continue;
@@ -70,36 +66,37 @@ export class Registry {
   }
 
   close(): void {
-    for (const application of this.#applications.values()) application.close();
+    this.#closed = true;
+    this.#forgetApplications();
     this.#bus.close();
   }
 
-  /** GTK 3 and Qt announce nothing until someone has registered an interest. */
-  async #subscribe(): Promise<void> {
-    await this.#askBus('Hello');
-    await Promise.all(
-      EVENTS.flatMap((event) => {
-        const [group, member] = event.split(':');
-        const rule = `type='signal',interface='org.a11y.atspi.Event.${group}'${member ? `,member='${member}'` : ''}`;
-        return [
-          this.#askBus('AddMatch', rule),
-          this.#bus.call({
-            destination: REGISTRY,
-            path: '/org/a11y/atspi/registry',
-            interface: REGISTRY,
-            member: 'RegisterEvent',
-            signature: 's',
-            body: [event],
-          }),
-        ];
-      }),
-    );
+  async #reconnect(progress: Progress): Promise<void> {
+    const bus = await joinBus(await this.#findBus(progress), progress);
+    // Another call may have got there first.
+    if (this.#closed || !this.#bus.closed) return bus.close();
+    // The new bus gives out the same names again.
+    this.#forgetApplications();
+    this.#bus = this.#listenTo(bus);
+  }
+
+  #forgetApplications(): void {
+    for (const application of this.#applications.values()) application.close();
+    this.#applications.clear();
+  }
+
+  #listenTo(bus: Bus): Bus {
+    bus.onSignal = ({ sender = '' }) => {
+      const application = this.#applications.get(sender);
+      if (application) for (const listener of this.#listeners) listener(application.owner.pid);
+    };
+    return bus;
   }
 
   async #admit(busName: string): Promise<void> {
     if (this.#applications.has(busName)) return;
     // The registry may still list an application that has just left.
-    const pid = await this.#askBus('GetConnectionUnixProcessID', busName).catch(() => undefined);
+    const pid = await askBus(this.#bus, 'GetConnectionUnixProcessID', busName).catch(() => undefined);
     if (typeof pid !== 'number' || this.#applications.has(busName)) return;
     const processName = processNameOf(pid);
     this.#applications.set(
@@ -107,20 +104,57 @@ export class Registry {
       new Application(this.#bus, busName, { pid, processName, applicationName: processName }),
     );
   }
+}
 
-  async #askBus(member: string, argument?: string): Promise<unknown> {
-    const name = 'org.freedesktop.DBus';
-    const body = argument === undefined ? {} : { signature: 's', body: [argument] };
-    return (
-      await this.#bus.call({
-        destination: name,
-        path: '/org/freedesktop/DBus',
-        interface: name,
-        member,
-        ...body,
-      })
-    )[0];
+async function joinBus(address: string, progress: Progress): Promise<Bus> {
+  const bus = new Bus(address);
+  try {
+    await progress.race(subscribe(bus));
+    return bus;
+  } catch (error) {
+    bus.close();
+    throw unreachable(error);
   }
+}
+
+/** GTK 3 and Qt announce nothing until someone has registered an interest. */
+async function subscribe(bus: Bus): Promise<void> {
+  await askBus(bus, 'Hello');
+  await Promise.all(
+    EVENTS.flatMap((event) => {
+      const [group, member] = event.split(':');
+      const rule = `type='signal',interface='org.a11y.atspi.Event.${group}'${member ? `,member='${member}'` : ''}`;
+      return [
+        askBus(bus, 'AddMatch', rule),
+        bus.call({
+          destination: REGISTRY,
+          path: '/org/a11y/atspi/registry',
+          interface: REGISTRY,
+          member: 'RegisterEvent',
+          signature: 's',
+          body: [event],
+        }),
+      ];
+    }),
+  );
+}
+
+async function listRoots(bus: Bus): Promise<ObjectReference[]> {
+  const request = {
+    destination: REGISTRY,
+    path: ROOT_PATH,
+    interface: qualified('Accessible'),
+    member: 'GetChildren',
+  };
+  return (await bus.call(request))[0] as ObjectReference[];
+}
+
+async function askBus(bus: Bus, member: string, argument?: string): Promise<unknown> {
+  const name = 'org.freedesktop.DBus';
+  const body = argument === undefined ? {} : { signature: 's', body: [argument] };
+  return (
+    await bus.call({ destination: name, path: '/org/freedesktop/DBus', interface: name, member, ...body })
+  )[0];
 }
 
 /** The kernel's short name follows a script or a link, as people do, but is cut at 15 characters. */

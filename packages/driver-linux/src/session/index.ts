@@ -1,2 +1,2 @@
-export { openSession } from './open-session.ts';
+export { findAccessibilityBus, openSession } from './open-session.ts';
 export type { Session, SessionOptions } from './session.ts';

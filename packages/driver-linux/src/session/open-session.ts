@@ -52,14 +52,16 @@ async function joinSession(desktopEnv: NodeJS.ProcessEnv, progress: Progress): P
     env.DBUS_SESSION_BUS_ADDRESS = `unix:path=${userBus}`;
   return {
     env,
-    accessibilityBusAddress: env.AT_SPI_BUS_ADDRESS || (await askForAccessibilityBus(env, progress)),
+    accessibilityBusAddress: await findAccessibilityBus(env, progress),
     private: false,
     wayland: Boolean(env.WAYLAND_DISPLAY) && env.XDG_SESSION_TYPE !== 'x11',
     close: () => Promise.resolve(),
   };
 }
 
-async function askForAccessibilityBus(env: NodeJS.ProcessEnv, progress: Progress): Promise<string> {
+/** Where the accessibility bus is now. The session bus starts one, if the last has ended. */
+export async function findAccessibilityBus(env: NodeJS.ProcessEnv, progress: Progress): Promise<string> {
+  if (env.AT_SPI_BUS_ADDRESS) return env.AT_SPI_BUS_ADDRESS;
   const bus = env.DBUS_SESSION_BUS_ADDRESS;
   if (!bus) {
     throw new AutomationError('PlatformError', `No session bus was found for the display ${displayOf(env)}`, {
