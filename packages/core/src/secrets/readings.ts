@@ -16,7 +16,7 @@ const UNSHOWN = new RegExp(
     String.raw`(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]`,
     String.raw`\x1b\][^\x07\x1b\x9c\n]*(?:\x07|\x1b\\|\x9c)`,
     String.raw`\x1b[ -/]*[0-~]`,
-    String.raw`[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]`,
+    String.raw`[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]{1,4096}`,
   ].join('|'),
   'g',
 );
