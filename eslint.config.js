@@ -20,7 +20,7 @@ const arrows = {
   browser: ['process'],
   scripting: ['process'],
   'desktop-tools': ['desktop', 'browser', 'scripting'],
-  workflow: ['scripting'],
+  workflow: ['scripting', 'selector'],
   classic: ['desktop-tools'],
   recording: ['desktop-tools', 'workflow'],
   sdk: ['driver-linux', 'driver-macos', 'driver-windows', 'classic', 'recording'],

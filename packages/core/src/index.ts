@@ -62,6 +62,7 @@ export {
   type ToolImage,
   type ToolResult,
 } from './tools/tool.ts';
+export { type DataPiece, type DataSpan, replaceData } from './tools/data-spans.ts';
 export { convertToSchema, prepareArguments, type UnknownArgument } from './tools/tool-arguments.ts';
 export type { CallOptions, ToolConnection } from './tools/tool-connection.ts';
 export { ToolRegistry } from './tools/tool-registry.ts';

@@ -20,6 +20,7 @@ import {
   runScript,
   type ScriptContext,
 } from './engines.ts';
+import { fillCommand } from './data/commands.ts';
 import { envUpdates, returnedObject } from './script-inputs.ts';
 import { findScriptFile } from './script-source.ts';
 import { DEFAULT_SHELL, runShell, SHELL_NAMES } from './shell.ts';
@@ -62,7 +63,10 @@ const commandFields = {
       description: '0 is no limit.',
     },
   ),
-  fail_on_error: { type: 'boolean', default: false, description: 'Fail when a shell exits with an error.' },
+  fail_on_error: {
+    type: 'boolean',
+    description: "Stop and fail at a shell's first failing command. Default: false, but true in a sequence.",
+  },
 } as const;
 
 type CommandArguments = InferFields<typeof commandFields>;
@@ -120,6 +124,7 @@ async function runInEngine(
   const script = {
     engine,
     code: file === undefined ? (args.run ?? '') : readTextFile(file),
+    data: call.dataIn?.run,
     file,
     directory: workingDirectory(args.working_directory, call),
     env: args.env,
@@ -147,25 +152,28 @@ async function runInEngine(
 
 async function runInShell(args: CommandArguments, call: CommandCall): Promise<ToolResult> {
   const { shell = DEFAULT_SHELL, run = '', script_file } = args;
-  const source = script_file === undefined ? { command: run } : { file: findScriptFile(script_file, call) };
+  const { command, variables, flags } = await fillCommand(shell, run, call.dataIn?.run ?? []);
+  const source = script_file === undefined ? { command } : { file: findScriptFile(script_file, call) };
   const directory = workingDirectory(args.working_directory, call);
   const added = Object.entries(args.env ?? {}).map(
     ([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value)] as const,
   );
-  const env = { ...((await call.environment?.(call)) ?? process.env), ...Object.fromEntries(added) };
+  const env = {
+    ...((await call.environment?.(call)) ?? process.env),
+    ...Object.fromEntries(added),
+    ...variables,
+  };
   const limit = { timeoutMs: args.timeout_ms || undefined, what: 'The command' };
   const ran = await call.progress.within(limit, (progress) =>
-    runShell({ shell, source, directory, env }, progress),
+    runShell({ shell, source, directory, env, flags, strict: args.fail_on_error }, progress),
   );
   const data = { ...ran, command: source.file ?? run, shell, working_directory: directory };
   if (ran.exit_status === 0) return { data, env: data };
   const lastWords = tailOf(ran.stderr.trim(), 500);
   const problem = `The command exited with status ${ran.exit_status}${lastWords && `: ${lastWords}`}`;
   if (args.fail_on_error) throw new AutomationError('ScriptFailed', problem, { data });
-  return {
-    data: { ...data, warnings: [`${problem} (set fail_on_error to make this a failure)`] },
-    env: data,
-  };
+  const advice = args.fail_on_error === false ? '' : ' (set fail_on_error to make this a failure)';
+  return { data: { ...data, warnings: [problem + advice] }, env: data };
 }
 
 function workingDirectory(given: string | undefined, call: ToolCall): string {

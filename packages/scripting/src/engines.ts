@@ -1,8 +1,18 @@
-import { AutomationError, entryPath, messageOf, type Scope, type ToolCall } from '@terminator-kit/core';
+import {
+  AutomationError,
+  type DataSpan,
+  entryPath,
+  messageOf,
+  type Scope,
+  type ToolCall,
+} from '@terminator-kit/core';
 import { randomUUID } from 'node:crypto';
 import { dirname } from 'node:path';
+import { fillJavaScript } from './data/javascript.ts';
+import { markPython } from './data/python.ts';
 import type { DesktopLink, ScriptCall } from './desktop-link.ts';
 import { PYTHON_HOST } from './hosts/python-host.ts';
+import type { ScriptJob } from './protocol.ts';
 import { type JobReport, ScriptHost, type ServeDesktop } from './script-host.ts';
 import { scriptInputs } from './script-inputs.ts';
 import { stripTypes, usesImports } from './script-source.ts';
@@ -43,6 +53,8 @@ export interface ScriptContext {
 export interface Script {
   engine: EngineName;
   code: string;
+  /** What placeholders put into the code. */
+  data?: readonly DataSpan[];
   /** Where the code came from, unless it was given inline. */
   file?: string;
   directory: string;
@@ -63,7 +75,7 @@ export async function runScript(
   const processEnv = (await context.environment?.(call)) ?? process.env;
   const job = {
     ...scriptInputs(script.code, call, script.env),
-    code: await prepareCode(script),
+    ...(await prepareCode(script)),
     filename: script.file ?? '<script>',
     directory: script.directory,
     moduleDirectory: script.file ? dirname(script.file) : script.directory,
@@ -80,7 +92,12 @@ export async function runScript(
     idle.delete(kind);
     const host = warm?.alive ? warm : await ScriptHost.start(...HOST_COMMANDS[kind](), processEnv);
     try {
-      const serve = desktopServer(context.desktop, { ...call, progress, sandboxed: kind === 'sandbox' });
+      const serve = desktopServer(context.desktop, {
+        ...call,
+        progress,
+        dataIn: undefined,
+        sandboxed: kind === 'sandbox',
+      });
       const done = await host.run(job, serve, progress);
       if (done.reusable && !idle.has(kind)) idle.set(kind, host);
       else await host.close();
@@ -102,11 +119,16 @@ function idleHosts(scope: Scope): Map<HostKind, ScriptHost> {
   return hosts;
 }
 
-async function prepareCode({ engine, code, file }: Script): Promise<string> {
-  if (ENGINES[engine] === 'python') return code;
-  const body = code.replace(/^#!/, '//');
+async function prepareCode({
+  engine,
+  code,
+  data = [],
+  file,
+}: Script): Promise<Pick<ScriptJob, 'code' | 'values'>> {
+  if (ENGINES[engine] === 'python') return markPython(code, data);
+  const body = await fillJavaScript(code.replace(/^#!/, '//'), data);
   const typed = engine === 'typescript' || engine === 'ts' || /\.[cm]?ts$/i.test(file ?? '');
-  return typed || usesImports(body) ? stripTypes(body, { typed, imports: true }) : body;
+  return { code: typed || usesImports(body) ? await stripTypes(body, { typed, imports: true }) : body };
 }
 
 function desktopServer(link: DesktopLink | undefined, call: ScriptCall): ServeDesktop {

@@ -20,6 +20,8 @@ export function toLine(message: object): string {
 
 export interface ScriptJob {
   code: string;
+  /** For Python: the text and the value that each mark in the code stands for. */
+  values?: [text: string, value: unknown][];
   /** What stack traces call the script. */
   filename: string;
   directory: string;

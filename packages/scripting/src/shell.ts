@@ -1,4 +1,5 @@
 import { type Progress, readTextFile } from '@terminator-kit/core';
+import { readFileSync } from 'node:fs';
 import { DRAIN_MS, startChild } from './child.ts';
 import { Output } from './output.ts';
 
@@ -16,6 +17,9 @@ const SHELLS = {
   node: [process.execPath, ['-e'], []],
 } satisfies Record<string, [string, string[], string[]]>;
 
+/** A reader that stops early makes the writer before it fail, though nothing is wrong. */
+const READS_IN_PART = /\|\s*(?:head\b|[ef]?grep\s[^|\n]*?(?<=\s)-(?:\w*[qm]|-quiet|-max-count))/;
+
 export type ShellName = keyof typeof SHELLS;
 export const SHELL_NAMES = Object.keys(SHELLS) as ShellName[];
 
@@ -24,6 +28,10 @@ export interface ShellCommand {
   source: { command: string } | { file: string };
   directory: string;
   env: NodeJS.ProcessEnv;
+  /** For the shell itself. */
+  flags?: string[];
+  /** The first command that fails ends the others. */
+  strict?: boolean;
 }
 
 export interface ShellResult {
@@ -40,14 +48,15 @@ interface Invocation {
 }
 
 export async function runShell(
-  { shell, source, directory, env }: ShellCommand,
+  { shell, source: given, directory, env, flags = [], strict }: ShellCommand,
   progress: Progress,
 ): Promise<ShellResult> {
+  const { source, flags: stopping = [] } = strict ? stoppingAtFailure(shell, given) : { source: given };
   const { program, args, variables, verbatim } = (process.platform === 'win32' ? onWindows : invocationOf)(
     shell,
     source,
   );
-  const running = await startChild(program, args, {
+  const running = await startChild(program, [...flags, ...stopping, ...args], {
     cwd: directory,
     env: { ...env, ...variables },
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -68,6 +77,34 @@ export async function runShell(
   } finally {
     output = undefined;
   }
+}
+
+function stoppingAtFailure(
+  shell: ShellName,
+  source: ShellCommand['source'],
+): Pick<ShellCommand, 'source' | 'flags'> {
+  if (shell === 'sh') return { source, flags: ['-e'] };
+  if (shell !== 'bash' && shell !== 'powershell' && shell !== 'pwsh') return { source };
+  // A file need not be UTF-8, and the words that are looked for are ASCII.
+  const text = 'file' in source ? readFileSync(source.file, 'latin1').replaceAll('\0', '') : source.command;
+  if (shell === 'bash')
+    return { source, flags: READS_IN_PART.test(text) ? ['-e'] : ['-e', '-o', 'pipefail'] };
+  const settings =
+    "$ErrorActionPreference = 'Stop'; " +
+    (/\$LASTEXITCODE|\$\?/i.test(text) ? '' : '$PSNativeCommandUseErrorActionPreference = $true; ');
+  if ('file' in source) {
+    const path = source.file.replace(/['‘-‛]/g, '$&$&');
+    return { source: { command: `${settings}& '${path}'; if (-not $?) { exit $LASTEXITCODE }` } };
+  }
+  // These must come first in a script.
+  return /^\s*(?:using|param)\b/im.test(
+    text
+      .replace(/^\s*#.*/gm, '')
+      .trimStart()
+      .split('\n', 1)[0] ?? '',
+  )
+    ? { source }
+    : { source: { command: settings + text } };
 }
 
 function invocationOf(shell: ShellName, source: ShellCommand['source']): Invocation {

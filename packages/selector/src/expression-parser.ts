@@ -1,7 +1,7 @@
 import { ROLES } from '@terminator-kit/accessibility';
 import { didYouMean } from '@terminator-kit/core';
 import { termOf } from './expressions.ts';
-import { QUOTED, unquote } from './quoting.ts';
+import { decodeCharacters, QUOTED, unquote } from './quoting.ts';
 import { BARE_ROLE, findRole, parseRole } from './role-words.ts';
 import { type Expression, SyntaxFault, type TermReader, type Written } from './syntax.ts';
 import { idTerm } from './terms/id.ts';
@@ -86,7 +86,7 @@ class ExpressionParser {
     const legacyRole = this.#take(ROLE_AND_PIPE)?.[1];
     if (legacyRole) {
       const name = this.#value();
-      if (!name.quoted && /(?<!\|)\|(?!\|)/.test(name.text))
+      if (!name.quoted && /(?<!\|)\|(?!\|)/.test(this.#source.slice(name.offset, this.#at)))
         throw new SyntaxFault('Role|Name takes one pipe. Put the name in quotes.', name.offset);
       return roleAndName(legacyRole, offset, name);
     }
@@ -118,7 +118,8 @@ class ExpressionParser {
 
   #bareRole(): Expression {
     const { text, offset } = this.#value();
-    if (BARE_ROLE.test(text)) return termOf(roleTerm, parseRole(text, offset));
+    if (BARE_ROLE.test(this.#source.slice(offset, this.#at).trim()))
+      return termOf(roleTerm, parseRole(text, offset));
     if (!text) throw new SyntaxFault('Expected a term here, such as role:Button or name:Save.', offset);
     const meant = `${findRole(text) ? 'role' : 'name'}:${text}`;
     throw new SyntaxFault(`"${text}" needs a prefix, as in ${meant}.`, offset);
@@ -135,7 +136,7 @@ class ExpressionParser {
     if (quoted) return { text: unquote(quoted[0]), quoted: true, offset: quoted.index };
     const offset = this.#at;
     this.#at = end ?? this.#endOfValue((at) => !this.#lenient || this.#termFollows(at), this.#lenient);
-    return { text: this.#source.slice(offset, this.#at).trim(), quoted: false, offset };
+    return { text: decodeCharacters(this.#source.slice(offset, this.#at).trim()), quoted: false, offset };
   }
 
   #endOfText(termOffset: number): number {

@@ -1,5 +1,6 @@
 export { cellAddress, parseCellAddress } from './cells.ts';
 export { elementId } from './element-id.ts';
+export { fillSelector } from './fill.ts';
 export { bestMatch, matchAll, type MatchOptions } from './match.ts';
 export { nearestElements } from './nearest.ts';
 export { decidingName, requiredDetails, searchedCells, searchedNames } from './needs.ts';

@@ -1,6 +1,7 @@
 import type { ErrorCode } from '../errors.ts';
 import type { Progress } from '../progress.ts';
 import type { Scope } from '../scope.ts';
+import type { DataSpan } from './data-spans.ts';
 import type { Fields, InferFields, ObjectSchema } from './schema.ts';
 
 /**
@@ -48,6 +49,8 @@ export interface ToolCall {
   sequence?: SequenceView;
   /** The caller will fail unless the action's effect is confirmed. */
   expectsEffect?: boolean;
+  /** In a sequence, the data in each argument of the kinds `text` and `script`, in order. */
+  dataIn?: Record<string, readonly DataSpan[] | undefined>;
 }
 
 export interface ToolImage {

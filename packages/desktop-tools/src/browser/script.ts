@@ -10,6 +10,7 @@ import {
 import {
   DEFAULT_SCRIPT_TIMEOUT_MS,
   envUpdates,
+  fillJavaScript,
   findScriptFile,
   returnedObject,
   scriptInputs,
@@ -130,7 +131,7 @@ export async function evaluateInBrowser(
     );
   const firstFolder = args.working_directory && baseFolder(args, call);
   const file = args.script_file ? findScriptFile(args.script_file, call, firstFolder) : undefined;
-  const code = file ? readTextFile(file) : (args.script ?? '');
+  const code = file ? readTextFile(file) : await fillJavaScript(args.script ?? '', call.dataIn?.script ?? []);
   const body = await compile(code, file?.endsWith('.ts') === true);
   const { env, variables, names } = scriptInputs(code, call, args.env);
   const values = { ...variables, ...env };

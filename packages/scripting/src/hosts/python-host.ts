@@ -1,4 +1,5 @@
 import { MARK_FD } from '@terminator-kit/process';
+import { PYTHON_FILL } from '../data/python.ts';
 import { BLOCKING_FD, EVENT_FD, MAX_SCRIPT_MEMORY_MB } from '../protocol.ts';
 
 /** Runs one job. It is text here so that it travels in the bundle, and needs only Python's own library. */
@@ -141,11 +142,12 @@ class OptionalAwait(ast.NodeTransformer):
 async def settle(value):
     return await value if hasattr(type(value), '__await__') else value
 
+${PYTHON_FILL}
 
 def compile_script(bare_names):
     filename, code = job['filename'], job['code']
     linecache.cache[filename] = (len(code), None, code.splitlines(True), filename)
-    body = OptionalAwait().visit(ast.parse(code, filename)).body
+    body = OptionalAwait().visit(parse_with(job['values'], code, filename)).body
     # Python allows these imports only outside functions.
     stars = [node for node in body if isinstance(node, ast.ImportFrom)
              and (node.names[0].name == '*' or node.module == '__future__')]

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parseCondition } from './condition-parser.ts';
 import { holds } from './condition.ts';
-import { render, renderSelectors } from './template.ts';
+import { render } from './template.ts';
 
 const values = {
   n: 5,
@@ -115,11 +115,4 @@ test('what has no value stays as written, and only real placeholders are reporte
   const text = '{{absent}} ${{ a.b }} {{}{}} style={{ a: 1 }}';
   expect(render(text, context, (placeholder) => left.push(placeholder))).toBe(text);
   expect(left).toEqual(['{{absent}}', '${{ a.b }}']);
-});
-
-test("a value between a selector's quotes cannot end them", () => {
-  const name = String.raw`5" \ disk`;
-  expect(renderSelectors('name:"a {{n}}" >> text:{{n}}', () => name)).toBe(
-    String.raw`name:"a 5\" \\ disk" >> text:5" \ disk`,
-  );
 });

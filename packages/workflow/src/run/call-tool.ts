@@ -6,15 +6,12 @@ import {
   toAutomationError,
   type ToolArguments,
   type ToolResult,
-  traitsOf,
 } from '@terminator-kit/core';
-import { render, renderSelectors, renderText } from '../language/template.ts';
-import { windowFields } from '../plan/fields.ts';
+import { renderText } from '../language/template.ts';
 import type { ToolStep } from '../plan/plan.ts';
-import { LATE_FIELDS } from '../plan/read-plan.ts';
 import { SEQUENCE_TOOL } from '../plan/read-step.ts';
-import { takesText } from '../plan/spellings.ts';
 import type { Failure, StepRecord } from './records.ts';
+import { renderArguments } from './render-arguments.ts';
 import type { RunContext } from './run-context.ts';
 
 const MAX_IMAGES = 4;
@@ -38,9 +35,15 @@ export async function callTool(step: ToolStep, run: RunContext): Promise<Attempt
     let attempt: Attempt;
     let args: ToolArguments = {};
     try {
-      args = renderArguments(step, run);
+      const { dataIn, ...rendered } = renderArguments(step, run, (message) => warnAbout(step, message, run));
+      args = rendered.args;
       run.data.handedOn = renderText(step.typedInputs, run.data.context);
-      const result = await run.registry.call(step.tool, args, { ...run.call, progress, expectsEffect });
+      const result = await run.registry.call(step.tool, args, {
+        ...run.call,
+        progress,
+        expectsEffect,
+        dataIn,
+      });
       if (expectsEffect) requireEffect(step, result);
       attempt = acceptResult(step, result, run);
     } catch (error) {
@@ -74,32 +77,6 @@ function placeOf({ name, id, tool, position }: ToolStep): Omit<Failure, 'error'>
 
 function warnAbout(step: ToolStep, message: string, run: RunContext): void {
   run.warn(`${step.position ? formatPosition(step.position) : `Step "${step.name}"`}: ${message}`);
-}
-
-function renderArguments(step: ToolStep, run: RunContext): ToolArguments {
-  const tool = run.registry.get(step.tool);
-  const { input, keepsPlaceholders } = tool;
-  const { properties } = input;
-  const inherited = Object.entries(run.plan.settings).filter(
-    ([name]) => Object.hasOwn(windowFields, name) && Object.hasOwn(properties, name),
-  );
-  const rendered = Object.entries(step.arguments).map(([name, value]) => {
-    if (step.tool === SEQUENCE_TOOL && LATE_FIELDS.has(name) && typeof value !== 'string')
-      return [name, value];
-    const { kind } = traitsOf(properties, name);
-    // Code has its own uses for `${{`, so a placeholder that is left in it only earns a warning.
-    const mayKeep = kind === 'script' || keepsPlaceholders;
-    const onUnresolved = (placeholder: string): void => {
-      const problem = `${placeholder} in "${name}" has no value`;
-      if (placeholder.startsWith('$') && !mayKeep) throw new AutomationError('InvalidArgument', problem);
-      warnAbout(step, `${problem}, so it was left as written`, run);
-    };
-    const isInnerParser = step.tool === SEQUENCE_TOOL && name.startsWith('output');
-    const fill =
-      kind === 'selector' ? renderSelectors : takesText(tool, name, step.arguments) ? renderText : render;
-    return [name, isInnerParser ? value : fill(value, run.data.context, onUnresolved)];
-  });
-  return Object.fromEntries([...inherited, ...rendered]) as ToolArguments;
 }
 
 function acceptResult(step: ToolStep, result: ToolResult, run: RunContext): Attempt {

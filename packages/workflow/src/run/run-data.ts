@@ -1,5 +1,5 @@
 import { isRecord, type SequenceView } from '@terminator-kit/core';
-import { renderSelectors } from '../language/template.ts';
+import { renderSelectors } from '../language/selectors.ts';
 import { type Context, memberOf } from '../language/values.ts';
 
 type Values = Record<string, unknown>;
@@ -66,10 +66,18 @@ export class RunData implements SequenceView {
   readonly #values: Context = Object.assign((name: string) => this.#valueOf(name), { typed: this.#typedOf });
 
   readonly context: Context = Object.assign(
-    (name: string) =>
-      name === 'selectors' ? renderSelectors(this.selectors, this.#values) : this.#valueOf(name),
+    (name: string) => (name === 'selectors' ? this.#filledSelectors() : this.#valueOf(name)),
     { typed: this.#typedOf },
   );
+
+  /** Each is filled in when it is read, so that one which lacks a value fails only the step that uses it. */
+  #filledSelectors(): Values {
+    const getters = Object.entries(this.selectors).map(([name, selector]) => [
+      name,
+      { enumerable: true, get: () => renderSelectors(selector, this.#values) },
+    ]);
+    return Object.defineProperties({}, Object.fromEntries(getters) as PropertyDescriptorMap);
+  }
 
   #valueOf(name: string): unknown {
     if (name === 'env') return this.env;
