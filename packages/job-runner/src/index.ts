@@ -26,6 +26,7 @@ export {
 } from './report/plain-lines.ts';
 export { formatSummary } from './report/summary.ts';
 export type { RegisteredRun, RunOptions } from './run/options.ts';
+export { judgesOf } from './run/retest.ts';
 export { runWorkflow } from './run/run-workflow.ts';
 /** @public */
 export type { CommandStepRequest, CustomStepRequest, StepExecutor } from './steps/host-executor.ts';

@@ -8,6 +8,7 @@ import {
 export interface RecoveryChoices {
   runner?: string;
   job?: string;
+  acceptChanges?: boolean;
   dryRun?: boolean;
   /** A claim that a host has already made. */
   claimId?: string;
@@ -19,12 +20,12 @@ export interface RecoveryChoices {
 export async function withRecovery<T>(
   registry: WorkflowRegistryService,
   record: RunRecord,
-  { runner, job, dryRun, claimId: adopted, ownerSessionId }: RecoveryChoices,
+  { runner, job, acceptChanges, dryRun, claimId: adopted, ownerSessionId }: RecoveryChoices,
   replay: (options: RunOptions) => Promise<T>,
 ): Promise<T> {
   assertRecoverable(record);
   const { workspace, runKey, runId, workflowPath, originalRepoPath: cwd } = record;
-  const options = { workflowPath, cwd, runner, job, dryRun };
+  const options = { workflowPath, cwd, runner, job, acceptChanges, dryRun };
   if (dryRun) return replay({ ...options, recover: { record } });
   const claimId =
     adopted ?? (await registry.claimRunRecovery(workspace, runKey, ownerSessionId, runId)).claimId;

@@ -15,5 +15,5 @@ export {
 } from './run-program.ts';
 export { ProcessScope } from './scope.ts';
 export { type Exit, type StartOptions, startProcess, type Supervised } from './supervised.ts';
-export { nodeProgram, removeOnDeath } from './watchdog.ts';
+export { nodeProgram, removeAfterDeath, removeOnDeath } from './watchdog.ts';
 export { findWindowsProgram, variableOf, windowsCommand } from './windows-command.ts';

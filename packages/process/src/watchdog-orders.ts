@@ -10,7 +10,7 @@ const GRACE_AFTER_DEATH_MS = 1000;
 export const ORDER_PREFIX = 'TERMINATOR_ORDER_';
 
 /** What is to be done if this process dies. */
-export type Order = { end: Family } | { remove: string };
+export type Order = { end: Family } | { remove: string; last?: boolean };
 
 export async function carryOut(orders: Order[]): Promise<void> {
   const families = orders.flatMap((order) => ('end' in order ? [order.end] : []));
@@ -18,7 +18,7 @@ export async function carryOut(orders: Order[]): Promise<void> {
   const patient = families.filter(({ patienceMs }) => patienceMs);
   const others = families.filter(({ patienceMs }) => !patienceMs);
   const ended = endFamilies(others, GRACE_AFTER_DEATH_MS);
-  removePaths(orders);
+  removePaths(orders.filter((order) => !('last' in order)));
   await Promise.all([
     // A process may have written there again as it ended.
     ended.then(() => removePaths(orders)),

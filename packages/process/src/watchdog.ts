@@ -58,6 +58,13 @@ export function removeOnDeath(path: string): () => void {
   return () => order.withdraw();
 }
 
+/** The same, but only once our commands have ended, so that the removal says when that was. */
+export function removeAfterDeath(path: string): () => void {
+  const order = new StandingOrder();
+  order.give({ remove: resolve(path), last: true });
+  return () => order.withdraw();
+}
+
 /** Ending this family waits until the watchdog has cleaned up, so that it cannot undo a successor's work. */
 export function watchdogFamily(): Family | undefined {
   const pid = watchdog?.pid;

@@ -1,8 +1,14 @@
 export { cachedFiles } from './checkout/cache.ts';
 export { fetchCheckout } from './checkout/fetch.ts';
 export { type Checkout, commitAt, inspectCheckout } from './checkout/inspect.ts';
-export { showChanges } from './worktree/changes.ts';
-export { mergeRun } from './worktree/merge.ts';
+export { repositoryAt, repositoryOf } from './checkout/repository.ts';
+export { withoutGitLocation } from './git.ts';
+export { mergeRun } from './landing/merge.ts';
+export type { Judges, MergeRequest, RetestPlace } from './landing/request.ts';
+export { type Landing, landingOf } from './landing/standing.ts';
+export { changesSinceRun } from './manifest/changes-since-run.ts';
+export { Witness } from './manifest/witness.ts';
+export { type ChangedFile, changedFiles, showChanges } from './worktree/changes.ts';
 export { describeLoss, hasLostWorktree, openWorktree } from './worktree/open.ts';
 export { pruneRuns } from './worktree/prune.ts';
-export { removeWorktreeIfClean } from './worktree/remove.ts';
+export { closeWorktree, discardRun, workAtStake } from './worktree/remove.ts';

@@ -1,7 +1,7 @@
 import { addServeFlags } from '@terminator-kit/mcp-server/flags';
 import { Argument, type Command, Option } from 'commander';
 import { formatOption } from './engine-commands.ts';
-import { addSecretOptions, secretOptions } from './secret-options.ts';
+import { addSecretOptions, repeated, secretOptions } from './secret-options.ts';
 import { AGENTS } from '@terminator-kit/job-starter';
 
 const RUN = "the run's key or id";
@@ -54,6 +54,7 @@ export function addRunCommands(program: Command): void {
     .description('Resume a failed or interrupted run, without redoing its finished jobs')
     .argument('<runKey>', RUN)
     .option('-j, --job <id>', 'resume at this job instead')
+    .option('--accept-changes', 'go on although HEAD or files have changed since the run ended')
     .option('--runner <name>', 'use another runner for the replay')
     .option('--dry-run', 'print what would run, and change nothing')
     .option('--recovery-claim <id>', 'adopt the claim that a host has made')
@@ -67,10 +68,17 @@ export function addRunCommands(program: Command): void {
     .option('--stat', 'only count the changes in each file')
     .action(async (run, options) => (await import('./review.ts')).printDiff(run, options));
 
-  aboutRun(program.command('merge'))
+  addSecretOptions(aboutRun(program.command('merge')))
     .description("Merge a run's work, committed or not, into the checkout that launched it")
     .argument('<run>', RUN)
-    .action(async (run, options) => (await import('./review.ts')).merge(run, options));
+    .option('-m, --message <text>', "the commit's message (default: from the run's summary)")
+    .option('--squash', 'land the work as one commit')
+    .option('--include <path>', 'merge this ignored file or folder too (repeatable)', repeated)
+    .option('--leave <path>', 'leave this ignored file or folder in the worktree (repeatable)', repeated)
+    .option('--no-retest', 'do not run the judging jobs again when the target has moved on')
+    .option('--force', 'merge work that did not pass')
+    .option('--pr', 'push the branch and open a pull request with gh instead')
+    .action(async (run, options) => (await import('./merge.ts')).merge(run, options, secretOptions(options)));
 
   program
     .command('prune')

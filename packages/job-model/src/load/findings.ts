@@ -19,6 +19,8 @@ export class Findings {
   readonly #file: string;
   /** The merged document that paths lead into. */
   root: unknown;
+  /** The files that were read. */
+  readonly sources: string[] = [];
 
   constructor(file: string) {
     this.#file = file;

@@ -45,6 +45,7 @@ export function readWithImports(path: string, findings: Findings): Document | un
     for (const { message, position } of source.diagnostics) fail('yaml', message, position);
     if (source.diagnostics.length > 0) return undefined;
     findings.adopt(source);
+    findings.sources.push(file);
     const document = source.value ?? {};
     if (!isRecord(document))
       return fail('schema', 'The file must hold a map of keys.', source.positionOf([]));

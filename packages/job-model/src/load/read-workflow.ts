@@ -67,7 +67,8 @@ export function readWorkflow(
     steps.some(({ written }) => hasAny(written, stepKeys));
   const policy = policyFor({ onlyGitHubKeys: !usesOwnKeys, repository });
   const name = String(file.name ?? basename(path, extname(path)));
-  return { workflow: { path, name, file, policy, triggers, jobs, blocks, runners }, stepsByJob };
+  const { sources } = findings;
+  return { workflow: { path, sources, name, file, policy, triggers, jobs, blocks, runners }, stepsByJob };
 }
 
 function ownStepKeys(kinds: StepSyntaxes, repository: string | undefined): object {

@@ -33,6 +33,7 @@ export interface JobDefinition {
   'timeout-minutes'?: number | string;
   'continue-on-error'?: boolean | string;
   'max-retries'?: number;
+  judge?: boolean;
 }
 
 export interface InputDefinition {

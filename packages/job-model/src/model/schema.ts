@@ -66,6 +66,10 @@ export const OWN_JOB_KEYS = {
   extends: names('Templates or jobs that this one is merged over.'),
   'system-prompt': text('Added to JOB_SYSTEM_PROMPT.'),
   'working-directory': workingDirectory,
+  judge: typed(
+    'boolean',
+    'Whether a merge runs it again on a moved target. Default: if a step has restart-from.',
+  ),
   'max-retries': { ...typed('integer', 'Extra attempts of the whole job.'), minimum: 0 },
 };
 

@@ -15,6 +15,8 @@ export type BlockName = 'pre' | 'post' | 'repair' | 'agent_decision' | HookName;
 
 export interface Workflow {
   path: string;
+  /** The file and those that it imports. */
+  sources: string[];
   name: string;
   file: WorkflowFile;
   policy: Policy;

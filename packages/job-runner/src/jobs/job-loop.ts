@@ -135,6 +135,7 @@ export class JobLoop {
     }
     const proceedTo = takeProceedTarget(session.run.directory);
     const status = resultOf(outcome, launch.workflow);
+    if (status === 'success') await session.witness.passed(id);
     this.#finish(
       id,
       status === 'fix' ? { status, requests: this.#requestsOf(outcome) } : { status, proceedTo },

@@ -20,6 +20,7 @@ export const parallel: StepKind<Group> = {
     if (check.inGroup) check.refuse('is in a parallel group, where another group is not allowed');
   },
   defaultCondition: (step) => (defersToMembers(step) ? '!cancelled()' : undefined),
+  members: ({ members }) => members,
   note: 'at once',
   describe: ({ members }, { describeSteps }) => describeSteps(members),
   run: runGroup,

@@ -18,6 +18,7 @@ import {
   selectRunner,
   type Workflow,
 } from '@terminator-kit/job-model';
+import { withoutGitLocation } from '@terminator-kit/workspace';
 import { defaultEvent, readPayload } from '../github/event.ts';
 import { requireWorkflow } from '../workflow-files.ts';
 import type { RunOptions } from './options.ts';
@@ -73,7 +74,8 @@ export async function prepareLaunch(options: RunOptions): Promise<Launch> {
       jobs,
       cwd: record?.originalRepoPath ?? checkoutFor(workflow, here),
       registry,
-      hostEnv,
+      // From a git hook, git's variables would point the steps at the user's checkout.
+      hostEnv: workflow.file.worktree ? withoutGitLocation(hostEnv) : hostEnv,
       prompt: asked.prompt?.trim() ? asked.prompt : undefined,
       env: asked.env ?? {},
       inputs: workflow.policy.hasTypedInputs ? values : inputsAsText(values),

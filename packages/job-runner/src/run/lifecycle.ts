@@ -3,12 +3,14 @@ import type { RunEnding } from '@terminator-kit/run-registry';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type BlockName, expand, type Job, toList } from '@terminator-kit/job-model';
-import { inspectCheckout, openWorktree, removeWorktreeIfClean } from '@terminator-kit/workspace';
+import { closeWorktree, inspectCheckout, openWorktree } from '@terminator-kit/workspace';
 import { eventPayload } from '../github/contexts.ts';
 import { type Plan, standingOf } from '../repair/machine.ts';
 import type { Launch, Setting } from './setting.ts';
 import { jobScope, launchedCall } from './frames.ts';
 import { JobLoop, type Setback } from '../jobs/job-loop.ts';
+import { judgingJobs } from './judges.ts';
+import { summaryOf } from './own-summary.ts';
 import { checkPrompt } from './launch.ts';
 import { describeFailure } from '../jobs/outcome.ts';
 import { runBlock } from '../jobs/run-block.ts';
@@ -88,12 +90,12 @@ export class Lifecycle {
       if (failed && (result.outcome === 'success' || result.outcome === 'skipped')) result = failed;
     };
     await cleanUp('post', this.#original);
-    if (!this.#inWorktree) return result;
-    if (result.outcome !== 'skipped') {
+    if (this.#inWorktree && result.outcome !== 'skipped') {
       await cleanUp(result.outcome === 'success' ? 'afterCompleted' : 'afterFailed', this.#inWorktree);
     }
     await session.processes.endAll();
-    this.worktreeKept = await this.#closeWorktree(result);
+    await session.witness.end(result.outcome === 'success', () => summaryOf(session));
+    if (this.#inWorktree) this.worktreeKept = await this.#closeWorktree(result);
     return result;
   }
 
@@ -189,15 +191,20 @@ export class Lifecycle {
     };
     this.#inWorktree = { ...this.#original, checkout, variables: { WORKFLOW_WORKTREE_PATH: opened.path } };
     if (saved.worktreeReady && !opened.created) return undefined;
-    const failed = await this.#block('afterCreated', this.#inWorktree);
+    const setting = this.#inWorktree;
+    const failed =
+      launch.workflow.blocks.afterCreated && (await opened.setUp(() => this.#block('afterCreated', setting)));
     saved.worktreeReady = !failed;
     this.#session.save();
     return failed;
   }
 
   async #jobs(): Promise<RunEnding | undefined> {
-    const { signal, saved, run } = this.#session;
-    const setback = await new JobLoop(this.#session, this.#inWorktree ?? this.#original, this.#plan).run();
+    const { signal, saved, run, launch, witness } = this.#session;
+    const setting = this.#inWorktree ?? this.#original;
+    const judges = judgingJobs(launch.jobs).map(({ id }) => id);
+    if (setting.checkout.repository) await witness.begin(setting.checkout.path, judges);
+    const setback = await new JobLoop(this.#session, setting, this.#plan).run();
     if (signal.aborted) return this.#interrupted(setback);
     if (setback) return ending('failed', setback);
     const { job } = run.record;
@@ -212,6 +219,6 @@ export class Lifecycle {
     const { worktree } = launch.workflow.file;
     if (outcome !== 'success') return 'the run did not pass';
     if (typeof worktree === 'object' && worktree.keep) return 'the workflow says to keep it';
-    return removeWorktreeIfClean(run.record).then(({ reason }) => reason, describeError);
+    return closeWorktree(run).catch(describeError);
   }
 }

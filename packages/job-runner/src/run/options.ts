@@ -37,6 +37,8 @@ export interface RunOptions {
   skipUses?: string[];
   /** Resumes this claimed run, with the settings that it was launched with. */
   recover?: { record: RunRecord; claimId?: string };
+  /** Lets a recovery go on although the tree has changed since the run left it. */
+  acceptChanges?: boolean;
 
   registry?: WorkflowRegistryService;
   /** What steps inherit. Default: this process's environment. */

@@ -11,7 +11,7 @@ import { awaitsUserPrompt, ending, Lifecycle, missingPrompt } from './lifecycle.
 import type { RegisteredRun, RunOptions, RunResult } from './options.ts';
 import type { SavedRun } from './saved-run.ts';
 import { Session } from './session.ts';
-import { planOf, startingState } from './start-position.ts';
+import { checkTree, planOf, startingState } from './start-position.ts';
 
 /**
  * Runs a workflow file to its end. It throws only when the launch is refused, before anything is registered.
@@ -48,6 +48,7 @@ async function start(launch: Launch): Promise<RunResult> {
   };
   const plan = planOf(setting);
   const saved = { ...startingState(launch, plan), runNumber: setting.runNumber };
+  await checkTree(launch, saved.position);
   const say = (level: 'info' | 'warning', message: string): void =>
     void options.onEvent?.({ type: 'notice', level, message: masker.maskText(message) });
 

@@ -34,6 +34,8 @@ export interface SavedRun {
   uploads?: Record<string, string>;
   /** The worktree exists and its `afterCreated` hook has passed. */
   worktreeReady?: boolean;
+  /** The first summary that a step recorded, masked. */
+  summary?: string;
 }
 
 export function newSavedRun(settings: Settings, position: Position): SavedRun {

@@ -1,6 +1,7 @@
 import { removeOnDeath } from '@terminator-kit/process';
 import { type ActiveRun, scratchPathOf } from '@terminator-kit/run-registry';
-import { PRIVATE_FOLDER } from '@terminator-kit/core';
+import { describeError, PRIVATE_FOLDER } from '@terminator-kit/core';
+import { Witness } from '@terminator-kit/workspace';
 import { setMaxListeners } from 'node:events';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -31,6 +32,7 @@ export class Session {
   readonly writes: WriteLog;
   readonly fixes: FixInbox;
   readonly cursor: Cursor;
+  readonly witness: Witness;
   readonly stepFolders: StepFolders;
   readonly jobSlots: Slots;
   /** The folders of the remote repositories that have been asked for, by `owner/name@ref`. */
@@ -62,6 +64,9 @@ export class Session {
     this.writes = new WriteLog(run.directory, launch.workflow, saved.writers);
     this.jobSlots = new Slots(launch.settings.parallel);
     this.reporter = new Reporter(run, launch.masker, launch.options.onEvent);
+    this.witness = new Witness(run, (error) =>
+      this.reporter.notice('warning', `The state of the files could not be noted: ${describeError(error)}`),
+    );
     launch.storedSecrets.follow(run, () => this.#restate());
     // The record is read by the rules of the state's version.
     if (launch.saved?.version === 1) this.#restate();

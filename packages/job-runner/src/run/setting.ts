@@ -27,6 +27,8 @@ export interface Launch {
   warnings: string[];
   /** In a recovery, what the earlier attempt saved. */
   saved?: SavedRun;
+  /** Judging jobs are running again for a merge. */
+  isRetest?: boolean;
 }
 
 /** Where a job runs. A dry run makes one up. */

@@ -2,10 +2,11 @@ import { AutomationError } from '@terminator-kit/core';
 import { type RunRecord, shellWord, suggestCommand } from '@terminator-kit/run-registry';
 import { type Job, own } from '@terminator-kit/job-model';
 import { type Plan, type Position, resume, START } from '../repair/machine.ts';
-import { describeLoss, hasLostWorktree } from '@terminator-kit/workspace';
+import { changesSinceRun, describeLoss, hasLostWorktree } from '@terminator-kit/workspace';
 import type { Launch, Setting } from './setting.ts';
 import { jobScope, launchedCall } from './frames.ts';
 import { countFrom } from '../jobs/run-attempts.ts';
+import { hasAgent, judgingJobs } from './judges.ts';
 import { newSavedRun, type SavedRun } from './saved-run.ts';
 import { requireOutputs } from './stored-secrets.ts';
 
@@ -53,6 +54,24 @@ export function startingState(launch: Launch, plan: Plan): SavedRun {
   }
   const parts = Object.fromEntries(partlyDone.map((id) => [id, own(saved.parts, id) ?? {}]));
   return { ...saved, position, parts, attempt: (saved.attempt ?? 1) + 1 };
+}
+
+/** Refuses a recovery whose earlier jobs passed on other files than it would now find. */
+export async function checkTree(
+  { options, registry, workflow, jobs }: Launch,
+  { results }: Position,
+): Promise<void> {
+  const record = options.recover?.record;
+  if (!record || options.job !== undefined || options.acceptChanges) return;
+  const changes = await changesSinceRun(registry, record, workflow.sources);
+  if (!changes) return;
+  const firstOwed = jobs.findIndex(({ id }) => own(results, id) === undefined);
+  const reachable = firstOwed < 0 ? jobs : jobs.slice(0, firstOwed + 1);
+  const job = judgingJobs(reachable)[0] ?? reachable.find((other) => !hasAgent(other)) ?? reachable.at(-1);
+  const command = (...flags: string[]): string => suggestCommand('recover-workflow', record, ...flags);
+  throw new AutomationError('Conflict', `This is not the tree that run ${record.runKey} left. ${changes}.`, {
+    hint: `To judge it again from a job: ${command('--job', shellWord(job?.id ?? ''))}\nTo go on as it is: ${command('--accept-changes')}`,
+  });
 }
 
 /** Refuses a recovery that could pass without the work of a job. */

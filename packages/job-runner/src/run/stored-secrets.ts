@@ -98,6 +98,7 @@ export class StoredSecrets {
     return {
       ...saved,
       version: SAVED_VERSION,
+      summary: saved.summary && mask(saved.summary),
       settings: { ...settings, payload: conceal(settings.payload), vars: conceal(settings.vars) },
       position: {
         ...position,

@@ -126,6 +126,10 @@ export interface StepKind<Own extends object = object> extends StepSyntax<Own> {
   defaultCondition?(step: Step<Own>): string | undefined;
   /** Why a step whose condition held is skipped all the same. */
   omission?(step: Step<Own>, session: Session): string | undefined;
+  /** Whether the step hands work to an agent, which a retest never does. */
+  isAgent?(step: Step<Own>): boolean;
+  /** The steps that it holds. */
+  members?(step: Step<Own>): Step[];
   /** `github.action`, for a step with no id. */
   contextName?(step: Step<Own>): string;
   /** Its process would take the workflow's `INPUT_*` for its own, so it gets none of them. */

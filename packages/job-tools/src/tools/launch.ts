@@ -37,6 +37,11 @@ export const launchFields = {
 export const recoverFields = {
   ...selectorFields,
   job: { type: 'string', description: 'Resume at this job instead of the one that failed.' },
+  acceptChanges: {
+    type: 'boolean',
+    description:
+      'Go on although HEAD or files have changed since the run ended. Jobs that passed are not run again on them; with job, they are.',
+  },
   runner: { type: 'string', description: 'Use another runner for the replay.' },
   dryRun,
 } as const satisfies Fields;

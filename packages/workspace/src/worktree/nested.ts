@@ -19,15 +19,7 @@ export async function nestedRepositories(worktree: Git): Promise<string[]> {
 export async function nestedWork(worktree: Git, base = 'HEAD'): Promise<string[]> {
   const paths = await nestedRepositories(worktree);
   if (paths.length === 0) return [];
-  const declared = await worktree.attempt(
-    'config',
-    '-z',
-    '--file',
-    '.gitmodules',
-    '--get-regexp',
-    '\\.path$',
-  );
-  const submodules = declared.stdout.split('\0').map((entry) => entry.slice(entry.indexOf('\n') + 1));
+  const submodules = await submodulesOf(worktree);
   const found: string[] = [];
   for (const path of paths) {
     const inner = new Git(join(worktree.directory, path));
@@ -35,10 +27,18 @@ export async function nestedWork(worktree: Git, base = 'HEAD'): Promise<string[]
       await worktree.attempt('rev-parse', '--verify', '--quiet', `${base}:${path}`)
     ).stdout.trim();
     const published = ['--remotes', '--tags', ...(pinned ? [pinned] : [])];
-    if (!submodules.includes(path)) found.push(`${path} is a git repository of its own`);
+    if (!submodules.has(path)) found.push(`${path} is a git repository of its own`);
     else if ((await inner.changes()).length > 0) found.push(`the submodule ${path} has uncommitted changes`);
     else if (await inner.run('rev-list', '-1', '--ignore-missing', '--all', '--not', ...published))
       found.push(`the submodule ${path} has commits that are not pushed`);
   }
   return found;
+}
+
+/** The name of each declared submodule, by its path. */
+export async function submodulesOf(git: Git): Promise<Map<string, string>> {
+  if (!existsSync(join(git.directory, '.gitmodules'))) return new Map();
+  const declared = await git.ask('config', '-z', '--file', '.gitmodules', '--get-regexp', '\\.path$');
+  const entries = (declared ?? '').matchAll(/submodule\.([^\n]+)\.path\n([^\0]*)/g);
+  return new Map([...entries].map(([, name = '', path = '']) => [path, name]));
 }

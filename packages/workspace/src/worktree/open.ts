@@ -1,10 +1,14 @@
 import { AutomationError, namesIn } from '@terminator-kit/core';
 import { type ActiveRun, firstFreeName, type RunRecord } from '@terminator-kit/run-registry';
 import { existsSync, mkdirSync } from 'node:fs';
-import { cp, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Git } from '../git.ts';
+import { updateManifest } from '../manifest/manifest.ts';
+import { listSome, stepsTo } from '../paths.ts';
+import { type Brought, watchArrivals } from './brought.ts';
+import { checkOutWorktree, furnish } from './furnish.ts';
 import { markAsOwn, worktreeOf } from './locate.ts';
 
 interface WorktreeRequest {
@@ -21,6 +25,8 @@ interface OpenWorktree {
   workingDirectory: string;
   created: boolean;
   warnings: string[];
+  /** Runs the hook that sets the worktree up, and notes what it brings in. */
+  setUp<T>(hook: () => Promise<T>): Promise<T>;
 }
 
 /** Gives the run its worktree: a new one, or in a recovery the one that it had. */
@@ -50,20 +56,27 @@ export async function openWorktree(
     await addWorktree(git, run, request);
     const left = (await git.changes()).map((line) => line.slice(3));
     if (left.length > 0) {
-      warnings.push(
-        `The worktree lacks the uncommitted changes in ${root}: ${left.slice(0, 5).join(', ')}${left.length > 5 ? ` and ${left.length - 5} more` : ''}`,
-      );
+      warnings.push(`The worktree lacks the uncommitted changes in ${root}: ${listSome(left)}`);
     }
   }
   const { worktreePath: path = '', worktreeBranch: branch = '' } = run.record;
   const workingDirectory = resolve(path, prefix);
+  const note = (more: Brought): void =>
+    void updateManifest(run.directory, ({ brought }) => ({ brought: { ...brought, ...more } }));
   if (created) {
     markAsOwn(run.record, path);
-    await copyIgnored(git, path, request.copy ?? []);
+    note(await furnish(git, git.at(path), request.copy ?? []));
     mkdirSync(workingDirectory, { recursive: true });
     run.update({ worktreeIncomplete: undefined });
   }
-  return { path, branch, workingDirectory, created, warnings };
+  const setUp: OpenWorktree['setUp'] = async (hook) => {
+    // A stop ends the hook, but what it had brought in by then must still be noted.
+    const broughtSince = await watchArrivals(git, new Git(path));
+    const result = await hook();
+    note(await broughtSince());
+    return result;
+  };
+  return { path, branch, workingDirectory, created, warnings, setUp };
 }
 
 export function hasLostWorktree(record: RunRecord): boolean {
@@ -94,18 +107,17 @@ async function addWorktree(git: Git, run: ActiveRun, request: WorktreeRequest): 
     if (namesIn(path).length > 0)
       throw new AutomationError('Conflict', `The worktree's path ${path} is already in use`);
     const branches = new Set(
-      (await git.run('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads/worktree')).split('\n'),
+      (await git.run('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads/'))
+        .split('\n')
+        .flatMap(stepsTo),
     );
-    const branch = worktreeBranch ?? firstFreeName(`worktree/${runKey}`, (name) => branches.has(name));
+    // Git cannot have a branch and a folder of branches by one name.
+    const stem = (await git.commitOf('refs/heads/worktree')) ? 'worktree-' : 'worktree/';
+    const branch = worktreeBranch ?? firstFreeName(stem + runKey, (name) => branches.has(name));
     // Recorded first, so that a kill leaves nothing that the record does not name.
     run.update({ worktreePath: path, worktreeBranch: branch, worktreeBase: base, worktreeIncomplete: true });
     try {
-      await git.run(
-        'worktree',
-        'add',
-        '--quiet',
-        ...(branches.has(branch) ? [path, branch] : ['-b', branch, path, base]),
-      );
+      await checkOutWorktree(git, path, branches.has(branch) ? [branch] : ['-b', branch, base]);
     } catch (error) {
       if (branches.has(branch)) throw error;
       // The run's own signal may be what ended the attempt.
@@ -124,7 +136,7 @@ async function addWorktree(git: Git, run: ActiveRun, request: WorktreeRequest): 
 }
 
 /** Clears away a worktree that was never finished, or git's memory of one whose folder was deleted. */
-async function clearRemains(
+export async function clearRemains(
   git: Git,
   path: string,
   branch: string | undefined,
@@ -138,25 +150,4 @@ async function clearRemains(
     await rm(path, { recursive: true });
   }
   await git.attempt('worktree', 'remove', '--force', '--force', path);
-}
-
-/** A copy of any other file would count as the run's work, and `merge` would commit it. */
-async function copyIgnored(git: Git, worktree: string, globs: readonly string[]): Promise<void> {
-  if (globs.length === 0) return;
-  const pathspecs = globs.map((glob) =>
-    glob.startsWith('!') ? `:(glob,exclude)${glob.slice(1)}` : `:(glob)${glob}`,
-  );
-  for (const file of await git.list(
-    'ls-files',
-    '--others',
-    '--ignored',
-    '--exclude-standard',
-    '-z',
-    '--',
-    ...pathspecs,
-  )) {
-    // A final slash marks a repository within this one, such as another run's worktree.
-    if (!file.endsWith('/'))
-      await cp(join(git.directory, file), join(worktree, file), { verbatimSymlinks: true });
-  }
 }

@@ -1,36 +1,124 @@
-import type { RunRecord } from '@terminator-kit/run-registry';
-import { checkoutOf, worktreeOf } from './locate.ts';
-import { nestedRepositories, nestedWork } from './nested.ts';
+import { AutomationError } from '@terminator-kit/core';
+import {
+  type ActiveRun,
+  hasFailed,
+  isLive,
+  type RunRecord,
+  suggestCommand,
+  type WorkflowRegistryService,
+} from '@terminator-kit/run-registry';
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { isMerged } from '../landing/standing.ts';
+import { listSome } from '../paths.ts';
+import { workBesideTree } from './changes.ts';
+import { worktreeOf } from './locate.ts';
+import { clearRemains } from './open.ts';
+import { RunFiles } from './run-files.ts';
+import { type Survey, survey } from './survey.ts';
 
-interface Removal {
-  removed: boolean;
-  reason?: string;
+/** Removes the folder of a run that has passed, or says why it stays. The branch stays in any case. */
+export async function closeWorktree(run: ActiveRun): Promise<string | undefined> {
+  const files = await RunFiles.find(run.record, run.directory);
+  if (!files?.worktree) return 'it does not exist';
+  const found = await survey(files);
+  const [reason] = await workOnlyInFolder(files, found);
+  if (reason) return reason;
+  if (found.status?.branch !== files.branch) return `it is no longer on ${files.branch}`;
+  if (found.hasBuilt && found.tip !== found.base && files.manifest.judges?.length)
+    return 'a retest would need what its jobs installed or built';
+  await removeFolder(files);
+  return undefined;
 }
 
-/** What would be lost with the worktree's folder, if anything. */
-export async function workOnlyInWorktree(record: RunRecord): Promise<string | undefined> {
-  const worktree = worktreeOf(record);
-  if (!worktree) return undefined;
-  if ((await worktree.changes()).length > 0) return 'it has uncommitted changes';
-  const [nested] = await nestedWork(worktree, record.worktreeBase);
-  if (nested) return nested;
-  const head = await worktree.attempt('symbolic-ref', '--quiet', 'HEAD');
-  return head.stdout.trim() === `refs/heads/${record.worktreeBranch}`
-    ? undefined
-    : `it is no longer on ${record.worktreeBranch}`;
+/** What would be lost with the run's worktree and branch, a phrase each. */
+export async function workAtStake(registry: WorkflowRegistryService, record: RunRecord): Promise<string[]> {
+  if (!record.worktreeBranch) return [];
+  const files = await RunFiles.find(record, registry.runDirectoryFor(record));
+  if (!files) {
+    const isLeft = existsSync(record.worktreePath ?? '');
+    return isLeft ? [`${record.originalRepoPath} is gone, so its worktree cannot be checked`] : [];
+  }
+  if (!(await files.findTip())) return [];
+  if (files.manifest.trial) return [`a merge of ${files.branch} has not finished`];
+  const found = await survey(files);
+  const { base, tip, status } = found;
+  const atStake = await workOnlyInFolder(files, found);
+  if (tip === base || (await isMerged(files, tip))) return atStake;
+  const isAway = status && status.branch !== files.branch;
+  const unmerged = isAway
+    ? `it is no longer on ${files.branch}, and ${status.branch || tip.slice(0, 12)} is not merged`
+    : `${files.branch} is not merged`;
+  return [...atStake, unmerged];
 }
 
-/** The branch stays. */
-export async function removeWorktreeIfClean(record: RunRecord): Promise<Removal> {
-  const worktree = worktreeOf(record);
-  if (!worktree) return { removed: false, reason: 'it does not exist' };
-  const reason = await workOnlyInWorktree(record);
-  if (reason) return { removed: false, reason };
-  const git = checkoutOf(record);
-  // Git removes no worktree with submodules otherwise, however clean.
-  const force = (await nestedRepositories(worktree)).length > 0 ? ['--force'] : [];
-  const { exitCode, stderr } = await git.exclusively(() =>
-    git.attempt('worktree', 'remove', ...force, worktree.directory),
+/** Removes a run with its worktree and its branch, whatever they hold. */
+export function discardRun(registry: WorkflowRegistryService, record: RunRecord): Promise<void> {
+  return removeRun(registry, record, async () => undefined);
+}
+
+/** `check` runs once nothing else can touch the run, and throws to keep it. */
+export async function removeRun(
+  registry: WorkflowRegistryService,
+  found: RunRecord,
+  check: (record: RunRecord) => Promise<void>,
+): Promise<void> {
+  await whileIdle(registry, found, async (record, claimId) => {
+    const files = await RunFiles.find(record, registry.runDirectoryFor(record));
+    const remove = async (): Promise<void> => {
+      await check(record);
+      if (files) await removeFolderAndBranch(files);
+      else if (worktreeOf(record)) await rm(record.worktreePath as string, { recursive: true });
+      await registry.removeRun(record, claimId);
+    };
+    await (files ? files.checkout.whileNothingLands(remove) : remove());
+  });
+}
+
+/** Refuses a run that is at work, and keeps a recovery from starting in one that has failed. */
+export async function whileIdle<T>(
+  registry: WorkflowRegistryService,
+  record: RunRecord,
+  work: (record: RunRecord, claimId?: string) => Promise<T>,
+): Promise<T> {
+  const { workspace, runKey, runId } = record;
+  if (isLive(record) || registry.hasOrphans(record)) {
+    throw new AutomationError('Conflict', `Run ${runKey} is still at work`, {
+      hint: `Wait for it, or stop it: ${suggestCommand('stop-workflow', record)}`,
+    });
+  }
+  if (!hasFailed(record)) return work(record);
+  const { claimId } = await registry.claimRunRecovery(workspace, runKey, undefined, runId);
+  try {
+    // Claiming a stale run moves its folder.
+    return await work((await registry.readRun(record)) ?? record, claimId);
+  } finally {
+    if (await registry.readRun(record)) await registry.releaseRunRecoveryClaim(workspace, runKey, claimId);
+  }
+}
+
+async function workOnlyInFolder(files: RunFiles, found: Survey): Promise<string[]> {
+  const { work } = found;
+  return [
+    ...(work.length > 0 ? [`it has uncommitted changes: ${listSome(work)}`] : []),
+    ...(await workBesideTree(files, found)),
+  ];
+}
+
+async function removeFolder({ checkout, record }: RunFiles): Promise<void> {
+  // Git would otherwise refuse for a submodule, however clean, and for what was brought in.
+  await checkout.exclusively(() =>
+    checkout.run('worktree', 'remove', '--force', record.worktreePath as string),
   );
-  return exitCode === 0 ? { removed: true } : { removed: false, reason: stderr.trim() };
+}
+
+async function removeFolderAndBranch(files: RunFiles): Promise<void> {
+  const { checkout, record, branch } = files;
+  if (worktreeOf(record)) await removeFolder(files);
+  else if (record.worktreePath)
+    await checkout.exclusively(() =>
+      clearRemains(checkout, record.worktreePath as string, branch, !!record.worktreeIncomplete),
+    );
+  if (await checkout.commitOf(`refs/heads/${branch}`))
+    await checkout.exclusively(() => checkout.run('branch', '-D', branch));
 }

@@ -1,4 +1,4 @@
-import { didYouMean } from '@terminator-kit/core';
+import { didYouMean, isRecord } from '@terminator-kit/core';
 import {
   expand,
   expandMap,
@@ -15,6 +15,10 @@ import { type Command, resolveCommand, resolveRunConfig } from './resolve-comman
 import { runCommandStep } from './run-command.ts';
 
 const { mapOf, or, record, text } = schemaNodes;
+
+/** A script that reads the agent's brief, or has a well-known agent where a command stands. */
+const STARTS_AGENT =
+  /JOB_SYSTEM_PROMPT|(^|[|;&(]|\b(exec|npx|then|timeout \S+) )[ \t]*(\w+=\S* +)*(claude|codex|pi|gemini|aider|opencode|cursor-agent|copilot)(\s|$)/m;
 
 /** `run`, `interactiveRun` and `customRun` are one kind: a step may have all three, and the host picks among them. */
 export const command: StepKind<Command> = {
@@ -51,10 +55,18 @@ export const command: StepKind<Command> = {
     checkNames(step, check);
   },
   fitsAction: ({ run, shell }) => run !== undefined && shell !== undefined,
+  isAgent,
+  omission: (step, { launch }) => (launch.isRetest && isAgent(step) ? 'a retest runs no agent' : undefined),
   judgesArtifacts: true,
   describe,
   run: runCommandStep,
 };
+
+function isAgent({ run, interactiveRun, customRun }: Command): boolean {
+  return (
+    interactiveRun !== undefined || customRun !== undefined || isRecord(run) || STARTS_AGENT.test(String(run))
+  );
+}
 
 function checkForms(
   { label, run, interactiveRun, customRun, background }: Step<Command>,

@@ -38,7 +38,10 @@ export async function runCommandStep(active: ActiveStep<Command>): Promise<Failu
   }
   // Judged before the summary goes into changelog.md, which may be an artifact.
   const unwritten = artifacts.check();
-  if (decision?.summary) session.reporter.milestone(`${frame.label} › ${label}: ${decision.summary}`);
+  if (decision?.summary) {
+    session.reporter.milestone(`${frame.label} › ${label}: ${decision.summary}`);
+    session.saved.summary ??= decision.summary;
+  }
   if (exitCode !== 0) return { message: `exited with code ${exitCode}` };
   if (required && !decision)
     return { message: 'ended with no recorded outcome: nothing ran "workflow-mcp step complete"' };

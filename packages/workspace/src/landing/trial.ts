@@ -1,0 +1,158 @@
+import { AutomationError } from '@terminator-kit/core';
+import { existsSync, mkdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { readStatus, uncommitted } from '../checkout/status.ts';
+import type { Git } from '../git.ts';
+import { coveredBy } from '../paths.ts';
+import { allBrought } from '../worktree/brought.ts';
+import { checkOutWorktree, fillSubmodules, furnish } from '../worktree/furnish.ts';
+import { sortIgnored } from '../worktree/ignored.ts';
+import { checkoutOf, worktreeOf } from '../worktree/locate.ts';
+import type { RunFiles } from '../worktree/run-files.ts';
+import { stage, type Survey } from '../worktree/survey.ts';
+import { conflictsIn } from './admission.ts';
+import { assertNoIgnoredInTheWay, PLAIN_MERGE } from './into-checkout.ts';
+import type { Judges } from './request.ts';
+
+/** The user's hooks are for what lands, and a trial never does. */
+const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
+/** In the reflog, this tells our own moves from those by which a run leaves commits behind. */
+const OUR_MOVE = { GIT_REFLOG_ACTION: 'workflow-mcp' };
+
+export interface Verdict {
+  conflicts?: string[];
+  failure?: string;
+}
+
+/** Has the judges run on the run's committed work, merged with `target` if that is given. */
+export async function tryOut(
+  files: RunFiles,
+  found: Survey,
+  judges: Judges,
+  target?: string,
+): Promise<Verdict> {
+  const prefix = await checkoutOf(files.record).run('rev-parse', '--show-prefix');
+  const judge = async (git: Git, isNew: boolean): Promise<Verdict> => {
+    const conflicts = target === undefined ? [] : await mergeInto(git, target);
+    if (conflicts.length > 0) return { conflicts };
+    if (isNew) await furnish(files.checkout, git, judges.copy);
+    else await fillSubmodules(files.checkout, git);
+    const workingDirectory = resolve(git.directory, prefix);
+    mkdirSync(workingDirectory, { recursive: true });
+    return { failure: await judges.run({ root: git.directory, workingDirectory, isNew }) };
+  };
+  const { worktree } = files;
+  return worktree ? inOwnWorktree(files, worktree, found, judge) : inNewWorktree(files, found, judge);
+}
+
+type Judge = (git: Git, isNew: boolean) => Promise<Verdict>;
+
+/** On a detached head, so that the run's branch never holds the trial. */
+async function inOwnWorktree(files: RunFiles, worktree: Git, found: Survey, judge: Judge): Promise<Verdict> {
+  const root = worktree.directory;
+  const before = await readStatus(worktree, { ignored: true });
+  const { files: ignored, rebuildable } = await sortIgnored(worktree, before);
+  const wasThere = coveredBy(
+    [...before.untracked, ...ignored, ...rebuildable].map((path) => path.replace(/\/$/, '')),
+  );
+  files.note({ trial: { tip: found.tip, branch: before.branch } });
+  await worktree.with(OUR_MOVE).run(...NO_HOOKS, 'checkout', '--quiet', '--detach');
+  try {
+    return await judge(worktree, false);
+  } finally {
+    // What a retest wrote is no part of the work, and another can write it again.
+    await worktree.run('reset', '--quiet', '--hard');
+    await returnToWork(files, worktree.with(OUR_MOVE));
+    const after = await readStatus(worktree, { ignored: true });
+    const written = [...after.untracked, ...(await sortIgnored(worktree, after)).files];
+    for (const path of written.filter((other) => !wasThere(other)))
+      await rm(join(root, path), { recursive: true, force: true });
+  }
+}
+
+async function inNewWorktree(files: RunFiles, { tip }: Survey, judge: Judge): Promise<Verdict> {
+  const { checkout } = files;
+  const path = spareWorktreeOf(files);
+  try {
+    await checkout.exclusively(() => checkOutWorktree(checkout, path, ['--detach', tip]));
+    return await judge(checkout.at(path), true);
+  } finally {
+    await removeSpareWorktree(files);
+  }
+}
+
+/** Undoes a trial whose merge was killed. Whatever has been written in it since is kept, as a commit. */
+export async function abandonTrial(files: RunFiles): Promise<void> {
+  await removeSpareWorktree(files);
+  if (!files.manifest.trial) return;
+  const worktree = worktreeOf(files.record);
+  const status = worktree && (await readStatus(worktree));
+  if (!worktree || !status || status.branch) return files.note({ trial: undefined });
+  const isBrought = coveredBy(Object.keys(await allBrought(files, status.untracked)));
+  const isDirty = uncommitted(status).some((path) => !isBrought(path));
+  if (isDirty) {
+    await stage(worktree, { status, isBrought });
+    const git = await worktree.withIdentity();
+    await git.run(
+      ...NO_HOOKS,
+      'commit',
+      '--quiet',
+      '--allow-empty',
+      '--no-gpg-sign',
+      '-m',
+      'Keep what a retest left',
+    );
+  }
+  const lastMove = await worktree.run('log', '--walk-reflogs', '-1', '--format=%gs', 'HEAD', '--');
+  await returnToWork(
+    files,
+    lastMove.startsWith(OUR_MOVE.GIT_REFLOG_ACTION) ? worktree.with(OUR_MOVE) : worktree,
+  );
+}
+
+async function returnToWork(files: RunFiles, worktree: Git): Promise<void> {
+  const { tip = '', branch } = files.manifest.trial ?? {};
+  await worktree.run(
+    ...NO_HOOKS,
+    'checkout',
+    '--quiet',
+    '--force',
+    ...(branch ? [branch] : ['--detach', tip]),
+    '--',
+  );
+  await fillSubmodules(files.checkout, worktree);
+  files.note({ trial: undefined });
+}
+
+/** Gives the files in conflict. */
+async function mergeInto(worktree: Git, target: string): Promise<string[]> {
+  await assertNoIgnoredInTheWay(worktree, target);
+  const git = (await worktree.withIdentity()).with(OUR_MOVE);
+  const flags = ['--ff', '--no-gpg-sign', '--no-verify-signatures', ...PLAIN_MERGE];
+  const { exitCode, stdout, stderr } = await git.attempt(
+    ...NO_HOOKS,
+    'merge',
+    ...flags,
+    '-m',
+    'Try the merge',
+    target,
+  );
+  if (exitCode === 0) return [];
+  const conflicts = await conflictsIn(git);
+  if (conflicts.length > 0) return conflicts;
+  throw new AutomationError(
+    'Conflict',
+    `Git refused to try the merge in ${git.directory}:\n${(stderr || stdout).trim()}`,
+  );
+}
+
+const spareWorktreeOf = ({ directory }: RunFiles): string => join(directory, '.run', 'trial');
+
+async function removeSpareWorktree(files: RunFiles): Promise<void> {
+  const { checkout } = files;
+  const path = spareWorktreeOf(files);
+  if (!existsSync(path)) return;
+  await rm(path, { recursive: true });
+  await checkout.exclusively(() => checkout.attempt('worktree', 'remove', '--force', '--force', path));
+}
