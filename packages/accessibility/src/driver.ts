@@ -4,6 +4,12 @@ import type { Owner } from './node.ts';
 import type { ClipboardPort, OverlayPort, ScreenPort, WindowPort } from './screen-port.ts';
 import type { TreePort } from './tree-port.ts';
 
+/** Whether a process has ended, with its exit code or signal where that is known. */
+export interface Fate {
+  ended: boolean;
+  status?: number | string;
+}
+
 /** One desktop, as a platform offers it. Only plain data crosses these ports. */
 export interface Driver {
   tree: TreePort;
@@ -17,6 +23,10 @@ export interface Driver {
   private: boolean;
   /** Some windows, or all, are hidden from the window port and take no synthetic input. */
   wayland: boolean;
+  /** The same in every process that shares this keyboard and pointer. Absent where no other can. */
+  displayName?: string;
+  /** For a driver whose applications are not the system's processes. */
+  fateOf?(pid: number): Fate;
   /** What Select All and the like are pressed with, where that is not Ctrl. */
   shortcutModifier?: Modifier;
   /** Names a process that has a window but may not be accessible. */

@@ -1,5 +1,5 @@
 export type { Check } from './check.ts';
-export type { Driver } from './driver.ts';
+export type { Driver, Fate } from './driver.ts';
 export {
   centerOf,
   containsPoint,

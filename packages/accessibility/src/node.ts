@@ -60,6 +60,12 @@ export interface UiNode {
   textBox?: boolean;
   /** Its text never leaves the driver. */
   password?: boolean;
+  /** An empty field that may show itself to be a password field once it holds text. */
+  mayHideText?: boolean;
+  /** Whether a field can hold line breaks, where the platform says. */
+  multiLine?: boolean;
+  /** Written or switched through the API, it runs fewer of the application's handlers than a person's input does. */
+  skipsHandlers?: boolean;
   required?: boolean;
   dialog?: boolean;
   modal?: boolean;

@@ -17,6 +17,8 @@ export type ElementAction =
   | { kind: 'invoke'; name?: string }
   | { kind: 'focus' }
   | { kind: 'caretToEnd' }
+  /** Selects the element's own text, and none around it. */
+  | { kind: 'selectText' }
   /** `to` is where its top left corner should end up, for a driver that can choose. */
   | { kind: 'scrollIntoView'; to?: Point }
   | { kind: 'setText'; text: string }
@@ -65,7 +67,9 @@ export interface TreePort {
   columnHeaders(table: UiNode, columns: readonly number[], progress: Progress): Promise<string[]>;
   /** What the application says lies at a point of one of its windows, where it can be trusted to know. */
   elementAt(window: UiNode, point: Point, progress: Progress): Promise<NodeRef | undefined>;
-  /** The length of a password field's text, where the platform tells it. */
+  /** Asks one element afresh, in far less time than a tree takes. Without it, only its window is checked. */
+  statesOf?(node: UiNode, progress: Progress): Promise<Pick<UiNode, 'focused' | 'enabled'>>;
+  /** The length of a field's text, a password's too, where the platform tells it. */
   textLength(node: UiNode, progress: Progress): Promise<number | undefined>;
   /** False means that the element has no such ability and nothing happened. True proves no effect. */
   perform(node: UiNode, action: ElementAction, progress: Progress): Promise<boolean>;

@@ -19,6 +19,7 @@ export type ErrorCode =
   | 'VerificationFailed'
   | 'WindowNotFound'
   | 'ApplicationNotResponding'
+  | 'ApplicationExited'
   | 'LaunchFailed'
   | 'ScriptFailed'
   | 'MissingDependency'

@@ -44,7 +44,7 @@ export {
 export { Scope } from './scope.ts';
 export { Concealer, NAMELESS } from './secrets/concealer.ts';
 export { FingerprintFile } from './secrets/fingerprint-file.ts';
-export { keepWhole } from './secrets/live-secrets.ts';
+export { holdsSecret, keepWhole } from './secrets/live-secrets.ts';
 export { maskError } from './secrets/mask-error.ts';
 export { Secrets } from './secrets/secrets.ts';
 export { decodeText, encodeLike, MAX_TEXT_FILE_BYTES, readBytes, readTextFile } from './files/text-file.ts';

@@ -1,4 +1,4 @@
-import type { Driver, Owner } from '@terminator-kit/accessibility';
+import type { Driver, LaunchedProcess, Owner } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress, Scope } from '@terminator-kit/core';
 import { type LastInput, windDown } from './wind-down.ts';
 
@@ -15,6 +15,8 @@ export class Desktop {
   readonly driver: Omit<Driver, 'input'>;
   /** Closed before the driver is, for programs that must end in good order. */
   readonly lifetime = new Scope();
+  /** The programs that were started here, by pid. */
+  readonly launched = new Map<number, LaunchedProcess>();
   lastInput: LastInput | undefined;
 
   constructor(driver: Driver) {

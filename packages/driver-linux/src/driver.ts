@@ -27,6 +27,8 @@ export async function openLinuxDriver(options: SessionOptions, progress: Progres
       launcher: createLauncher(session),
       private: session.private,
       wayland: session.wayland,
+      displayName:
+        session.env.DISPLAY?.replace(/^unix:/, ':').replace(/\.\d+$/, '') ?? session.env.WAYLAND_DISPLAY,
       ownerOf(pid) {
         const processName = processNameOf(pid);
         return { pid, processName, applicationName: processName };

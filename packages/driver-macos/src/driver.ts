@@ -49,6 +49,7 @@ export function openMacDriver(options: MacOptions): Driver {
       write: (text, progress) => host.act(0, 'writeClipboard', [text], progress),
     },
     launcher: createLauncher(system, host, env),
+    displayName: 'macos',
     private: false,
     wayland: false,
     shortcutModifier: 'Win',

@@ -1,6 +1,7 @@
 import {
   type ClipboardPort,
   type Driver,
+  type Fate,
   type LaunchPort,
   type Overlay,
   type OverlayBox,
@@ -76,6 +77,11 @@ export class MemoryDriver implements Driver {
 
   ownerOf(pid: number): Owner {
     return { pid, processName: '', applicationName: '', ...this.#applications.get(pid)?.owner };
+  }
+
+  fateOf(pid: number): Fate {
+    const status = this.#applications.get(pid)?.status;
+    return { ended: status !== undefined, status };
   }
 
   accessibilityHint({ processName }: Owner): string {

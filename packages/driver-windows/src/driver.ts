@@ -43,6 +43,7 @@ export async function openWindowsDriver(options: WindowsOptions, progress: Progr
     overlays,
     clipboard: clipboardPort(env),
     launcher,
+    displayName: 'windows',
     private: false,
     wayland: false,
     ownerOf,

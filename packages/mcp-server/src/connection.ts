@@ -12,7 +12,6 @@ import {
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { type AutomationError, hasCode, messageOf, Scope, type ToolArguments } from '@terminator-kit/core';
 import { Caller, type RequestExtra } from './caller.ts';
-import type { InputTurns } from './input-turns.ts';
 import type { PageStore } from './page-store.ts';
 import { BUDGET, NEXT_PAGE_TOOL } from './pages.ts';
 import type { ToolService } from './service.ts';
@@ -21,8 +20,6 @@ import { listTools } from './tool-list.ts';
 
 interface ConnectionOptions {
   pages: PageStore;
-  /** Shared by the connections of a server that has several. */
-  turns?: InputTurns;
   /** True when the connection lasts for one request, so that nothing is remembered for the next. */
   stateless?: boolean;
   /** What the transport knows about a request beyond its message. */
@@ -82,7 +79,7 @@ export class Connection {
 
   async #call(name: string, args: ToolArguments, extra: RequestExtra): Promise<CallToolResult> {
     const service = this.#service;
-    const { pages, turns, stateless = false, originOf } = this.#options;
+    const { pages, stateless = false, originOf } = this.#options;
     if (name === NEXT_PAGE_TOOL && service.paging !== false) return nextPage(pages, args.cursor, stateless);
     const levels = LoggingLevelSchema.options;
     const caller = new Caller(extra, (level) => levels.indexOf(level) >= levels.indexOf(this.#logLevel));
@@ -91,7 +88,6 @@ export class Connection {
       return await callTool(name, args, {
         service,
         pages,
-        turns,
         stateless,
         caller,
         canAsk: this.#canAsk(),

@@ -13,7 +13,6 @@ import {
 } from '@terminator-kit/core';
 import type { Caller } from './caller.ts';
 import { failureReply } from './failure.ts';
-import type { InputTurns } from './input-turns.ts';
 import type { PageStore } from './page-store.ts';
 import { DEFAULT_MAX_CHARS, LEAST_MAX_CHARS, NEXT_PAGE_TOOL } from './pages.ts';
 import type { ToolService } from './service.ts';
@@ -31,7 +30,6 @@ export interface CallOrigin {
 interface CallSetting {
   service: ToolService;
   pages: PageStore;
-  turns: InputTurns | undefined;
   stateless: boolean;
   caller: Caller;
   canAsk: boolean;
@@ -109,7 +107,6 @@ function run(name: string, args: ToolArguments, setting: CallSetting): Promise<T
         progress,
         connection,
         run: scope,
-        takeInputTurn: setting.turns?.forCall(scope),
         directory: origin.directory,
         emit(event) {
           caller.report(event);

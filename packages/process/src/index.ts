@@ -1,5 +1,6 @@
 export { startDetached } from './detached-program.ts';
 export { without } from './environment.ts';
+export { FairLock } from './fair-lock.ts';
 export { endFamilies, isFamilyRunning, isGroupRunning } from './family/ending.ts';
 export type { Family } from './family/family.ts';
 export { MARK_FD } from './family/marks.ts';

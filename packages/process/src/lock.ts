@@ -12,9 +12,9 @@ import { mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs
 import { join } from 'node:path';
 import { isAlive, ownIdentity } from './identity.ts';
 
-const RETRY_MS = 10;
+export const RETRY_MS = 10;
 const TAKEN = ['ENOTEMPTY', 'EEXIST', ...(process.platform === 'win32' ? ['EPERM', 'EBUSY'] : [])];
-const HOLDER = /^(\d+)\+(.+)\+[\da-f-]+$/;
+const HOLDER = /^(\d+)\+(.+)\+([\da-f-]+)$/;
 /** What file managers leave in any folder that they show. */
 const LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini)$/;
 
@@ -23,15 +23,26 @@ export interface Lock {
   release(): void;
 }
 
+/** Lets a holder share a lock with the processes that it starts, one of them at a time. */
+export interface Kinship {
+  /** A UUID that names this holder to its descendants. */
+  token: string;
+  ancestors: readonly string[];
+}
+
 /**
  * Takes the lock `path`, unless a living process holds it. The lock is a folder holding one file, named for its
  * holder. A rename onto it succeeds only while it is empty, and a dead holder's file is removed by its
  * exact name, so a killed process frees the lock at once and a slow or suspended one never loses it.
  */
-export function tryLock(path: string): Lock | undefined {
+export function tryLock(path: string, kinship?: Kinship): Lock | undefined {
   const { pid, pidStart } = ownIdentity();
-  const holder = `${pid}+${pidStart}+${randomUUID()}`;
-  if (!isFree(path) || !take(path, holder)) return undefined;
+  const { token, ancestors } = kinship ?? { token: randomUUID(), ancestors: [] };
+  const holder = `${pid}+${pidStart}+${token}`;
+  const others = holdersOf(path);
+  if (!others.every((other) => ancestors.includes(other.token))) return undefined;
+  if (!(others.length === 0 ? take(path, holder) : joinIn(path, holder, [token, ...ancestors])))
+    return undefined;
   return {
     release() {
       rmSync(join(path, holder), { force: true });
@@ -60,17 +71,27 @@ export function waitForLock(path: string, limit: Limit = {}): Promise<Lock> {
   );
 }
 
-function isFree(path: string): boolean {
-  return namesIn(path).every((name) => {
-    const [, pid, pidStart] = HOLDER.exec(name) ?? [];
+/** The living holders. The files of dead ones are removed. */
+export function holdersOf(path: string): { pid: number; token: string }[] {
+  return namesIn(path).flatMap((name) => {
+    const [, pid, pidStart, token = ''] = HOLDER.exec(name) ?? [];
     if (!pid && !LITTER.test(name))
       throw new AutomationError('Conflict', `${path} is needed as a lock, but it holds ${name}`, {
         hint: 'Move that folder out of the way.',
       });
-    if (isAlive({ pid: Number(pid), pidStart })) return false;
+    if (isAlive({ pid: Number(pid), pidStart })) return [{ pid: Number(pid), token }];
     rmSync(join(path, name), { force: true });
-    return true;
+    return [];
   });
+}
+
+/** Adds a holder beside its ancestors, so that the lock lasts until the last of them has let go. */
+function joinIn(path: string, holder: string, kin: readonly string[]): boolean {
+  if (!unlessMissing(() => (writeFileSync(join(path, holder), ''), true))) return false;
+  // A sibling may have joined at the same moment, or a stranger taken the lock over.
+  if (holdersOf(path).every(({ token }) => kin.includes(token))) return true;
+  rmSync(join(path, holder), { force: true });
+  return false;
 }
 
 function take(path: string, holder: string): boolean {

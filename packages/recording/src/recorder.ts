@@ -68,6 +68,7 @@ function toAction(tool: Tool, given: ToolArguments, reply: Reply, aim: Aim | und
     Object.assign(args, reply.clicked_at);
     warnings.push('It uses screen coordinates, so it needs the window to be where it was.');
   } else if (element && 'selector' in properties) {
+    if (given.index !== undefined) args.selector = reply.selector_used;
     if (typeof args.selector === 'string') args.selector = withoutPid(args.selector);
     if (!processOf(args.selector) && !processOf(args.window_selector))
       args.process ??= processOf(element.selector);

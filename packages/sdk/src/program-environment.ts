@@ -1,5 +1,6 @@
 import { asksForHeadless } from '@terminator-kit/accessibility';
 import type { ToolCall } from '@terminator-kit/core';
+import { sharedTurn } from '@terminator-kit/desktop';
 import type { ScriptContext } from '@terminator-kit/scripting';
 import type { SequenceOptions } from '@terminator-kit/workflow';
 import type { DesktopConnection, DisplayOptions } from './desktop-connection.ts';
@@ -26,7 +27,10 @@ export function programEnvironment(
     async environment(call) {
       // The command may be the one that installs what is missing. The next desktop call reports the fault.
       if (isNeeded(call)) await connection.open(call.progress).catch(() => call.progress.throwIfEnded());
-      return connection.current?.driver.launcher.environment() ?? env;
+      return {
+        ...(connection.current?.driver.launcher.environment() ?? env),
+        ...sharedTurn(call.turn ?? call.run),
+      };
     },
   };
 }

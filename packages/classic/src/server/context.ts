@@ -16,6 +16,7 @@ import {
   type Element as LiveElement,
   findAgain,
   readApp,
+  takeTurn,
   withInputLock,
 } from '@terminator-kit/desktop';
 import type { DesktopAccess } from '@terminator-kit/desktop-tools';
@@ -59,7 +60,7 @@ export class Context {
   ): Promise<Reply> {
     // The focus goes back when the run ends, and a caller who asks for that means now.
     const run = args.restore_focus === true ? new Scope() : this.call.run;
-    const call = { ...this.call, run, within: element?.remembered };
+    const call = { ...this.call, run, turn: this.call.turn ?? this.call.run, within: element?.remembered };
     try {
       const given = element ? { ...args, selector: selectorLink(element.node) } : args;
       return (await this.#registry.call(name, given, call)).data as Reply;
@@ -78,7 +79,7 @@ export class Context {
   /** Sends input that no tool sends. */
   async input<T>(work: (desktop: Desktop) => Promise<T>): Promise<T> {
     const desktop = await this.desktop();
-    await this.call.takeInputTurn?.(this.progress);
+    await takeTurn(desktop, this.call.turn ?? this.call.run, this.progress);
     return withInputLock(desktop, this.progress, () => work(desktop)).finally(() => this.#readings.clear());
   }
 

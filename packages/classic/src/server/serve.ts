@@ -1,4 +1,4 @@
-import { AutomationError, didYouMean, type ToolCall } from '@terminator-kit/core';
+import { AutomationError, didYouMean, type Scope, type ToolCall } from '@terminator-kit/core';
 import type { DesktopReply, DesktopRequest } from '@terminator-kit/scripting';
 import type { Desktop, Element, HighlightHandle } from '../api.ts';
 import { fromWire, toWire } from '../wire.ts';
@@ -32,7 +32,10 @@ const HIGHLIGHT: Served<HighlightHandle, [RemoteHighlight]> = {
 };
 
 /** Answers one script's calls for as long as `call` lasts. It never rejects: a fault is a reply. */
-export function serveScript(host: Host, call: ToolCall): (request: DesktopRequest) => Promise<DesktopReply> {
+export function serveScript(
+  host: Host,
+  call: ToolCall,
+): (request: DesktopRequest, turn?: Scope) => Promise<DesktopReply> {
   const readings: Readings = new Map();
   const stopped = new Set<string>();
   let stop = new AbortController();
@@ -63,10 +66,10 @@ export function serveScript(host: Host, call: ToolCall): (request: DesktopReques
     return handlerOf(table, self.$class, method)(context, self, ...args);
   };
 
-  return async (request) => {
+  return async (request, turn = call.turn) => {
     try {
       const value = await call.progress.within({ signal: stop.signal }, async (progress) =>
-        dispatch(new Context(host, { ...call, progress }, readings), request),
+        dispatch(new Context(host, { ...call, progress, turn }, readings), request),
       );
       return { value: toWire(value, () => undefined) };
     } catch (error) {

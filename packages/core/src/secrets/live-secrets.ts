@@ -22,3 +22,8 @@ export function spanAt(text: string, at: number): { start: number; end: number }
   }
   return span;
 }
+
+/** Whether a text holds a secret of any run in this process. */
+export function holdsSecret(text: string): boolean {
+  return [...live].some(({ secrets }) => secrets.areIn(text));
+}

@@ -42,8 +42,8 @@ export interface ToolCall {
   emit(event: ToolEvent): void;
   /** Gives undefined when the user declines. Absent when the caller cannot be asked. */
   ask?(question: Question): Promise<string | undefined>;
-  /** Where callers share a desktop, waits until the others have finished their input. The turn lasts for the call. */
-  takeInputTurn?(progress: Progress): Promise<void>;
+  /** How long the call keeps the keyboard and pointer once it has used them, where that is not as long as `run`. */
+  turn?: Scope;
   /** The current workflow's folder. */
   directory?: string;
   sequence?: SequenceView;

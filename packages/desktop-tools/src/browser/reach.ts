@@ -89,7 +89,7 @@ export async function requireBrowserOf(
 export async function chooseBrowser(
   desktop: Desktop,
   args: SharedArguments,
-  call: Pick<ToolCall, 'run' | 'progress'>,
+  call: Pick<ToolCall, 'run' | 'connection' | 'progress'>,
 ): Promise<BrowserWindow> {
   const { progress } = call;
   const target = toTarget({ ...args, process: undefined }, call);
@@ -101,7 +101,7 @@ export async function chooseBrowser(
   );
   const [front] = browsers;
   if (!front) throw noBrowser(desktop, args);
-  const selects = args.selector?.trim() || args.window_selector?.trim();
+  const selects = args.selector?.trim() || args.window_selector?.trim() || args.index;
   // A browser reached by its address may be headless, or on another display.
   if (!selects || !(await isOnDesktop(desktop, front.pid, progress)))
     return { browser: front, window: frontWindowOf(desktop, front.pid) };

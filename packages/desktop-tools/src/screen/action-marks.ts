@@ -6,6 +6,7 @@ import {
   type Desktop,
   type Element,
   type HighlightStyle,
+  takeTurn,
   wantsActionOverlay,
 } from '@terminator-kit/desktop';
 import type { DesktopAccess } from '../ui/context.ts';
@@ -16,8 +17,8 @@ export function withBanner(tool: Tool, access: DesktopAccess): Tool {
   return {
     ...tool,
     async run(args, call) {
-      await call.takeInputTurn?.(call.progress);
       const desktop = await access.desktop(call.progress);
+      await takeTurn(desktop, call.turn ?? call.run, call.progress);
       if (!wantsActionOverlay(process.env, desktop.driver.private)) return tool.run(args, call);
       const text = [tool.name, args.app_name, args.process, args.selector].filter(Boolean).join('  ·  ');
       return annotationsOf(desktop).announce(text, () => tool.run(args, call));

@@ -1,6 +1,7 @@
 import { intersection, type NativeWindow, type Rect } from '@terminator-kit/accessibility';
 import { describeError, hasCode, type Progress, type ToolCall, type ToolResult } from '@terminator-kit/core';
 import {
+  betweenActions,
   cropped,
   currentWindow,
   type Desktop,
@@ -10,7 +11,6 @@ import {
   renderOcr,
   takePicture,
   uncover,
-  withInputLock,
 } from '@terminator-kit/desktop';
 import type { SharedArguments } from '../ui/fields.ts';
 import { rememberIndexes } from '../ui/indexes.ts';
@@ -25,7 +25,7 @@ export async function listOcr(
   { progress, ...call }: ToolCall,
 ): Promise<Reply> {
   rememberIndexes(call.connection, 'ocr', []);
-  const { window, picture, warnings } = await withInputLock(desktop, progress, async () => {
+  const { window, picture, warnings } = await betweenActions(desktop, progress, async () => {
     const shown = await present(desktop, handle, args, { ...call, progress });
     return {
       window: shown,

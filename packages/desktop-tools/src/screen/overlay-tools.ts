@@ -9,6 +9,7 @@ import {
 } from '@terminator-kit/core';
 import {
   annotationsOf,
+  betweenActions,
   type Desktop,
   type Element,
   HIDDEN,
@@ -18,7 +19,6 @@ import {
   locate,
   type Objection,
   visibleArea,
-  withInputLock,
 } from '@terminator-kit/desktop';
 import { defineTool } from '../ui/context.ts';
 import { AFTER_ACTION, rewriteShared, targetFields, windowFields } from '../ui/fields.ts';
@@ -67,7 +67,7 @@ const highlightElement = defineTool({
       const { native } = element.window;
       // The window stays in front, or the border would be left around something else.
       if (native)
-        await withInputLock(desktop, call.progress, () =>
+        await betweenActions(desktop, call.progress, () =>
           present(desktop, native.handle, { ...args, restore_focus: false }, call),
         );
       area = await visibleArea(desktop, element, call.progress);

@@ -1,6 +1,7 @@
 import type { NativeWindow, Pixels, Rect } from '@terminator-kit/accessibility';
 import { objectSchema, type ToolCall } from '@terminator-kit/core';
 import {
+  betweenActions,
   bringIntoView,
   type Desktop,
   type Element,
@@ -16,7 +17,6 @@ import {
   recognizeScreen,
   takePicture,
   visibleArea,
-  withInputLock,
 } from '@terminator-kit/desktop';
 import { defineTool } from '../ui/context.ts';
 import {
@@ -72,7 +72,7 @@ const captureScreenshot = defineTool({
     const desktop = await call.desktop(call.progress);
     // Where the screen cannot be read, this refuses before any search.
     desktop.driver.screen.monitors();
-    const { subject, picture } = await withInputLock(desktop, call.progress, async () => {
+    const { subject, picture } = await betweenActions(desktop, call.progress, async () => {
       const chosen = await findSubject(desktop, args, call);
       const area = args.entire_monitor || !chosen.area ? monitorOf(desktop, chosen.area) : chosen.area;
       return { subject: chosen, picture: await takePicture(desktop, area, chosen.window, call.progress) };
@@ -111,7 +111,7 @@ const captureScreenshot = defineTool({
 
 /** Gives nothing when no target is named and no window is in front. */
 async function findSubject(desktop: Desktop, args: SharedArguments, call: ToolCall): Promise<Subject> {
-  const namesElement = Boolean(args.selector?.trim() || args.window_selector?.trim());
+  const namesElement = Boolean(args.selector?.trim() || args.window_selector?.trim() || args.index);
   const native = namesElement || args.maximize_target ? undefined : nativeWindowNamed(desktop, args, call);
   if (native) {
     const window = await present(desktop, native.handle, args, call);

@@ -8,6 +8,7 @@ import {
   ownersWithWindows,
   uncover,
   windowsCovering,
+  withDisplay,
 } from '@terminator-kit/desktop';
 import { openedPids } from '../ui/context.ts';
 import type { SharedArguments } from '../ui/fields.ts';
@@ -41,9 +42,11 @@ export async function present(
 ): Promise<NativeWindow> {
   const previous = desktop.driver.windows.list().find(({ active }) => active);
   const mayRaise = args.enable_window_management !== false && args.bring_to_front !== false;
+  const raise = (): Promise<NativeWindow> => uncover(desktop, handle, call.progress);
+  // Another process may be typing, and only a window that is in front already can be shown without disturbing it.
   const window =
     (mayRaise ? undefined : currentWindow(desktop, handle)) ??
-    (await uncover(desktop, handle, call.progress));
+    (await (previous?.handle === handle ? raise() : withDisplay(desktop, call.progress, raise)));
   if (window.active && args.restore_focus !== false) oweFocus(desktop, previous, window.pid, call.run);
   if (isShowing(window)) return window;
   throw new AutomationError(

@@ -9,6 +9,6 @@ export function toolCaller(
   return (name: string, args: Record<string, unknown>) =>
     Progress.run({}, async (progress) => {
       const call = { progress, connection: new Scope(), run: new Scope(), emit() {}, ...more() };
-      return (await registry.call(name, args, call)).data;
+      return (await registry.call(name, args, call).finally(() => call.run.close())).data;
     });
 }

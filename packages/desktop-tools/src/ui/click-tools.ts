@@ -1,21 +1,12 @@
 import { centerOf } from '@terminator-kit/accessibility';
 import {
   AutomationError,
-  hasCode,
   type InferFields,
   objectSchema,
   type ToolCall,
   withTraits,
 } from '@terminator-kit/core';
-import {
-  click,
-  clickAt,
-  type ClickOptions,
-  label,
-  pointWithin,
-  refresh,
-  targetOf,
-} from '@terminator-kit/desktop';
+import { click, clickAt, type ClickOptions, label, pointWithin } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
 import { actionFields, LISTED_ACTION, rewriteShared } from './fields.ts';
 import { type IndexSource, lookUpIndex, staleIndex } from './indexes.ts';
@@ -25,10 +16,6 @@ const percent = { type: 'number', minimum: 0, maximum: 100, default: 50 } as con
 
 const clickFields = {
   ...actionFields,
-  index: withTraits(
-    { transient: true, logged: true },
-    { type: 'integer', minimum: 1, description: 'A #number from the latest tree.' },
-  ),
   vision_type: withTraits(
     { transient: true },
     {
@@ -59,7 +46,7 @@ export const clickElement = defineTool({
   effect: 'input',
   recording: { as: 'click_element', aimsAt: 'element' },
   input: objectSchema(clickFields),
-  listedArguments: [...LISTED_ACTION, 'index', 'vision_type', 'x', 'y', 'click_type'],
+  listedArguments: [...LISTED_ACTION, 'vision_type', 'x', 'y', 'click_type'],
   rewrite: rewriteShared,
   run: (args, call) =>
     runAction(args, call, { restoresFocus: false }, async (context) => {
@@ -144,17 +131,7 @@ const CLICKS: Record<'selector' | 'index' | 'coordinates', Clicker> = {
         fields: { clicked_at: point, label: entry.region.label, bounds },
       };
     }
-    const was = entry.element.node;
-    const now = await refresh(desktop, entry.element, { narrow: true }, progress).catch((error: unknown) => {
-      if (!hasCode(error, 'ElementDetached', 'WindowNotFound')) throw error;
-      return undefined;
-    });
-    if (!now?.node.visible || now.node.role !== was.role || now.node.name !== was.name) {
-      throw staleIndex(
-        `#${index} was ${label(was)}, which ${now?.node.visible ? `is now ${label(now.node)}` : 'is no longer on screen'}`,
-      );
-    }
-    const outcome = await click(desktop, targetOf(now, target.timeoutMs), options, progress);
+    const outcome = await click(desktop, target, options, progress);
     const { node, selector } = outcome.element;
     return {
       outcome,

@@ -113,7 +113,12 @@ const findElements = defineTool({
   rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
-    const { elements: all, warnings } = await locateAll(desktop, toTarget(args, call), call.progress);
+    // Here an index says where to search.
+    const target =
+      args.index === undefined
+        ? toTarget(args, call)
+        : { ...toTarget({ ...args, selector: undefined }, call), selectors: [args.selector] };
+    const { elements: all, warnings } = await locateAll(desktop, target, call.progress);
     const end = args.offset + args.limit;
     const summaries = await summarizeAll(desktop, all.slice(args.offset, end), call.progress);
     const elements = summaries.map(

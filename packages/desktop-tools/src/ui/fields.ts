@@ -15,6 +15,10 @@ export const targetFields = {
     { kind: 'selector', formerNames: ['selector_chain'], variables: 'names', logged: true },
     { type: 'string', description: 'Such as `role:Button && name:Save`. Empty means the window.' },
   ),
+  index: withTraits(
+    { transient: true, logged: true },
+    { type: 'integer', minimum: 1, description: 'A #number from the latest tree, in place of a selector.' },
+  ),
   process: withTraits({ logged: true }, { type: 'string', description: 'Search only this application.' }),
   window_selector: withTraits(
     { kind: 'selector', logged: true },
@@ -186,6 +190,11 @@ export const focusFields = {
 /** All that an action on an element takes. */
 export const actionFields = {
   ...targetFields,
+  may_exit: {
+    type: 'boolean',
+    default: false,
+    description: 'The action is meant to end the application, so that is no failure.',
+  },
   ...verifyFields,
   ...highlightFields,
   ...diffFields,
@@ -202,7 +211,7 @@ export type SharedArguments = Partial<InferFields<typeof actionFields>>;
 export const AFTER_ACTION = Object.keys({ ...verifyFields, ...diffFields });
 
 export const LISTED_TARGET = ['selector', 'process', 'timeout_ms'];
-export const LISTED_ACTION = [...LISTED_TARGET, 'verify_element_exists'];
+export const LISTED_ACTION = [...LISTED_TARGET, 'index', 'verify_element_exists'];
 
 /** Rewrites the older forms of the shared arguments. */
 export function rewriteShared(given: ToolArguments): ToolArguments {

@@ -1,6 +1,6 @@
 import type { Rect } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress, type Scope } from '@terminator-kit/core';
-import type { Element } from '@terminator-kit/desktop';
+import { type Element, label, type Target, targetOf } from '@terminator-kit/desktop';
 
 export type IndexSource = 'ui_tree' | 'ocr' | 'dom';
 
@@ -37,6 +37,20 @@ export function lookUpIndex(connection: Scope, source: IndexSource, index: numbe
       ? `The latest ${source} listing ends at #${entries.length}, so it has no #${index}`
       : `No ${source} listing has been returned yet, so #${index} means nothing`,
   );
+}
+
+/** An element of the latest tree, for as long as it shows and keeps its role and name. */
+export function indexedTarget(connection: Scope, index: number, timeoutMs: number): Target {
+  const { element } = lookUpIndex(connection, 'ui_tree', index) as { element: Element };
+  const was = element.node;
+  const vouch = (found: Element | undefined): void => {
+    const now = found?.node.visible ? found.node : undefined;
+    if (now?.role === was.role && now.name === was.name) return;
+    throw staleIndex(
+      `#${index} was ${label(was)}, which ${now ? `is now ${label(now)}` : 'is no longer on screen'}`,
+    );
+  };
+  return { ...targetOf(element, timeoutMs), vouch };
 }
 
 export function staleIndex(message: string): AutomationError {

@@ -1,6 +1,18 @@
-import { parseKeys } from '@terminator-kit/accessibility';
-import { objectSchema, withTraits } from '@terminator-kit/core';
-import { focusedIn, pressKeys, summarize, typeText } from '@terminator-kit/desktop';
+import { type KeyStroke, parseKeys, textToStrokes } from '@terminator-kit/accessibility';
+import { holdsSecret, objectSchema, type Progress, withTraits } from '@terminator-kit/core';
+import {
+  accessibleOwners,
+  type ActionOptions,
+  type Desktop,
+  focusedIn,
+  FRONT_WINDOW,
+  type Outcome,
+  pressKeys,
+  pressKeysUnseen,
+  summarize,
+  type Target,
+  typeText,
+} from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
 import { actionFields, focusFields, LISTED_ACTION, rewriteShared } from './fields.ts';
 import { echo } from './replies.ts';
@@ -40,7 +52,7 @@ export const typeIntoElement = defineTool({
       verify_action: {
         type: 'boolean',
         default: true,
-        description: 'False skips reading back, for a field that reformats its text.',
+        description: 'False skips reading back, for a field that turns the text into something else.',
       },
     },
     ['text_to_type'],
@@ -53,6 +65,17 @@ export const typeIntoElement = defineTool({
       let text = args.text_to_type;
       for (let last; (last = TRAILING_KEY.exec(text.slice(-10))?.[0]); text = text.slice(0, -last.length))
         trailing.unshift(last);
+      const trailingKeys = trailing.flatMap((name) => parseKeys(name));
+      const secret = holdsSecret(text);
+      const unseen = await inTreelessWindow(
+        desktop,
+        target,
+        [...textToStrokes(text), ...trailingKeys],
+        { ...options, secret },
+        call.progress,
+      );
+      if (unseen)
+        return { outcome: unseen, fields: { text_typed: echo(text), trailing_keys_pressed: trailing } };
       const outcome = await typeText(
         desktop,
         target,
@@ -63,7 +86,8 @@ export const typeIntoElement = defineTool({
           tryClick: args.try_click_before,
           clear: args.clear_before_typing,
           verify: args.verify_action,
-          trailingKeys: trailing.flatMap((name) => parseKeys(name)),
+          trailingKeys,
+          secret,
         },
         call.progress,
       );
@@ -94,7 +118,14 @@ export const pressKey = defineTool({
   rewrite: rewriteShared,
   run: (args, call) =>
     runAction(args, call, {}, async ({ desktop, target, options }) => {
-      const focusing = { ...options, tryFocus: args.try_focus_before, tryClick: args.try_click_before };
+      const focusing = {
+        ...options,
+        tryFocus: args.try_focus_before,
+        tryClick: args.try_click_before,
+        secret: holdsSecret(args.key),
+      };
+      const unseen = await inTreelessWindow(desktop, target, parseKeys(args.key), focusing, call.progress);
+      if (unseen) return { outcome: unseen, fields: { key_pressed: echo(args.key) } };
       const outcome = await pressKeys(desktop, target, parseKeys(args.key), focusing, call.progress);
       return { outcome, fields: { key_pressed: outcome.secret ? MASK : echo(args.key) } };
     }),
@@ -110,7 +141,10 @@ export const pressKeyGlobal = defineTool({
   run: (args, call) =>
     runAction(args, call, {}, async ({ desktop, target, options }) => {
       const inFront = { ...target, preferredPids: args.process ? target.preferredPids : [] };
-      const outcome = await pressKeys(desktop, inFront, parseKeys(args.key), options, call.progress);
+      const pressing = { ...options, secret: holdsSecret(args.key) };
+      const unseen = await inTreelessWindow(desktop, inFront, parseKeys(args.key), pressing, call.progress);
+      if (unseen) return { outcome: unseen, fields: { key_pressed: echo(args.key), focused_element: null } };
+      const outcome = await pressKeys(desktop, inFront, parseKeys(args.key), pressing, call.progress);
       const front = outcome.app?.windows[0]?.node;
       const focused = front && outcome.app?.element(focusedIn(front) ?? front);
       return {
@@ -123,3 +157,18 @@ export const pressKeyGlobal = defineTool({
       };
     }),
 });
+
+/** Keys that name no target are for the window in front. If that has no tree, a search would find the one behind it. */
+async function inTreelessWindow(
+  desktop: Desktop,
+  { selectors, pid, preferredPids = [] }: Target,
+  strokes: readonly KeyStroke[],
+  options: ActionOptions & { secret: boolean },
+  progress: Progress,
+): Promise<Outcome | undefined> {
+  if (selectors.join() !== FRONT_WINDOW || pid !== undefined || preferredPids.length > 0) return undefined;
+  const front = desktop.driver.windows.list().find(({ active }) => active);
+  if (!front || (await accessibleOwners(desktop, progress)).some((owner) => owner.pid === front.pid))
+    return undefined;
+  return pressKeysUnseen(desktop, front, strokes, options, progress);
+}

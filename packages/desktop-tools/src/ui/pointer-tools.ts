@@ -72,7 +72,7 @@ export const mouseDrag = defineTool({
     runAction(args, call, {}, async ({ desktop, target, options }) => {
       const round = (x: number, y: number): Point => ({ x: Math.round(x), y: Math.round(y) });
       const [from, to] = [round(args.start_x, args.start_y), round(args.end_x, args.end_y)];
-      const named = args.selector || args.process || args.window_selector || args.pid;
+      const named = args.selector || args.process || args.window_selector || args.pid || args.index;
       const element = named
         ? (await locateForPointer(desktop, target, options, call.progress)).element
         : undefined;

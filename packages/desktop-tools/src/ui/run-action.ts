@@ -3,6 +3,7 @@ import {
   type Acted,
   type ActionOptions,
   afterDelivery,
+  DEFAULT_PATIENCE_MS,
   type Desktop,
   type Element,
   type Outcome,
@@ -45,6 +46,8 @@ export async function runAction(
   const manages = args.enable_window_management !== false;
   const options: ActionOptions = {
     bringToFront: manages && args.bring_to_front !== false,
+    patienceMs: Math.max(DEFAULT_PATIENCE_MS, target.timeoutMs),
+    mayExit: args.may_exit,
     settle: args.ui_diff_before_after,
     mustChange: call.expectsEffect,
     arrange: (window, progress) => arrangeWindow(desktop, window, args, call.run, progress),

@@ -1,12 +1,21 @@
-import type { ToolCall } from '@terminator-kit/core';
+import { AutomationError, type ToolCall } from '@terminator-kit/core';
 import { type Element, FRONT_WINDOW, type Target, targetOf } from '@terminator-kit/desktop';
 import { joinSelectors, quoteIfNeeded } from '@terminator-kit/selector';
 import { openedPids } from './context.ts';
 import type { SharedArguments } from './fields.ts';
+import { indexedTarget } from './indexes.ts';
 
 /** Every selector of a call gets the same process and window scope. The SDK may have chosen the element already. */
-export function toTarget(args: SharedArguments, call: Pick<ToolCall, 'run'> & { within?: Element }): Target {
+export function toTarget(
+  args: SharedArguments & { vision_type?: string },
+  call: Pick<ToolCall, 'run' | 'connection'> & { within?: Element },
+): Target {
   if (call.within) return targetOf(call.within, args.timeout_ms ?? 3000);
+  if (args.index !== undefined && ['ui_tree', 'uitree'].includes(args.vision_type ?? 'ui_tree')) {
+    if (args.selector?.trim())
+      throw new AutomationError('InvalidArgument', 'Give exactly one of selector and index');
+    return indexedTarget(call.connection, args.index, args.timeout_ms ?? 3000);
+  }
   const process = args.process?.trim() && `process:${quoteIfNeeded(args.process.trim())}`;
   const scoped = (selector: string | undefined): string =>
     joinSelectors(process, args.window_selector, selector) || FRONT_WINDOW;
@@ -22,5 +31,6 @@ export function toTarget(args: SharedArguments, call: Pick<ToolCall, 'run'> & { 
 
 /** The selectors that a call got through before `used` matched. */
 export function selectorsTried({ selectors, fallbacks = [] }: Target, used: string): string[] {
+  if (selectors.length === 0) return [used];
   return [...selectors, ...fallbacks.slice(0, selectors.includes(used) ? 0 : fallbacks.indexOf(used) + 1)];
 }

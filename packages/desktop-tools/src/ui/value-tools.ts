@@ -1,4 +1,4 @@
-import { objectSchema, withTraits } from '@terminator-kit/core';
+import { holdsSecret, objectSchema, withTraits } from '@terminator-kit/core';
 import { selectOption, setRangeValue, setState, setValue } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
 import { actionFields, LISTED_ACTION, rewriteShared } from './fields.ts';
@@ -24,7 +24,13 @@ const setValueTool = defineTool({
     runAction(args, call, {}, async ({ desktop, target, options }) => {
       // A caller who names the effect to look for has a field that does not keep the value as given.
       const verify = !args.verify_element_exists && !args.verify_element_not_exists;
-      const outcome = await setValue(desktop, target, args.value, { ...options, verify }, call.progress);
+      const outcome = await setValue(
+        desktop,
+        target,
+        args.value,
+        { ...options, verify, secret: holdsSecret(args.value) },
+        call.progress,
+      );
       return { outcome, fields: { value_set_to: outcome.secret ? MASK : echo(args.value) } };
     }),
 });

@@ -89,7 +89,7 @@ const SOURCES: TreeSource<WindowTreeArguments>[] = [
 
 export const getWindowTree = defineTool({
   name: 'get_window_tree',
-  description: "Read a window's elements as a tree. Those marked #N can be clicked by index.",
+  description: "Read a window's elements as a tree. Those marked #N can be acted on by index.",
   effect: 'read',
   input: objectSchema(windowTreeFields),
   listedArguments: [

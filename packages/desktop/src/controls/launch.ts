@@ -44,6 +44,7 @@ export function launchAndWait(
     const isNew = ({ handle, pid }: NativeWindow): boolean =>
       !earlier.some((old) => old.handle === handle && old.pid === pid);
     const launched = await start(limited);
+    desktop.launched.set(launched.pid, launched);
     const isOurs = ({ pid, processName }: Owner): boolean =>
       launched.owns(pid) || launched.names.includes(processName);
     let exitedAt: number | undefined;

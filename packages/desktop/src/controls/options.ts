@@ -74,8 +74,11 @@ export async function chooseOption(
   const dropDown = node.role === 'ComboBox';
   const expect: Expectation = {
     unmet(now) {
+      const { value = '' } = now.node;
+      // With nothing to show, a drop-down may give its own name instead.
+      const blank = name === '' && !optionsIn(now.node).some((one) => one.name === value);
       const chosen = dropDown
-        ? now.node.value === name
+        ? value === name || blank
         : optionsIn(now.node).some((one) => one.name === name && one.node.selected);
       return chosen ? undefined : `does not show ${JSON.stringify(name)} as chosen`;
     },
@@ -149,5 +152,11 @@ async function openDropDown(
 }
 
 async function closeDropDown(desktop: Desktop, element: Element, progress: Progress): Promise<void> {
-  await sendKeys(desktop, element, [{ key: 'Escape', modifiers: [] }], {}, progress);
+  await sendKeys(
+    desktop,
+    element,
+    { strokes: [{ key: 'Escape', modifiers: [] }], hold: 'application' },
+    {},
+    progress,
+  );
 }

@@ -1,11 +1,16 @@
+import type { Point, UiNode } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
+import { describe } from '../find/reading.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
 import { type Acted, type ActionOptions, firstThatWorks } from '../input/action.ts';
 import { locateForApi, perform } from '../input/perform.ts';
 import { click } from '../input/pointer.ts';
 import type { Expectation } from '../observe/outcome.ts';
 import { expectationOfPress } from '../observe/press-effects.ts';
+import { takesRealInput, withHandlersSkipped } from './handlers.ts';
+
+const INDICATOR_PIXELS = 8;
 
 /** Where one of these has no default action, a click does the same. */
 const PRESSABLE = [
@@ -20,7 +25,7 @@ const PRESSABLE = [
   'ComboBox',
 ];
 
-/** Presses a found element: by its default action, or by pointer where it has none, as GTK 4's check boxes. */
+/** Presses a found element: by its default action, or by pointer where that action is missing or does less. */
 export function press(
   desktop: Desktop,
   element: Found,
@@ -29,19 +34,24 @@ export function press(
   progress: Progress,
   expect?: Expectation,
 ): Promise<Acted> {
-  return firstThatWorks(
-    () => perform(desktop, element, { kind: 'invoke' }, options, progress, expect),
-    async () => ({
-      ...(await click(
-        desktop,
-        targetOf(element, timeoutMs),
-        { ...options, restoreCursor: true },
-        progress,
-        expect,
-      )),
-      element,
-    }),
-  );
+  const byApi = (): Promise<Acted> =>
+    perform(desktop, element, { kind: 'invoke' }, options, progress, expect);
+  const byPointer = async (): Promise<Acted> => {
+    const again = targetOf(element, timeoutMs);
+    // The label of a check box may be far wider than what takes a click.
+    const position = element.node.skipsHandlers
+      ? await onIndicator(desktop, element.node, progress)
+      : undefined;
+    const clicking = { ...options, position, restoreCursor: true };
+    return { ...(await click(desktop, again, clicking, progress, expect)), element };
+  };
+  if (!element.node.skipsHandlers) return firstThatWorks(byApi, byPointer);
+  return takesRealInput(element, options) ? byPointer() : byApi().then(withHandlersSkipped);
+}
+
+async function onIndicator(desktop: Desktop, node: UiNode, progress: Progress): Promise<Point | undefined> {
+  await describe(desktop, [node], ['bounds'], progress);
+  return node.bounds && { x: Math.min(50, (100 * INDICATOR_PIXELS) / node.bounds.width), y: 50 };
 }
 
 export async function invoke(

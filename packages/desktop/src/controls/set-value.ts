@@ -1,31 +1,33 @@
+import type { KeyStroke } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { describe } from '../find/reading.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
 import { label } from '../find/views.ts';
 import { type Acted, type ActionOptions, firstThatWorks } from '../input/action.ts';
-import { type FocusOptions, locateForKeys } from '../input/focus.ts';
 import { locateForApi, perform } from '../input/perform.ts';
 import type { Expectation } from '../observe/outcome.ts';
 import {
   cellShows,
-  holdsValue,
+  holds,
   passwordGrew,
-  passwordLength,
+  textLength,
   toNumber,
   unlessPassword,
 } from '../observe/read-back.ts';
+import { isPlainNumber } from '../observe/reformatting.ts';
 import { fieldOf, readOnly } from './fields.ts';
+import { takesRealInput, withHandlersSkipped } from './handlers.ts';
 import { writeNumber } from './numbers.ts';
 import { chooseOption } from './options.ts';
-import { typeIntoCell, typeText } from './type-text.ts';
+import { KEYS_CHANGED_NOTHING, typeText } from './type-text.ts';
 
 /** Writes a value, in whichever way the element takes one, and reads it back. */
 export async function setValue(
   desktop: Desktop,
   target: Target,
   value: string,
-  options: ActionOptions & { verify?: boolean },
+  options: ActionOptions & { verify?: boolean; secret?: boolean },
   progress: Progress,
 ): Promise<Acted & { secret: boolean }> {
   const found = await locateForApi(desktop, target, progress);
@@ -34,11 +36,13 @@ export async function setValue(
   const field = fieldOf(found);
   const again = targetOf(found, target.timeoutMs);
   const secret = field?.password === true;
-  const unreadable = secret && (await passwordLength(desktop, field, progress)) === undefined;
+  const unreadable = secret && (await textLength(desktop, field, progress)) === undefined;
   const readBack = (expect: Expectation): Expectation | undefined =>
     options.verify === false || unreadable ? undefined : expect;
-  const byTyping = async (): Promise<Acted> => ({
-    ...(await typeText(desktop, again, value, options, progress)),
+  // A value is all content, except where the platform does not say whether the field can hold a break.
+  const literal = field?.multiLine !== undefined || !field;
+  const byTyping = async (trailingKeys: KeyStroke[] = []): Promise<Acted> => ({
+    ...(await typeText(desktop, again, value, { ...options, literal, trailingKeys }, progress)),
     element: found,
   });
   if (node.range && !node.password && toNumber(value) !== undefined) {
@@ -46,55 +50,49 @@ export async function setValue(
     return { ...(await firstThatWorks(asNumber, ...(field ? [byTyping] : []))), secret };
   }
   if (node.role === 'DataItem')
-    return { ...(await writeCell(desktop, found, value, target.timeoutMs, options, progress)), secret };
+    return { ...(await writeCell(desktop, found, value, byTyping, options, progress)), secret };
   if (node.role === 'ComboBox' && !field)
     return { ...(await chooseOption(desktop, found, value, target.timeoutMs, options, progress)), secret };
   if (!field)
     throw node.range
       ? new AutomationError('InvalidArgument', `${label(node)} takes a number`)
       : readOnly(node);
-  const acted = await firstThatWorks<Acted>(
-    () =>
-      perform(
-        desktop,
-        { ...found, node: field },
-        { kind: 'setText', text: value },
-        options,
-        progress,
-        readBack(
-          secret
-            ? passwordGrew(desktop, value, undefined)
-            : unlessPassword(desktop, value, holdsValue(value)),
-        ),
+  const directly = (): Promise<Acted> =>
+    perform(
+      desktop,
+      { ...found, node: field },
+      { kind: 'setText', text: value },
+      options,
+      progress,
+      readBack(
+        secret
+          ? passwordGrew(desktop, value, undefined)
+          : unlessPassword(desktop, value, holds(value, 'the value that was written')),
       ),
-    byTyping,
-  );
+    );
+  let acted: Acted;
+  if (!field.skipsHandlers) acted = await firstThatWorks(directly, byTyping);
+  else if (!takesRealInput(found, options)) acted = withHandlersSkipped(await directly());
+  else {
+    // The edit is over for the application only once the focus has left the field.
+    const typed = await byTyping([{ key: 'Tab', modifiers: [] }]);
+    const warnings = typed.warnings.filter((warning) => warning !== KEYS_CHANGED_NOTHING);
+    const read = options.verify !== false && typed.app !== undefined;
+    acted = { ...typed, warnings, effect: read ? 'confirmed' : typed.effect };
+  }
   return { ...acted, secret: secret || acted.after?.node.password === true };
 }
 
 /** A sheet's cell takes a number directly, and text only by being typed into. */
-async function writeCell(
+function writeCell(
   desktop: Desktop,
   cell: Found,
   value: string,
-  timeoutMs: number,
-  options: FocusOptions,
+  byTyping: () => Promise<Acted>,
+  options: ActionOptions,
   progress: Progress,
 ): Promise<Acted> {
-  const byKeys = async (): Promise<Acted> => {
-    if (!cell.node.editable) {
-      throw new AutomationError('UnsupportedOperation', `${label(cell.node)} takes no value directly`, {
-        hint: 'If it can be edited, double-click it and type into its window.',
-      });
-    }
-    const { element } = await locateForKeys(desktop, targetOf(cell, timeoutMs), options, progress);
-    return { ...(await typeIntoCell(desktop, element, value, options, progress)), element: cell };
-  };
-  const number = toNumber(value);
-  if (number === undefined) return byKeys();
-  const expect = cellShows(value);
-  return firstThatWorks(
-    () => perform(desktop, cell, { kind: 'setNumber', value: number }, options, progress, expect),
-    byKeys,
-  );
+  if (!isPlainNumber(value)) return byTyping();
+  const write = { kind: 'setNumber', value: Number(value) } as const;
+  return firstThatWorks(() => perform(desktop, cell, write, options, progress, cellShows(value)), byTyping);
 }

@@ -2,9 +2,9 @@ import type { UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { describe } from '../find/reading.ts';
-import { type Target, targetOf } from '../find/target.ts';
+import { type Found, type Target, targetOf } from '../find/target.ts';
 import { label } from '../find/views.ts';
-import { type Acted, type ActionOptions, firstThatWorks } from '../input/action.ts';
+import { type Acted, type ActionOptions, afterDelivery, firstThatWorks } from '../input/action.ts';
 import { locateForApi, perform } from '../input/perform.ts';
 import { click } from '../input/pointer.ts';
 import type { Expectation } from '../observe/outcome.ts';
@@ -51,9 +51,10 @@ export async function setState(
   }
   const word = checks ? 'checked' : 'selected';
   const expect: Expectation = {
-    unmet: (now) => (read(now.node) === state ? undefined : `is still ${state ? 'not ' : ''}${word}`),
+    unmet: (now) =>
+      read(now.node) === state && !now.node.mixed ? undefined : `is still ${state ? 'not ' : ''}${word}`,
   };
-  if (checks) return press(desktop, element, target.timeoutMs, options, progress, expect);
+  if (checks) return switchTo(desktop, element, state, target.timeoutMs, options, progress, expect);
   const byApi = (): Promise<Acted> =>
     perform(desktop, element, { kind: 'select', selected: state }, options, progress, expect);
   if (!state) return byApi();
@@ -61,6 +62,33 @@ export async function setState(
     ...(await click(desktop, targetOf(element, target.timeoutMs), options, progress, expect)),
     element,
   }));
+}
+
+/** A box with three states may have to pass through the third. */
+async function switchTo(
+  desktop: Desktop,
+  element: Found,
+  state: boolean,
+  timeoutMs: number,
+  options: ActionOptions,
+  progress: Progress,
+  expect: Expectation,
+): Promise<Acted> {
+  const { mixed } = element.node;
+  const stepped: Expectation = {
+    unmet: (now, reading) => (now.node.mixed === mixed ? expect.unmet(now, reading) : undefined),
+  };
+  const first = await press(desktop, element, timeoutMs, options, progress, stepped);
+  const { after } = first;
+  if (!after || ((after.node.toggled === true) === state && !after.node.mixed)) return first;
+  try {
+    const again = await locateForApi(desktop, targetOf(after, timeoutMs), progress);
+    return { ...(await press(desktop, again, timeoutMs, options, progress, expect)), element };
+  } catch (error) {
+    const failure = afterDelivery(error);
+    failure.data.delivered = true;
+    throw failure;
+  }
 }
 
 async function hasToggle(desktop: Desktop, node: UiNode, progress: Progress): Promise<boolean> {

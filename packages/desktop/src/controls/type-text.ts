@@ -1,32 +1,44 @@
-import {
-  flatten,
-  type KeyStroke,
-  type NamedKey,
-  textToStrokes,
-  type UiNode,
-} from '@terminator-kit/accessibility';
-import type { Progress } from '@terminator-kit/core';
+import { flatten, type KeyStroke, textToStrokes, type UiNode } from '@terminator-kit/accessibility';
+import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { describe, refresh } from '../find/reading.ts';
-import type { Found, Target } from '../find/target.ts';
-import type { Element } from '../find/views.ts';
+import { type Found, type Target, targetOf } from '../find/target.ts';
+import { type Element, focusedIn, label } from '../find/views.ts';
 import { type Acted, afterDelivery } from '../input/action.ts';
-import { type FocusOptions, locateForKeys, moveCaretToEnd } from '../input/focus.ts';
+import { isPartOfDocument } from '../input/clearing.ts';
+import { type FocusOptions, locateForKeys, placeCaret } from '../input/focus.ts';
 import { sendKeys } from '../input/keys.ts';
-import { keysWereSecret } from '../input/secrecy.ts';
-import type { Expectation } from '../observe/outcome.ts';
-import { cellShows, holdsText, passwordGrew, passwordLength, unlessPassword } from '../observe/read-back.ts';
+import { perform } from '../input/perform.ts';
+import { keysWereSecret, maySpellPassword } from '../input/secrecy.ts';
+import type { Expectation, Outcome } from '../observe/outcome.ts';
+import {
+  holds,
+  holdsInserted,
+  isCompletion,
+  passwordGrew,
+  textLength,
+  unlessPassword,
+} from '../observe/read-back.ts';
 import { fieldOf, readOnly } from './fields.ts';
+import { isItem, typeIntoItem } from './items.ts';
 
 /** How long a dialog may take to enable its default button once a field has been filled. */
 const VALIDATION_MS = 400;
+/** A longer text is no password, whatever field it goes to. */
+const LONGEST_PASSWORD = 128;
+const TYPED = 'the text that was typed';
+const BREAKS = /[\t\r\n]/;
+const COMPLETED = 'has completed the text';
 
-const key = (name: NamedKey): KeyStroke => ({ key: name, modifiers: [] });
+export const KEYS_CHANGED_NOTHING =
+  'The text was read back, but the keys after it changed nothing that can be read.';
 
 interface TypeOptions extends FocusOptions {
   clear?: boolean;
-  /** False skips reading the text back, for a field that reformats what it is given. */
+  /** False skips reading the text back, for a field that turns it into something else. */
   verify?: boolean;
+  /** Its tabs and line breaks are content, and must not act as the keys Tab and Enter. */
+  literal?: boolean;
   /** Pressed once the text has been read back. */
   trailingKeys?: readonly KeyStroke[];
 }
@@ -39,10 +51,7 @@ interface Typed extends Acted {
   secret: boolean;
 }
 
-/**
- * Into a field, the text replaces or extends its content. Into anything else, it goes to whatever has the focus.
- * Text becomes keys in this file and nowhere else.
- */
+/** Into a field or a cell, the text replaces or extends its content. Into anything else, it goes to whatever has the focus. */
 export async function typeText(
   desktop: Desktop,
   target: Target,
@@ -51,94 +60,172 @@ export async function typeText(
   progress: Progress,
 ): Promise<Typed> {
   const { element: found, moved } = await locateForKeys(desktop, target, options, progress);
-  const field = fieldOf(found);
-  if (!field && found.node.role === 'Edit') throw readOnly(found.node);
+  const { node } = found;
+  const inner = isItem(node) && flatten(node).find((part) => part.editable && part.role === 'Edit');
+  if (inner)
+    return typeText(desktop, targetOf(found.app.element(inner), target.timeoutMs), text, options, progress);
+  const field = isItem(node) && !(node.editable && node.role === 'ListItem') ? undefined : fieldOf(found);
+  if (!field && node.role === 'Edit') throw readOnly(node);
+  const literal = options.literal ?? (isItem(node) && !field && options.verify !== false);
+  if (literal && BREAKS.test(text) && !(field?.multiLine || field?.textBox)) throw cannotHoldBreaks(node);
   const element = field ? { ...found, node: field } : found;
-  const strokes = textToStrokes(text);
   await options.announce?.(element, progress);
-  if (found.node.role === 'DataItem' && found.node.editable)
-    return typeIntoCell(desktop, found, text, options, progress);
-  const entry = field
-    ? await prepareField(desktop, field, { text, strokes, moved }, options, progress)
-    : { strokes, cleared: false };
-  return enter(desktop, element, entry, options, progress);
-}
-
-/** Replaces the content of the cell that has the focus. The cell shows it only once the cursor has left. */
-export async function typeIntoCell(
-  desktop: Desktop,
-  element: Found,
-  text: string,
-  options: TypeOptions,
-  progress: Progress,
-): Promise<Typed> {
-  const { trailingKeys = [] } = options;
-  // Outside an edit, Enter would paste whatever has been copied.
-  const leave = trailingKeys.length > 0 ? trailingKeys : [key(text === '' ? 'Down' : 'Enter')];
-  // Delete also drops any completion that the sheet has offered from the same column.
-  const strokes = [...textToStrokes(text), key('Delete'), ...leave];
-  const expect = options.verify === false ? undefined : cellShows(text);
-  const outcome = await sendKeys(desktop, element, strokes, options, progress, expect);
-  const readBack = outcome.after?.node.value;
-  return { ...outcome, element, method: 'keyboard', cleared: true, secret: false, readBack };
-}
-
-/** The keys that enter a text, and what must then be read back. */
-interface Entry {
-  strokes: KeyStroke[];
-  cleared: boolean;
-  expect?: Expectation;
-}
-
-/** `moved` says that the field has only just been given the focus. */
-async function prepareField(
-  desktop: Desktop,
-  field: UiNode,
-  { text, strokes, moved }: { text: string; strokes: KeyStroke[]; moved: boolean },
-  { clear: cleared = true, verify }: TypeOptions,
-  progress: Progress,
-): Promise<Entry> {
-  await describe(desktop, [field], ['value'], progress);
-  if (!cleared && moved) await moveCaretToEnd(desktop, field, progress);
-  const length = field.password ? await passwordLength(desktop, field, progress) : field.value?.length;
-  const selectAll: KeyStroke = { character: 'a', modifiers: [desktop.driver.shortcutModifier ?? 'Ctrl'] };
-  const entry = {
-    strokes: cleared && length !== 0 ? [selectAll, key('Backspace'), ...strokes] : strokes,
-    cleared,
+  if (field) return typeIntoField(desktop, element, text, { ...options, moved }, progress);
+  if (isItem(node)) {
+    const outcome = await typeIntoItem(desktop, element, text, options, progress);
+    const readBack = outcome.after?.node.value;
+    return { ...outcome, element, method: 'keyboard', cleared: true, secret: false, readBack };
+  }
+  const strokes = [...textToStrokes(text), ...(options.trailingKeys ?? [])];
+  const secret = options.secret || maySpellPassword(element, strokes);
+  const hold = focusedIn(found.window.node)?.editable ? 'window' : 'application';
+  const outcome = await sendKeys(desktop, element, { strokes, hold, secret }, options, progress);
+  return {
+    ...outcome,
+    element,
+    method: 'keyboard',
+    cleared: false,
+    secret: keysWereSecret(element, strokes, outcome),
   };
-  if (verify === false || length === undefined) return entry;
-  const expect = field.password
-    ? passwordGrew(desktop, text, cleared ? undefined : length)
-    : unlessPassword(desktop, text, holdsText(field, text, cleared));
-  return { ...entry, expect };
+}
+
+function cannotHoldBreaks(node: UiNode): AutomationError {
+  return new AutomationError('InvalidArgument', `${label(node)} cannot hold a tab or a line break`, {
+    hint: 'Nothing was sent: as a key, it would move on or submit. Take it out of the text.',
+  });
 }
 
 /** Where the text can be read back, the trailing keys wait until it has been. */
-async function enter(
+async function typeIntoField(
   desktop: Desktop,
   element: Found,
-  { strokes, cleared, expect }: Entry,
-  options: TypeOptions,
+  text: string,
+  options: TypeOptions & { moved: boolean },
   progress: Progress,
 ): Promise<Typed> {
-  const { trailingKeys = [] } = options;
-  const first = expect ? strokes : [...strokes, ...trailingKeys];
-  const typed = await sendKeys(desktop, element, first, options, progress, expect);
-  const facts = { element, method: 'keyboard', cleared, secret: keysWereSecret(element, strokes, typed) };
-  if (!expect) return { ...typed, ...facts };
-  const readBack = typed.after?.node.value;
-  if (trailingKeys.length === 0 || !typed.after) return { ...typed, ...facts, readBack };
-  try {
-    const validated = await afterValidation(desktop, typed.after, progress);
-    const pressed = await sendKeys(desktop, validated, trailingKeys, options, progress);
-    if (pressed.effect === 'unconfirmed')
-      pressed.warnings.push(
-        'The text was read back, but the keys after it changed nothing that can be read.',
-      );
-    return { ...pressed, ...facts, readBack, changes: [...typed.changes, ...pressed.changes] };
-  } catch (error) {
-    throw afterDelivery(error);
+  const { clear: cleared = true, trailingKeys = [], literal } = options;
+  const field = element.node;
+  await describe(desktop, [field], ['value'], progress);
+  const length = field.password ? await textLength(desktop, field, progress) : field.value?.length;
+  const atEnd = cleared || length === 0 || (await placeCaret(desktop, field, options.moved, progress));
+  const whole = cleared ? text : (field.value ?? '') + text;
+  // Enter in a paragraph starts another, which is another element.
+  const spills = isPartOfDocument(element) && /[\r\n]/.test(text);
+  const readable = options.verify !== false && length !== undefined && !spills;
+  const plain = atEnd ? holds(whole, TYPED) : holdsInserted(field.value ?? '', text, TYPED);
+  const expect = field.password
+    ? passwordGrew(desktop, text, cleared ? undefined : length)
+    : { ...unlessPassword(desktop, text, plain), length: whole.length };
+  // Where Enter sends a message, Shift+Enter breaks the line.
+  const strokes = textToStrokes(text).map((stroke): KeyStroke =>
+    literal && 'key' in stroke && stroke.key === 'Enter' ? { key: 'Enter', modifiers: ['Shift'] } : stroke,
+  );
+  const secret = Boolean(
+    options.secret || field.password || (field.mayHideText && text.length <= LONGEST_PASSWORD),
+  );
+  const clear = cleared && length !== 0;
+  let typed: Outcome;
+  if (literal && text.includes('\t')) {
+    typed = await perform(
+      desktop,
+      element,
+      { kind: 'setText', text: whole },
+      options,
+      progress,
+      holds(whole, TYPED),
+    );
+  } else if (readable) {
+    const action = { strokes, clear, secret, hold: 'element', fills: true } as const;
+    typed = await sendKeys(
+      desktop,
+      element,
+      { ...action, expect: orCompleted(expect, whole) },
+      options,
+      progress,
+    );
+    typed = await dropCompletion(desktop, typed, whole, expect, options, progress);
+  } else {
+    const hold = field.password || options.secret ? 'element' : 'window';
+    const action = { strokes: [...strokes, ...trailingKeys], clear, secret, hold } as const;
+    typed = await sendKeys(desktop, element, action, options, progress);
+    return {
+      ...typed,
+      element,
+      method: 'keyboard',
+      cleared,
+      secret: keysWereSecret(element, strokes, typed),
+    };
   }
+  const readBack = typed.after?.node.value;
+  const facts = {
+    element,
+    method: 'keyboard',
+    cleared,
+    readBack,
+    secret: keysWereSecret(element, strokes, typed),
+  };
+  if (trailingKeys.length === 0 || !typed.after) return { ...typed, ...facts };
+  try {
+    const pressing = { ...options, hadFocus: field.focused };
+    return { ...(await pressAfter(desktop, typed, typed.after, trailingKeys, pressing, progress)), ...facts };
+  } catch (error) {
+    const failure = afterDelivery(error);
+    const trailing = { trailing_keys_sent: failure.data.keys_sent };
+    Object.assign(failure.data, trailing, {
+      delivered: true,
+      keys_sent: strokes.length,
+      keys_total: strokes.length,
+    });
+    throw failure;
+  }
+}
+
+function orCompleted(expect: Expectation, text: string): Expectation {
+  return {
+    ...expect,
+    tolerated: (now) => expect.tolerated?.(now) ?? (isCompletion(text, now.node) ? COMPLETED : undefined),
+  };
+}
+
+/** A field that suggests the rest of a word leaves it selected, and a person who does not want it presses Delete. */
+async function dropCompletion(
+  desktop: Desktop,
+  typed: Outcome,
+  text: string,
+  expect: Expectation,
+  options: TypeOptions,
+  progress: Progress,
+): Promise<Outcome> {
+  if (!typed.after || !typed.warnings.some((warning) => warning.endsWith(`${COMPLETED}.`))) return typed;
+  const action = { strokes: [{ key: 'Delete', modifiers: [] }], hold: 'element', expect } as const;
+  const dropped = await sendKeys(desktop, typed.after, action, options, progress).catch((error: unknown) => {
+    const failure = afterDelivery(error);
+    const count = [...text].length;
+    Object.assign(failure.data, { delivered: true, keys_sent: count, keys_total: count });
+    throw failure;
+  });
+  return { ...dropped, changes: [...typed.changes, ...dropped.changes] };
+}
+
+async function pressAfter(
+  desktop: Desktop,
+  typed: Outcome,
+  field: Element,
+  strokes: readonly KeyStroke[],
+  { hadFocus, ...options }: TypeOptions & { hadFocus: boolean },
+  progress: Progress,
+): Promise<Outcome> {
+  const validated = await afterValidation(desktop, field, progress);
+  const pressed = await sendKeys(
+    desktop,
+    validated,
+    { strokes, hold: 'element', hadFocus },
+    options,
+    progress,
+  );
+  const warnings = [...typed.warnings, ...pressed.warnings];
+  if (pressed.effect === 'unconfirmed') warnings.push(KEYS_CHANGED_NOTHING);
+  return { ...pressed, warnings, changes: [...typed.changes, ...pressed.changes] };
 }
 
 /** Enter does nothing in a dialog whose default button is still disabled, as in GTK's file chooser just after typing. */

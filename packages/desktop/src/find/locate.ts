@@ -115,7 +115,7 @@ async function waitFor(
 
 async function* candidates(
   desktop: Desktop,
-  { within }: Target,
+  { within, vouch }: Target,
   queries: readonly Query[],
   search: Search,
   options: LocateOptions,
@@ -124,7 +124,11 @@ async function* candidates(
 ): AsyncGenerator<Found> {
   if (within && queries.length === 0) {
     const reading = { patienceMs: deadline - performance.now(), narrow: options.narrow ?? options.forInput };
-    const element = await refresh(desktop, within, reading, progress);
+    const element = await refresh(desktop, within, reading, progress).catch((error: unknown) => {
+      if (hasCode(error, 'ElementDetached', 'WindowNotFound')) vouch?.(undefined);
+      throw error;
+    });
+    vouch?.(element);
     yield { ...element, selector: element.app.selectorFor(element.node), matchCount: 1, warnings: [] };
   }
   for (const query of queries) {

@@ -22,8 +22,9 @@ export function readApp(
   wanted?: NameFilter,
 ): Promise<AppView> {
   return desktop.attend(owner, patienceMs, progress, async (attended) => {
+    const askedAt = performance.now();
     const windows = await desktop.driver.tree.snapshot(owner.pid, attended, wanted);
-    return new AppView(owner, frontFirst(desktop, windows));
+    return new AppView(owner, frontFirst(desktop, windows), askedAt);
   });
 }
 

@@ -13,6 +13,8 @@ export interface Target extends SearchScope {
   timeoutMs: number;
   /** Further rounds of the whole search. They never repeat an action. */
   retries?: number;
+  /** Is shown `within` as it is now, or nothing if it has gone, and throws if that is no longer what was meant. */
+  vouch?(now: Element | undefined): void;
 }
 
 export interface Found extends Element {

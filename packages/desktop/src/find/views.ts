@@ -15,11 +15,15 @@ import { createSuggester } from '@terminator-kit/selector';
 export class AppView {
   readonly owner: Owner;
   readonly windows: readonly AppWindow[];
+  /** When the reading began and ended. */
+  readonly askedAt: number;
+  readonly readAt = performance.now();
   #nodes: UiNode[] | undefined;
   #parents: Map<UiNode, UiNode> | undefined;
   #suggest: ((node: UiNode) => string) | undefined;
 
-  constructor(owner: Owner, windows: readonly AppWindow[]) {
+  constructor(owner: Owner, windows: readonly AppWindow[], askedAt = performance.now()) {
+    this.askedAt = askedAt;
     this.owner = owner;
     this.windows = windows;
   }

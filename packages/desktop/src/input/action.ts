@@ -8,6 +8,10 @@ import type { Outcome, Watching } from '../observe/outcome.ts';
 export interface ActionOptions extends Watching {
   /** False refuses pointer and key input to a window that is not already in front. */
   bringToFront?: boolean;
+  /** How long the application may be silent in mid-action. */
+  patienceMs?: number;
+  /** The action is meant to end the application. */
+  mayExit?: boolean;
   /** Runs once the element is found, before it is checked. True means that the window was changed. */
   arrange?(window: AppWindow, progress: Progress): Promise<boolean>;
   /** Runs just before the input is sent. */

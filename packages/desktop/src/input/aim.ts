@@ -6,6 +6,7 @@ import { obstacleAt } from '../find/obstacles.ts';
 import { hasMoved } from '../find/reading.ts';
 import { visibleArea } from '../find/viewport.ts';
 import { type Element, isInPage } from '../find/views.ts';
+import { readShownValues } from '../observe/settle.ts';
 import type { ActionOptions } from './action.ts';
 import { bringIntoView, centerInPage } from './into-view.ts';
 import { letInputLand } from './pacing.ts';
@@ -56,6 +57,8 @@ export async function aim(
       prepared: await centerInPage(desktop, element, progress),
     };
   }
+  // The action will need them, and this time would be spent waiting.
+  await readShownValues(desktop, element.app, progress);
   await progress.sleep(measuredAt + FRAME_MS - performance.now());
   if (await hasMoved(desktop, element.node, progress))
     return { code: 'ElementNotStable', reason: 'keeps moving', prepared: true };

@@ -1,6 +1,7 @@
 import type { Point } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
+import { withHands } from './hands.ts';
 import { inputOf } from './state.ts';
 
 // A script's own steps of a gesture. They aim at no element, so no effect is read.
@@ -11,5 +12,5 @@ export function movePointer(desktop: Desktop, to: Point, progress: Progress): Pr
 
 /** Holds or releases the left button where the pointer is. */
 export function setLeftButton(desktop: Desktop, down: boolean, progress: Progress): Promise<void> {
-  return inputOf(desktop).port.setButton('left', down, progress);
+  return withHands(desktop, (hands) => hands.setButton('left', down, progress));
 }

@@ -8,8 +8,7 @@ import { type Found, type Target, targetOf } from '../find/target.ts';
 import { type Element, focusedIn, label } from '../find/views.ts';
 import type { ActionOptions } from './action.ts';
 import { bringIntoView } from './into-view.ts';
-import { letInputLand } from './pacing.ts';
-import { locateForPointer, sendClick } from './pointer.ts';
+import { click } from './pointer.ts';
 import { inputOf } from './state.ts';
 import { bringForward } from './windows.ts';
 
@@ -31,6 +30,8 @@ const ACTED_ON_BY_CLICK = [
 export interface FocusOptions extends ActionOptions {
   tryFocus?: boolean;
   tryClick?: boolean;
+  /** The keys spell a secret, whatever field they go to. */
+  secret?: boolean;
 }
 
 /** Waits until keys would reach the target. `moved` says that the focus had to be put there. */
@@ -58,10 +59,9 @@ export async function locateForKeys(
     ));
   let focused = asked ? await gainsFocus(desktop, element, progress) : undefined;
   if (!focused && options.tryClick !== false && (node.editable || !ACTED_ON_BY_CLICK.includes(node.role))) {
-    const { point } = await locateForPointer(desktop, targetOf(element, target.timeoutMs), options, progress);
-    await sendClick(desktop, point, 'left', progress);
-    await letInputLand(desktop, window, 0, progress);
-    inputOf(desktop).presses.note(app.owner.pid, node.ref);
+    const again = targetOf(element, target.timeoutMs);
+    const taken = { mayVanish: true, unmet: () => undefined };
+    await click(desktop, again, { ...options, announce: undefined, settle: false }, progress, taken);
     focused = await gainsFocus(desktop, element, progress);
   }
   if (focused) return { element: { ...element, ...focused }, moved: true };
@@ -89,9 +89,19 @@ async function gainsFocus(
   }
 }
 
-/** Taking the focus selects a field's text, which typing would then replace. */
-export async function moveCaretToEnd(desktop: Desktop, field: UiNode, progress: Progress): Promise<void> {
+/**
+ * Puts the caret at the end of a field, whose text may be selected, unless the caller has placed it with keys and
+ * the focus has not `moved` since. Gives whether it is at the end.
+ */
+export async function placeCaret(
+  desktop: Desktop,
+  field: UiNode,
+  moved: boolean,
+  progress: Progress,
+): Promise<boolean> {
+  if (!moved && inputOf(desktop).caretPlacedIn === field.owner.pid) return false;
   await desktop.attend(field.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
     desktop.driver.tree.perform(field, { kind: 'caretToEnd' }, attended),
   );
+  return true;
 }

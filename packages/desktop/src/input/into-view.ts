@@ -5,8 +5,8 @@ import { DEFAULT_PATIENCE_MS, hasMoved } from '../find/reading.ts';
 import { scrollBarOf, viewportsOf } from '../find/viewport.ts';
 import { type Element, isInPage } from '../find/views.ts';
 import { settle } from '../observe/settle.ts';
+import { withHands } from './hands.ts';
 import { letInputLand, noteLayoutChange } from './pacing.ts';
-import { inputOf } from './state.ts';
 
 /** Roughly what one notch of the wheel scrolls. Too small a guess would overshoot. */
 const NOTCH_PIXELS = 120;
@@ -56,7 +56,7 @@ export async function centerInPage(desktop: Desktop, element: Element, progress:
 async function nudgeCursor(desktop: Desktop, { cell }: UiNode, progress: Progress): Promise<boolean> {
   const keys = cell?.row === 0 ? (['Down', 'Up'] as const) : (['Up', 'Down'] as const);
   const strokes = keys.map((key) => ({ key, modifiers: [] }));
-  await inputOf(desktop).port.sendKeys(strokes, progress);
+  await withHands(desktop, (hands) => hands.sendKeys(strokes, progress));
   return true;
 }
 
@@ -82,7 +82,8 @@ async function scrollToward(
   // The wheel turns whatever lies under the pointer.
   if (!window.native || desktop.driver.windows.at(from)?.handle !== window.native.handle) return false;
   const direction: Direction = vertical ? (distance > 0 ? 'down' : 'up') : distance > 0 ? 'right' : 'left';
-  await inputOf(desktop).port.wheel(from, direction, Math.ceil(Math.abs(distance) / NOTCH_PIXELS), progress);
+  const notches = Math.ceil(Math.abs(distance) / NOTCH_PIXELS);
+  await withHands(desktop, (hands) => hands.wheel(from, direction, notches, progress));
   return true;
 }
 

@@ -1,18 +1,26 @@
-import type { KeyStroke } from '@terminator-kit/accessibility';
-import { AutomationError, type Progress } from '@terminator-kit/core';
+import type { KeyStroke, NativeWindow } from '@terminator-kit/accessibility';
+import { AutomationError, type Progress, toAutomationError } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
+import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
 import type { Target } from '../find/target.ts';
-import { type Element, focusedIn, label, nativeWindowOf } from '../find/views.ts';
+import { type Element, focusedIn } from '../find/views.ts';
+import { closingOfKeys } from '../observe/exits.ts';
 import type { Expectation, Outcome } from '../observe/outcome.ts';
-import { act } from './act.ts';
-import type { Acted } from './action.ts';
+import type { Acted, ActionOptions } from './action.ts';
+import { clearField } from './clearing.ts';
 import { type FocusOptions, locateForKeys } from './focus.ts';
-import { letInputLand } from './pacing.ts';
-import { keysWereSecret } from './secrecy.ts';
+import { withHands } from './hands.ts';
+import { whileAnswering } from './pacing.ts';
+import { keysWereSecret, maySpellPassword } from './secrecy.ts';
 import { inputOf } from './state.ts';
+import { transact, transactUnseen } from './transaction.ts';
+import { type Keying, splitIntoBursts, Typist } from './typist.ts';
 
-/** Keys sent before checking that the application has kept up and still has the focus. */
-const BURST = 200;
+interface KeyAction extends Keying {
+  /** The field is emptied first. */
+  clear?: boolean;
+  expect?: Expectation;
+}
 
 /** Gives the target the focus, and presses keys. */
 export async function pressKeys(
@@ -24,67 +32,85 @@ export async function pressKeys(
 ): Promise<Acted & { secret: boolean }> {
   const { element } = await locateForKeys(desktop, target, options, progress);
   await options.announce?.(element, progress);
-  const outcome = await sendKeys(desktop, element, strokes, options, progress);
+  // On anything but a field, even a letter or a space may be a command that moves the focus.
+  const hold = focusedIn(element.window.node)?.editable ? 'element' : 'application';
+  const secret = options.secret || maySpellPassword(element, strokes);
+  const outcome = await sendKeys(desktop, element, { strokes, hold, secret }, options, progress);
+  inputOf(desktop).caretPlacedIn = element.app.owner.pid;
   return { ...outcome, element, method: 'keyboard', secret: keysWereSecret(element, strokes, outcome) };
 }
 
-/** Sends keys to the element's window at the pace that its toolkit needs, and watches for their effect. */
-export function sendKeys(
+/** Sends keys to the element at the pace that its toolkit needs, and watches for their effect. */
+export async function sendKeys(
   desktop: Desktop,
   element: Element,
-  strokes: readonly KeyStroke[],
-  options: FocusOptions,
+  action: KeyAction,
+  options: ActionOptions,
   progress: Progress,
-  expect?: Expectation,
 ): Promise<Outcome> {
-  const { window, app } = element;
-  const { port, presses } = inputOf(desktop);
-  const pacing = desktop.driver.tree.pacing(app.owner.pid);
-  const intoText = focusedIn(window.node)?.editable === true;
-  const gapMs = intoText ? 0 : pacing.repeatGapMs;
+  const { strokes, expect, secret } = action;
+  const { pid } = element.app.owner;
+  const { presses } = inputOf(desktop);
+  const pacing = desktop.driver.tree.pacing(pid);
+  const intoText = focusedIn(element.window.node)?.editable === true;
+  const gapMs = intoText || action.clear ? 0 : pacing.repeatGapMs;
   const final = strokes.at(-1);
   const command = final !== undefined && ('key' in final || final.modifiers.length > 0);
+  const lagMs = command ? pacing.commandLagMs : intoText ? 0 : pacing.characterLagMs;
+  let sent = 0;
   const send = async (sending: Progress): Promise<void> => {
-    const left = presses.lastAt(app.owner.pid) + gapMs - performance.now();
+    const left = presses.lastAt(pid) + gapMs - performance.now();
     if (left > 0) await sending.sleep(left);
-    for (const [at, burst] of splitIntoBursts(strokes, gapMs > 0).entries()) {
-      // The gap is counted from when the application took the keys, which on a busy machine is well after we sent them.
-      if (at > 0) await letInputLand(desktop, window, gapMs, sending);
-      if (at > 0) requireFocus(desktop, element);
-      await port.sendKeys(burst, sending);
+    const typist = new Typist(desktop, element, options.patienceMs);
+    if (action.clear) await clearField(desktop, element, typist, action.hold, sending);
+    await typist.type(action, gapMs, sending);
+    sent = strokes.length;
+  };
+  const closing = closingOfKeys(element, strokes);
+  try {
+    const description = {
+      send,
+      lagMs,
+      expect,
+      secret,
+      closing,
+      focusCounts: true,
+      keepsCaret: !action.clear,
+    };
+    return await transact(desktop, element, description, options, progress);
+  } catch (error) {
+    const failure = toAutomationError(error);
+    failure.data.keys_sent ??= sent;
+    failure.data.keys_total = strokes.length;
+    throw failure;
+  } finally {
+    presses.note(pid);
+  }
+}
+
+/** Presses keys in the window in front, which shows no tree. They stop if another application comes forward. */
+export function pressKeysUnseen(
+  desktop: Desktop,
+  window: NativeWindow,
+  strokes: readonly KeyStroke[],
+  { secret, patienceMs = DEFAULT_PATIENCE_MS }: FocusOptions,
+  progress: Progress,
+): Promise<Outcome> {
+  const { windows } = desktop.driver;
+  const send = async (): Promise<void> => {
+    let sent = 0;
+    for (const burst of splitIntoBursts(strokes, false, secret ? 1 : undefined)) {
+      if (windows.list().find(({ active }) => active)?.pid !== window.pid) {
+        const data = { delivered: sent > 0, keys_sent: sent, keys_total: strokes.length };
+        const message = `"${window.title}" lost the focus; ${sent} of ${strokes.length} keys had been sent`;
+        throw new AutomationError('ElementObscured', message, { data });
+      }
+      await whileAnswering(desktop.driver.ownerOf(window.pid), patienceMs, progress, async (limited) => {
+        await withHands(desktop, (hands) => hands.sendKeys(burst, limited));
+        await windows.drain(window.handle, limited);
+      });
+      sent += burst.length;
     }
   };
-  const lagMs = command ? pacing.commandLagMs : intoText ? 0 : pacing.characterLagMs;
-  return act(
-    desktop,
-    element,
-    { send, lagMs, expect, focusCounts: true, watching: options },
-    progress,
-  ).finally(() => presses.note(app.owner.pid));
-}
-
-/** With `splitRepeats`, no burst holds one key twice. */
-export function splitIntoBursts(strokes: readonly KeyStroke[], splitRepeats: boolean): KeyStroke[][] {
-  const bursts: KeyStroke[][] = [];
-  const keys = new Set<string>();
-  for (const stroke of strokes) {
-    const key = 'key' in stroke ? stroke.key : stroke.character;
-    const burst = bursts.at(-1);
-    if (burst && burst.length < BURST && !(splitRepeats && keys.has(key))) burst.push(stroke);
-    else {
-      bursts.push([stroke]);
-      keys.clear();
-    }
-    keys.add(key);
-  }
-  return bursts;
-}
-
-function requireFocus(desktop: Desktop, { window }: Element): void {
-  const active = desktop.driver.windows.list().find((other) => other.active);
-  if (active?.pid === nativeWindowOf(window).pid) return;
-  throw new AutomationError(
-    'ElementObscured',
-    `${label(window.node)} lost the focus${active ? ` to "${active.title}"` : ''}, so the rest of the keys were not sent`,
-  );
+  return transactUnseen(send, `The keys went to "${window.title}", which shows no tree`);
 }

@@ -1,4 +1,4 @@
-import type { AppWindow, UiNode } from '@terminator-kit/accessibility';
+import type { AppWindow, Owner, UiNode } from '@terminator-kit/accessibility';
 import { hasCode, type Progress } from '@terminator-kit/core';
 import { type Desktop, notResponding } from '../desktop.ts';
 import type { Objection } from '../find/objections.ts';
@@ -12,14 +12,21 @@ const DOUBLE_CLICK_MS = 450;
 /** Resolves once the application has taken all input sent to it, and any lag has passed. */
 export async function letInputLand(
   desktop: Desktop,
-  window: AppWindow,
+  { node, native }: AppWindow,
   lagMs: number,
   progress: Progress,
+  patienceMs = DEFAULT_PATIENCE_MS,
 ): Promise<void> {
-  await drain(desktop, window, progress);
+  const drain = async (): Promise<void> => {
+    if (native)
+      await whileAnswering(node.owner, patienceMs, progress, (limited) =>
+        desktop.driver.windows.drain(native.handle, limited),
+      );
+  };
+  await drain();
   if (lagMs <= 0) return;
   await progress.sleep(lagMs);
-  await drain(desktop, window, progress);
+  await drain();
 }
 
 /** Records that what was just done to an element may have moved things in its application. */
@@ -28,15 +35,18 @@ export function noteLayoutChange(desktop: Desktop, { app }: Element): void {
   if (layoutLagMs) inputOf(desktop).layoutStaleUntil = performance.now() + layoutLagMs;
 }
 
-async function drain(desktop: Desktop, { node, native }: AppWindow, progress: Progress): Promise<void> {
-  if (!native) return;
+/** Bounds a wait on the window system, which a frozen application would hold up for ever. */
+export async function whileAnswering(
+  owner: Owner,
+  patienceMs: number,
+  progress: Progress,
+  wait: (progress: Progress) => Promise<void>,
+): Promise<void> {
   try {
-    await progress.within({ timeoutMs: DEFAULT_PATIENCE_MS }, (limited) =>
-      desktop.driver.windows.drain(native.handle, limited),
-    );
+    await progress.within({ timeoutMs: patienceMs }, wait);
   } catch (error) {
     progress.throwIfEnded();
-    throw hasCode(error, 'Timeout') ? notResponding(node.owner) : error;
+    throw hasCode(error, 'Timeout') ? notResponding(owner) : error;
   }
 }
 

@@ -5,12 +5,14 @@ import { locate } from '../find/locate.ts';
 import { DISABLED, HIDDEN, type Objection, usability } from '../find/objections.ts';
 import type { Found, Target } from '../find/target.ts';
 import { type Element, isInPage, label } from '../find/views.ts';
+import { closingOfPress } from '../observe/exits.ts';
 import type { Expectation } from '../observe/outcome.ts';
-import { act } from './act.ts';
 import type { Acted, ActionOptions } from './action.ts';
 import { bringIntoView } from './into-view.ts';
 import { JUST_PRESSED, paceRepeat } from './pacing.ts';
 import { inputOf } from './state.ts';
+import { disabledNow } from './strays.ts';
+import { transact } from './transaction.ts';
 
 /** Waits until the target can be worked through the accessibility API, which needs no pointer or focus. */
 export function locateForApi(desktop: Desktop, target: Target, progress: Progress): Promise<Found> {
@@ -56,10 +58,11 @@ export async function perform(
   const node = on ?? element.node;
   const { tree } = desktop.driver;
   await options.announce?.(element, progress);
-  const outcome = await act(
+  const outcome = await transact(
     desktop,
     element,
     {
+      recheck: (checking) => disabledNow(desktop, element, checking),
       async send(sending) {
         if (await tree.perform(node, action, sending)) return;
         const what =
@@ -70,8 +73,10 @@ export async function perform(
       },
       lagMs: action.kind === 'invoke' ? tree.pacing(app.owner.pid).actionLagMs : 0,
       expect,
-      watching: options,
+      secret: node.password,
+      closing: action.kind === 'invoke' ? closingOfPress(element) : undefined,
     },
+    options,
     progress,
   );
   if (action.kind === 'invoke') inputOf(desktop).presses.note(app.owner.pid, node.ref);

@@ -1,16 +1,24 @@
 import type { Point } from '@terminator-kit/accessibility';
-import type { Progress } from '@terminator-kit/core';
+import { hasCode, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { locate } from '../find/locate.ts';
+import type { Objection } from '../find/objections.ts';
+import { refresh } from '../find/reading.ts';
 import type { Found, Target } from '../find/target.ts';
 import type { Element } from '../find/views.ts';
+import { closingOfPress } from '../observe/exits.ts';
 import type { Expectation, Outcome } from '../observe/outcome.ts';
 import { expectationOfPress } from '../observe/press-effects.ts';
-import { act, type Action } from './act.ts';
-import type { Acted, ActionOptions } from './action.ts';
+import { type Acted, type ActionOptions, afterDelivery } from './action.ts';
 import { aim, type RelativePosition } from './aim.ts';
+import { withHands } from './hands.ts';
 import { JUST_PRESSED, paceRepeat } from './pacing.ts';
 import { inputOf } from './state.ts';
+import { judgeAim, objectionIn, objectionToPress } from './strays.ts';
+import { type Action, transact, untilSent } from './transaction.ts';
+
+/** A tree that takes longer than this to read is as much out of date after a second reading as before it. */
+const QUICK_READ_MS = 50;
 
 type ClickType = 'left' | 'double' | 'right';
 
@@ -28,25 +36,27 @@ export async function locateForPointer(
   progress: Progress,
 ): Promise<{ element: Found; point: Point }> {
   let point: Point = { x: 0, y: 0 };
-  const element = await locate(
-    desktop,
-    target,
-    {
-      forInput: true,
-      async check(candidate, checking) {
-        if (await paceRepeat(desktop, candidate.node, checking)) return JUST_PRESSED;
-        const aimed = await aim(desktop, candidate, options, checking);
-        if ('code' in aimed) return aimed;
-        point = aimed;
-        return undefined;
-      },
-    },
-    progress,
-  );
-  return { element, point };
+  let fresher: Element | undefined;
+  const announced = new Map<number, number>();
+  const check = async (candidate: Element, checking: Progress): Promise<Objection | undefined> => {
+    fresher = undefined;
+    if (await paceRepeat(desktop, candidate.node, checking)) return JUST_PRESSED;
+    const aimed = await aim(desktop, candidate, options, checking);
+    if ('code' in aimed) return aimed;
+    point = aimed;
+    const { owner, askedAt, readAt } = candidate.app;
+    if ((announced.get(owner.pid) ?? 0) < readAt || readAt - askedAt > QUICK_READ_MS) return undefined;
+    // Something has changed while the pointer was on its way, and may now lie under it.
+    fresher = await refresh(desktop, candidate, { narrow: true }, checking);
+    if (fresher.node.name !== candidate.node.name) fresher = undefined;
+    return fresher && objectionIn(desktop, fresher, point, checking);
+  };
+  const unsubscribe = desktop.driver.tree.onChange((pid) => announced.set(pid, performance.now()));
+  const element = await locate(desktop, target, { forInput: true, check }, progress).finally(unsubscribe);
+  return { element: { ...element, ...fresher }, point };
 }
 
-export async function click(
+export function click(
   desktop: Desktop,
   target: Target,
   options: ClickOptions,
@@ -54,21 +64,31 @@ export async function click(
   expect?: Expectation,
 ): Promise<Acted> {
   const home = cursorHome(desktop, options);
-  const { element, point } = await locateForPointer(desktop, target, options, progress);
-  const { node } = element;
-  await options.announce?.(element, progress);
-  const plain = (options.type ?? 'left') === 'left';
-  const outcome = await withPointer(desktop, element, home, progress, {
-    watching: options,
-    send: (sending) => sendClick(desktop, point, options.type, sending),
-    expect: expect ?? (plain ? expectationOfPress(node) : undefined),
-    focusCounts: node.editable === true || node.role === 'Edit',
+  return untilSent(target, async (rest) => {
+    const { element, point } = await locateForPointer(desktop, rest, options, progress);
+    const { node } = element;
+    await options.announce?.(element, progress);
+    const plain = (options.type ?? 'left') === 'left';
+    const action: Action = {
+      recheck: (checking) => objectionToPress(desktop, element, point, checking),
+      send: (sending) => sendClick(desktop, point, options.type, sending),
+      expect: expect ?? (plain ? expectationOfPress(node) : undefined),
+      focusCounts: node.editable === true || node.role === 'Edit',
+      closing: closingOfPress(element),
+    };
+    const seen = await withPointer(desktop, element, action, { ...options, home }, progress);
+    const outcome = action.expect
+      ? seen
+      : await judgeAim(desktop, element, point, seen, progress).catch((error: unknown) => {
+          if (hasCode(error, 'ElementDetached', 'WindowNotFound', 'ApplicationNotResponding')) return seen;
+          throw afterDelivery(error);
+        });
+    return { ...outcome, element, method: 'pointer', point };
   });
-  return { ...outcome, element, method: 'pointer', point };
 }
 
 /** Clicks a part of an element, such as a list's option, and judges the effect on the whole. */
-export async function clickPart(
+export function clickPart(
   desktop: Desktop,
   element: Found,
   part: Target,
@@ -76,10 +96,16 @@ export async function clickPart(
   progress: Progress,
   expect: Expectation,
 ): Promise<Acted> {
-  const { point } = await locateForPointer(desktop, part, options, progress);
-  const send = (sending: Progress): Promise<void> => sendClick(desktop, point, 'left', sending);
-  const outcome = await act(desktop, element, { send, expect, watching: options }, progress);
-  return { ...outcome, element, method: 'pointer', point };
+  return untilSent(part, async (rest) => {
+    const { element: aimedAt, point } = await locateForPointer(desktop, rest, options, progress);
+    const action: Action = {
+      recheck: (checking) => objectionToPress(desktop, aimedAt, point, checking),
+      send: (sending) => sendClick(desktop, point, 'left', sending),
+      expect,
+    };
+    const outcome = await transact(desktop, element, action, options, progress);
+    return { ...outcome, element, method: 'pointer', point };
+  });
 }
 
 export async function hover(
@@ -90,12 +116,8 @@ export async function hover(
 ): Promise<Acted> {
   const { element, point } = await locateForPointer(desktop, target, options, progress);
   const send = (sending: Progress): Promise<void> => inputOf(desktop).port.movePointer(point, sending);
-  return {
-    ...(await act(desktop, element, { send, watching: options }, progress)),
-    element,
-    method: 'pointer',
-    point,
-  };
+  const outcome = await transact(desktop, element, { send }, options, progress);
+  return { ...outcome, element, method: 'pointer', point };
 }
 
 export function sendClick(
@@ -104,30 +126,34 @@ export function sendClick(
   type: ClickType | undefined,
   progress: Progress,
 ): Promise<void> {
-  return inputOf(desktop).port.click(
-    point,
-    type === 'right' ? 'right' : 'left',
-    type === 'double' ? 2 : 1,
-    progress,
-  );
+  const button = type === 'right' ? 'right' : 'left';
+  return withHands(desktop, (hands) => hands.click(point, button, type === 'double' ? 2 : 1, progress));
 }
 
 export function cursorHome(desktop: Desktop, { restoreCursor }: ClickOptions): Point | undefined {
   return restoreCursor ? inputOf(desktop).port.pointerPosition() : undefined;
 }
 
-/** Acts, and then puts the pointer back `home`. */
+/** Acts, and then puts the pointer back `home`, whatever the verdict. */
 export async function withPointer(
   desktop: Desktop,
   element: Element,
-  home: Point | undefined,
-  progress: Progress,
   action: Action,
+  { home, ...options }: ActionOptions & { home?: Point },
+  progress: Progress,
 ): Promise<Outcome> {
-  const outcome = await act(desktop, element, action, progress);
-  inputOf(desktop).presses.note(element.app.owner.pid, element.node.ref);
-  // Moving away would close a submenu, or switch to another menu.
-  const menuOpen = desktop.driver.windows.list().some(({ popup }) => popup);
-  if (home && !menuOpen) await inputOf(desktop).port.movePointer(home, progress);
-  return outcome;
+  const { port, presses } = inputOf(desktop);
+  let sent = false;
+  const send = (sending: Progress): Promise<void> => {
+    sent = true;
+    return action.send(sending);
+  };
+  try {
+    return await transact(desktop, element, { ...action, send }, options, progress);
+  } finally {
+    if (sent) presses.note(element.app.owner.pid, element.node.ref);
+    // Moving away would close a submenu, or switch to another menu.
+    if (home && sent && !progress.signal.aborted && !desktop.driver.windows.list().some(({ popup }) => popup))
+      await port.movePointer(home, progress);
+  }
 }

@@ -4,12 +4,11 @@ import type { Desktop } from '../desktop.ts';
 import { accessibleOwners } from '../find/applications.ts';
 import { DEFAULT_PATIENCE_MS, readApp } from '../find/reading.ts';
 import type { Element } from '../find/views.ts';
-import { type Outcome, unseen } from '../observe/outcome.ts';
-import type { Action } from './act.ts';
-import { afterDelivery } from './action.ts';
+import type { Outcome } from '../observe/outcome.ts';
+import { withHands } from './hands.ts';
 import { paceRepeat } from './pacing.ts';
 import { type ClickOptions, cursorHome, sendClick, withPointer } from './pointer.ts';
-import { inputOf } from './state.ts';
+import { type Action, transactUnseen } from './transaction.ts';
 
 export function clickAt(
   desktop: Desktop,
@@ -34,7 +33,13 @@ export function drag(
   progress: Progress,
 ): Promise<Outcome & { window?: Element }> {
   requireOnScreen(desktop, to);
-  return actAt(desktop, from, options, (sending) => inputOf(desktop).port.drag(from, to, sending), progress);
+  return actAt(
+    desktop,
+    from,
+    options,
+    (sending) => withHands(desktop, (hands) => hands.drag(from, to, sending)),
+    progress,
+  );
 }
 
 /** Sends input to a point, and watches the application there if it is an accessible one. */
@@ -54,14 +59,11 @@ async function actAt(
   if (app && there) {
     const window = app.element(there.node);
     await paceRepeat(desktop, window.node, progress);
-    const action = { send, watching: options };
-    return {
-      ...(await withPointer(desktop, window, cursorHome(desktop, options), progress, action)),
-      window,
-    };
+    const home = cursorHome(desktop, options);
+    const action: Action = { send, closing: 'likely' };
+    return { ...(await withPointer(desktop, window, action, { ...options, home }, progress)), window };
   }
-  await send(progress).catch((error: unknown) => Promise.reject(afterDelivery(error)));
-  return unseen('No accessible window is at that point, so the effect cannot be read.');
+  return transactUnseen(() => send(progress), 'No accessible window is at that point');
 }
 
 function requireOnScreen(desktop: Desktop, point: Point): void {

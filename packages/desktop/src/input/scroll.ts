@@ -7,11 +7,11 @@ import { describe } from '../find/reading.ts';
 import type { Target } from '../find/target.ts';
 import { scrollBarOf, scrolls, visibleArea } from '../find/viewport.ts';
 import { type AppView, type Element, label } from '../find/views.ts';
-import { act } from './act.ts';
 import type { Acted, ActionOptions } from './action.ts';
+import { withHands } from './hands.ts';
 import { bringIntoView } from './into-view.ts';
 import { locateForPointer } from './pointer.ts';
-import { inputOf } from './state.ts';
+import { transact } from './transaction.ts';
 
 /** About how far toolkits scroll for one notch of the wheel. */
 const NOTCH_PIXELS = 75;
@@ -49,13 +49,11 @@ export async function scroll(
   const point = centerOf(area);
   const moved = await movement(desktop, viewport, progress);
   await options.announce?.(element, progress);
-  const outcome = await act(
+  const outcome = await transact(
     desktop,
     element,
-    {
-      send: (sending) => inputOf(desktop).port.wheel(point, direction, notches, sending),
-      watching: { settle: true },
-    },
+    { send: (sending) => withHands(desktop, (hands) => hands.wheel(point, direction, notches, sending)) },
+    { ...options, settle: true, mustChange: false },
     progress,
   );
   const confirmed =

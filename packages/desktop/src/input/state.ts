@@ -8,8 +8,13 @@ interface InputState {
   readonly presses: RecentPresses;
   /** Until this moment, a page may give the places that its elements had before our last input. */
   layoutStaleUntil: number;
-  /** Settles once all who have asked for the input so far are done with it. */
-  turn: Promise<unknown>;
+  /** The application whose caret the caller has placed with keys, and has done nothing to since but type. */
+  caretPlacedIn?: number;
+  /** These settle once all the calls, and all the actions, that have asked for the input so far are done with it. */
+  turns: Promise<unknown>;
+  actions: Promise<unknown>;
+  /** A call of this process holds the display's lock. */
+  inTurn: boolean;
 }
 
 const byDesktop = new WeakMap<Desktop, InputState>();
@@ -19,7 +24,14 @@ export function inputOf(desktop: Desktop): InputState {
   let state = byDesktop.get(desktop);
   if (!state) {
     const port = (desktop.driver as Driver).input;
-    state = { port, presses: new RecentPresses(), layoutStaleUntil: 0, turn: Promise.resolve() };
+    state = {
+      port,
+      presses: new RecentPresses(),
+      layoutStaleUntil: 0,
+      turns: Promise.resolve(),
+      actions: Promise.resolve(),
+      inTurn: false,
+    };
     byDesktop.set(desktop, state);
   }
   return state;

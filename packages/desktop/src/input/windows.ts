@@ -6,9 +6,9 @@ import type { Objection } from '../find/objections.ts';
 import type { Target } from '../find/target.ts';
 import { label, nativeWindowOf } from '../find/views.ts';
 import type { Expectation } from '../observe/outcome.ts';
-import { act } from './act.ts';
 import type { Acted, ActionOptions } from './action.ts';
 import { letInputLand } from './pacing.ts';
+import { transact } from './transaction.ts';
 
 const WINDOW_COMMAND_MS = 5000;
 
@@ -67,10 +67,11 @@ export async function changeWindow(
   // The driver waits for every other command's state itself.
   const expect: Expectation = command === 'close' ? closed : { mayVanish: true, unmet: () => undefined };
   const send = (sending: Progress): Promise<void> => commandWindow(desktop, window, command, sending);
-  const outcome = await act(
+  const outcome = await transact(
     desktop,
     { ...element, node: window.node },
-    { send, expect, watching: options },
+    { send, expect, closing: command === 'close' ? 'meant' : undefined },
+    options,
     progress,
   );
   if (command === 'close' && outcome.after)

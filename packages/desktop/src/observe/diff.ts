@@ -1,11 +1,18 @@
 import type { UiNode } from '@terminator-kit/accessibility';
 import { nodeLine } from '../render/node-line.ts';
 
+/** An element that has changed, come or gone. */
+export interface Change {
+  was?: UiNode;
+  now?: UiNode;
+}
+
 export interface TreeDiff {
   /** Changed lines, each prefixed `- ` or `+ `. */
   lines: string[];
   /** Something changed besides the focus and what moves by itself. */
   substantial: boolean;
+  changed: Change[];
   focusMoved: boolean;
 }
 
@@ -29,7 +36,7 @@ export function diffTrees(
     else vanished.set(line, [node]);
   }
 
-  const diff: TreeDiff = { lines: [], substantial: false, focusMoved: false };
+  const diff: TreeDiff = { lines: [], substantial: false, changed: [], focusMoved: false };
   const added: string[] = [];
   for (const node of now) {
     const line = nodeLine(node);
@@ -42,10 +49,11 @@ export function diffTrees(
       previous &&
       previous.value === node.value &&
       nodeLine(previous, { focus: false }) === nodeLine(node, { focus: false });
-    if (!sameButForFocus && counts(node)) diff.substantial = true;
+    if (!sameButForFocus && counts(node)) diff.changed.push({ was: previous, now: node });
   }
   const removed = [...vanished.values()].flat();
-  if (removed.some(counts)) diff.substantial = true;
+  for (const was of removed.filter(counts)) diff.changed.push({ was });
+  diff.substantial = diff.changed.length > 0;
   diff.lines = [...added, ...removed.map((node) => `- ${nodeLine(node)}`)];
   return diff;
 }

@@ -17,6 +17,10 @@ export interface Outcome {
 export interface Expectation {
   /** Gives what is wrong, such as `is still unchecked`, or undefined once the effect shows. */
   unmet(element: Element, progress: Progress): string | undefined | Promise<string | undefined>;
+  /** Where it is unmet: gives what to warn of, such as `shows "7.00" for "7"`, if this will do as well. */
+  tolerated?(element: Element): string | undefined;
+  /** How long the value will be. While it grows towards that, it is waited for. */
+  length?: number;
   /** The element may vanish as part of the effect, as a menu item does. */
   mayVanish?: boolean;
 }

@@ -2,7 +2,11 @@ import type { UiNode } from '@terminator-kit/accessibility';
 import { headOf, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
+import type { Element } from '../find/views.ts';
 import type { Expectation } from './outcome.ts';
+import { isReformatting } from './reformatting.ts';
+
+const SHOWN_CHARS = 200;
 
 /** Fields store line breaks and accents in forms of their own. */
 function comparable(text: string): string {
@@ -12,19 +16,45 @@ function comparable(text: string): string {
     .normalize();
 }
 
-export function holdsText(before: UiNode, text: string, cleared: boolean): Expectation {
+function quoted(text: string): string {
+  return JSON.stringify(headOf(text, SHOWN_CHARS));
+}
+
+/** The field must hold exactly `text`. A mere reformatting passes, with a warning. */
+export function holds(text: string, what: string): Expectation {
   const wanted = comparable(text);
   return {
     unmet({ node: { value = '' } }) {
+      // A rich editor ends its last line itself.
+      const same = [wanted, `${wanted}\n`].includes(comparable(value));
+      return same ? undefined : `holds ${quoted(value)}, not ${what}`;
+    },
+    tolerated: ({ node: { value = '' } }) =>
+      isReformatting(wanted, comparable(value)) ? `shows ${quoted(value)} for ${quoted(text)}` : undefined,
+  };
+}
+
+/** For text typed at a caret or over a selection that the caller has put there: the rest must be as it was. */
+export function holdsInserted(old: string, text: string, what: string): Expectation {
+  const [before, added] = [comparable(old), comparable(text)];
+  return {
+    unmet({ node: { value = '' } }) {
       const held = comparable(value);
-      // An old value that already held the text proves nothing, unless it was exactly that and was replaced.
-      const fresh = value !== before.value || (cleared ? held === wanted : wanted === '');
-      const holds = cleared && wanted === '' ? held.trim() === '' : held.includes(wanted);
-      return holds && fresh
-        ? undefined
-        : `holds ${JSON.stringify(headOf(value, 200))}, not the text that was typed`;
+      const kept = held.length - added.length;
+      const fresh = held !== before || held === added || added === '';
+      for (let at = 0; fresh && kept <= before.length && at <= kept; at++) {
+        if (held.startsWith(added, at) && before.endsWith(held.slice(at + added.length))) return undefined;
+        if (held[at] !== before[at]) break;
+      }
+      return `holds ${quoted(value)}, not ${what}`;
     },
   };
+}
+
+/** Whether a field has gone on from the text with a suggestion of its own. */
+export function isCompletion(text: string, { value = '' }: UiNode): boolean {
+  const [wanted, held] = [comparable(text), comparable(value)];
+  return wanted !== '' && held.trimEnd().length > wanted.length && held.startsWith(wanted);
 }
 
 /** A leading zero makes it a code, which a number would not keep. */
@@ -32,20 +62,7 @@ export function toNumber(text: string): number | undefined {
   return /^\s*[-+]?((?!0\d)\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(text) ? Number(text) : undefined;
 }
 
-export function holdsValue(value: string): Expectation {
-  return {
-    unmet({ node: { value: held = '' } }) {
-      const same = comparable(held).trimEnd() === comparable(value).trimEnd();
-      return same ? undefined : `holds ${JSON.stringify(headOf(held, 200))}, not the value that was written`;
-    },
-  };
-}
-
-export function passwordLength(
-  desktop: Desktop,
-  node: UiNode,
-  progress: Progress,
-): Promise<number | undefined> {
+export function textLength(desktop: Desktop, node: UiNode, progress: Progress): Promise<number | undefined> {
   return desktop.attend(node.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
     desktop.driver.tree.textLength(node, attended),
   );
@@ -56,7 +73,7 @@ export function passwordGrew(desktop: Desktop, text: string, lengthBefore: numbe
   const added = [[...text].length, text.length];
   return {
     async unmet({ node }, progress) {
-      const length = await passwordLength(desktop, node, progress);
+      const length = await textLength(desktop, node, progress);
       return length !== undefined && added.includes(length - (lengthBefore ?? 0))
         ? undefined
         : 'does not hold as many characters as were entered';
@@ -67,19 +84,24 @@ export function passwordGrew(desktop: Desktop, text: string, lengthBefore: numbe
 /** Expects `plain` of a field, unless it turns out to be an empty password field that has now been filled. */
 export function unlessPassword(desktop: Desktop, text: string, plain: Expectation): Expectation {
   const secret = passwordGrew(desktop, text, undefined);
-  return { unmet: (now, progress) => (now.node.password ? secret : plain).unmet(now, progress) };
+  return {
+    unmet: (now, progress) => (now.node.password ? secret : plain).unmet(now, progress),
+    tolerated: (now) => (now.node.password ? undefined : plain.tolerated?.(now)),
+  };
 }
 
 /** A cell may format a number, and shows a formula's result. */
 export function cellShows(value: string): Expectation {
-  const number = toNumber(value);
+  const exact = holds(value, 'the value that was written');
+  const shown = ({ node, ...rest }: Element): Element => ({
+    ...rest,
+    node: { ...node, value: node.value ?? node.name },
+  });
   return {
-    unmet(now, progress) {
-      const { value: held = '' } = now.node;
-      if (value.startsWith('=')) return held ? undefined : 'shows no result for the formula';
-      return number !== undefined && toNumber(held) === number
-        ? undefined
-        : holdsValue(value).unmet(now, progress);
-    },
+    unmet: (now, progress) => exact.unmet(shown(now), progress),
+    tolerated: (now) =>
+      value.startsWith('=') && now.node.value
+        ? `took ${quoted(value)} as a formula, and shows ${quoted(now.node.value)}`
+        : exact.tolerated?.(shown(now)),
   };
 }

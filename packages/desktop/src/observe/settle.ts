@@ -3,6 +3,7 @@ import type { Desktop } from '../desktop.ts';
 import { DEFAULT_PATIENCE_MS, describe, readApp } from '../find/reading.ts';
 import { AppView } from '../find/views.ts';
 import { diffTrees } from './diff.ts';
+import { restlessnessOf } from './restlessness.ts';
 
 export const REREAD_MS = 50;
 
@@ -28,6 +29,7 @@ export async function readWithValues(
   try {
     const app = await readApp(desktop, owner, DEFAULT_PATIENCE_MS, progress, narrowedTo);
     await readShownValues(desktop, app, progress);
+    restlessnessOf(desktop, owner).note(app);
     return app;
   } catch (error) {
     if (!hasCode(error, 'WindowNotFound')) throw error;

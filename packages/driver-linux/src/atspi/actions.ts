@@ -25,6 +25,17 @@ export async function performAction(caller: Caller, node: UiNode, action: Elemen
       const length = await caller.get<number>(path, 'Text', 'CharacterCount');
       return accepted(caller.call(path, 'Text', 'SetCaretOffset', 'i', length));
     }
+    case 'selectText': {
+      if (!hasInterface(item, 'Text')) return false;
+      const [length, selections] = await Promise.all([
+        caller.get<number>(path, 'Text', 'CharacterCount'),
+        optional(caller.call<number>(path, 'Text', 'GetNSelections')),
+      ]);
+      const set = (): Promise<boolean> =>
+        accepted(caller.call(path, 'Text', 'SetSelection', 'iii', 0, 0, length));
+      if (selections) return set();
+      return (await accepted(caller.call(path, 'Text', 'AddSelection', 'ii', 0, length))) || set();
+    }
     case 'setText':
       // D-Bus cannot carry a NUL.
       if (!hasInterface(item, 'EditableText') || action.text.includes('\0')) return false;

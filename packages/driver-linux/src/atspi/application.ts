@@ -67,7 +67,15 @@ export class Application {
    * that connection is deaf until the dialog closes, so each action gets a connection of its own.
    */
   async callApart(request: Request, signal: AbortSignal): Promise<unknown[]> {
-    if (this.#bus === this.#sharedBus || !this.#privateAddress) return this.enqueue(request, signal);
+    if (this.#bus === this.#sharedBus || !this.#privateAddress) {
+      signal.throwIfAborted();
+      // Qt answers only once the dialog has closed, and shows by answering a later call that it has acted.
+      const later = { ...request, path: ROOT_PATH, interface: qualified('Accessible'), member: 'GetRole' };
+      return Promise.race([
+        this.#bus.call(request),
+        this.enqueue({ ...later, signature: undefined, body: [] }, signal),
+      ]);
+    }
     const bus = new Bus(this.#privateAddress);
     const close = (): void => bus.close();
     signal.addEventListener('abort', close);

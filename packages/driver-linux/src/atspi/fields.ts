@@ -2,7 +2,7 @@ import type { Role, UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional } from './application.ts';
 import { readText } from './details.ts';
 import type { ItemReader } from './items.ts';
-import { hasState, type Item, LABELLED_BY, type Relation } from './protocol.ts';
+import { type Item, LABELLED_BY, type Relation } from './protocol.ts';
 import { sourceOf } from './sources.ts';
 import { isDisplay } from './translate.ts';
 
@@ -17,7 +17,7 @@ export function isField({ role }: UiNode): boolean {
 export async function identifyField(caller: Caller, reader: ItemReader, node: UiNode): Promise<void> {
   const { item } = sourceOf(node);
   const mayBeMasked = caller.application.toolkit === 'gtk4' && node.role === 'Edit' && !node.password;
-  if (mayBeMasked && (await isMasked(caller, item))) node.password = true;
+  if (mayBeMasked && !node.multiLine) Object.assign(node, await readMasking(caller, item));
   // Qt names a combo box by its choice.
   const label =
     caller.application.toolkit === 'qt' &&
@@ -35,13 +35,13 @@ export async function identifyField(caller: Caller, reader: ItemReader, node: Ui
 }
 
 /** A GTK 4 entry that hides its text passes for a plain one. It draws other characters than it holds. */
-async function isMasked(caller: Caller, item: Item): Promise<boolean> {
-  if (hasState(item, 'multiLine')) return false;
+async function readMasking(caller: Caller, item: Item): Promise<Pick<UiNode, 'password' | 'mayHideText'>> {
   const [drawn, held] = await Promise.all([
     optional(caller.call<string>(item.path, 'Text', 'GetStringAtOffset', 'iu', 0, ONE_CHARACTER)),
     optional(caller.call<number>(item.path, 'Text', 'GetCharacterAtOffset', 'i', 0)),
   ]);
-  return Boolean(drawn) && Boolean(held) && drawn?.codePointAt(0) !== held;
+  if (!drawn || !held) return { mayHideText: true };
+  return drawn.codePointAt(0) === held ? {} : { password: true };
 }
 
 async function readLabel(caller: Caller, reader: ItemReader, { path }: Item): Promise<string | undefined> {

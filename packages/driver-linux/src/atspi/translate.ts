@@ -51,6 +51,7 @@ export function translate(application: Application, item: Item, parent: UiNode |
   if (hasState(item, 'expandable')) node.expanded = hasState(item, 'expanded');
   if (hasState(item, 'editable') && !hasState(item, 'readOnly')) node.editable = true;
   if (item.role === NativeRole.passwordText || parent?.password) node.password = true;
+  if (node.editable) node.multiLine = hasState(item, 'multiLine');
   if (hasState(item, 'indeterminate')) node.mixed = true;
   if (node.role === 'ScrollBar') node.vertical = hasState(item, 'vertical');
   if (item.role === NativeRole.scrollPane) node.scrollable = true;
@@ -109,6 +110,9 @@ function tidyQtNode(node: UiNode, item: Item, parent: UiNode | undefined): void 
   if (parent?.visible === false && ['List', 'Table', 'Tree'].includes(parent.role)) node.visible = false;
   if (node.role === 'Spinner' && hasInterface(item, 'EditableText') && !hasState(item, 'readOnly'))
     node.editable = true;
+  // Its direct ways emit neither `clicked` nor `editingFinished`.
+  const switches = node.toggled !== undefined && ['CheckBox', 'RadioButton'].includes(node.role);
+  if (switches || (node.role === 'Edit' && node.multiLine === false)) node.skipsHandlers = true;
   const plain = node.name.replace(QT_MARKUP, '');
   if (plain !== node.name)
     rename(node, plain.replace(/&\w+;/g, (entity) => ENTITIES[entity] ?? entity).trim());

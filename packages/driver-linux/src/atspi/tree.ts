@@ -14,7 +14,7 @@ import type {
 } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import { performAction } from './actions.ts';
-import type { Caller } from './application.ts';
+import { type Caller, optional } from './application.ts';
 import { readDetails } from './details.ts';
 import { elementAt } from './hit-test.ts';
 import { ItemReader } from './items.ts';
@@ -23,6 +23,7 @@ import { readSubtree, readTrees, readWindows } from './snapshot.ts';
 import { sourceOf } from './sources.ts';
 import { readCellNames, readCells, readHeaderNames } from './tables.ts';
 import { PACING } from './toolkit.ts';
+import { translate } from './translate.ts';
 
 /** The tree port over AT-SPI. */
 export class AtspiTree implements TreePort {
@@ -85,9 +86,18 @@ export class AtspiTree implements TreePort {
     return use(window, progress, (caller) => elementAt(caller, window, point, this.#natives(), progress));
   }
 
-  textLength(node: UiNode, progress: Progress): Promise<number> {
+  statesOf(node: UiNode, progress: Progress): Promise<Pick<UiNode, 'focused' | 'enabled'>> {
+    return use(node, progress, async (caller) => {
+      const { application, item } = sourceOf(node);
+      const states = await caller.call<number[]>(item.path, 'Accessible', 'GetState');
+      const { focused, enabled } = translate(application, { ...item, states }, undefined);
+      return { focused, enabled };
+    });
+  }
+
+  textLength(node: UiNode, progress: Progress): Promise<number | undefined> {
     return use(node, progress, (caller) =>
-      caller.get<number>(sourceOf(node).item.path, 'Text', 'CharacterCount'),
+      optional(caller.get<number>(sourceOf(node).item.path, 'Text', 'CharacterCount')),
     );
   }
 

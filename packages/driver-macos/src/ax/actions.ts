@@ -32,6 +32,8 @@ export function performAction(ax: AxClient, element: Ref, action: ElementAction)
       return invoke(ax, element, 'AXScrollToVisible');
     case 'caretToEnd':
       return ax.set(element, 'AXSelectedTextRange', ax.caretValue(textLength(ax, element) ?? 0));
+    case 'selectText':
+      return false;
     case 'setText':
       return ax.set(element, 'AXValue', createString(ax.system, action.text));
     case 'setNumber':

@@ -92,6 +92,11 @@ export function treePort(display: Display, applications: ReadonlyMap<number, App
     columnHeaders: (table, columns, progress) =>
       ask(table, progress, ({ headers }) => columns.map((column) => headers?.[column] ?? '')),
     elementAt: (root, point, progress) => ask(root, progress, (_, window) => window.controlAt(point)?.ref),
+    statesOf: (node, progress) =>
+      ask(node, progress, (control, window) => {
+        const { focused, enabled } = new NodeReader(window, display).node(control);
+        return { focused, enabled };
+      }),
     textLength: (node, progress) => ask(node, progress, lengthOf),
     perform: (node, action, progress) =>
       ask(node, progress, (control, window, app) => takeAction(app, window, control, action)),

@@ -2,7 +2,17 @@ import type { ElementAction } from '@terminator-kit/accessibility';
 import type { Application } from '../model/application.ts';
 import type { Control } from '../model/control.ts';
 import type { MemoryWindow } from '../model/window.ts';
-import { giveFocus, isPressable, moveCaret, press, scrollTo, select, setNumber, setText } from './widgets.ts';
+import {
+  giveFocus,
+  isPressable,
+  lengthOf,
+  moveCaret,
+  press,
+  scrollTo,
+  select,
+  setNumber,
+  setText,
+} from './widgets.ts';
 
 export const DEFAULT_ACTION = 'press';
 
@@ -39,6 +49,8 @@ function handlerOf(
       return control.focusable && (() => giveFocus(window, control));
     case 'caretToEnd':
       return editable && (() => moveCaret(control, Infinity));
+    case 'selectText':
+      return editable && (() => void (control.selection = [0, lengthOf(control)]));
     case 'scrollIntoView':
       return () => scrollTo(window, control);
     case 'setText':

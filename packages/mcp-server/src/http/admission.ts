@@ -10,7 +10,6 @@ import type { Request, Response } from 'express';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { Connection } from '../connection.ts';
-import { InputTurns } from '../input-turns.ts';
 import { PageStore } from '../page-store.ts';
 import type { ToolService } from '../service.ts';
 import { Exchange } from './exchange.ts';
@@ -44,7 +43,6 @@ export class Admission {
   readonly #load: Load;
   readonly #defaultTimeoutMs: number;
   readonly #pages = new PageStore();
-  readonly #turns = new InputTurns();
   readonly #running = new Map<string, Exchange>();
 
   constructor(service: ToolService, load: Load, defaultTimeoutMs: number) {
@@ -61,7 +59,6 @@ export class Admission {
     const originOf = (id: RequestId): Exchange | undefined => this.#running.get(keyOf(session, id));
     const connection = new Connection(this.#service, {
       pages: this.#pages,
-      turns: this.#turns,
       stateless,
       originOf,
     });

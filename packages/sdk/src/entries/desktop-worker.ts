@@ -1,4 +1,5 @@
-import type { DesktopReply } from '@terminator-kit/scripting';
+import { Scope } from '@terminator-kit/core';
+import type { DesktopReply, DesktopRequest } from '@terminator-kit/scripting';
 import { once } from 'node:events';
 import { writeSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
@@ -45,10 +46,15 @@ function close(): Promise<DesktopReply> {
 void caller.run(undefined, async (call) => {
   // Relative paths follow the script's current folder, which may change.
   const serve = serveScript(runtime, { ...call, directory: undefined });
+  // The script may live for days, so it keeps the keyboard and pointer for one method at a time.
+  const inOwnTurn = (request: DesktopRequest): Promise<DesktopReply> => {
+    const turn = new Scope();
+    return serve(request, turn).finally(() => turn.close());
+  };
   parentPort?.on(
     'message',
     ({ id, request }: ToWorker) =>
-      void (request ? serve(request) : close()).then((reply) => answer(id, reply)),
+      void (request ? inOwnTurn(request) : close()).then((reply) => answer(id, reply)),
   );
   await once(call.progress.signal, 'abort');
 });

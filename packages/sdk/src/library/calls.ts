@@ -29,12 +29,13 @@ export class Caller {
     work: (call: ToolCall) => Promise<T>,
     ownRun = false,
   ): Promise<T> {
-    const run = ownRun ? new Scope() : this.#scope;
+    const turn = new Scope();
+    const run = ownRun ? turn : this.#scope;
     const result = Progress.run({ signal: this.#closing.signal }, (open) =>
       open.within({ signal }, (progress) =>
-        work({ progress, connection: this.#scope, run, emit() {}, directory: process.cwd() }),
+        work({ progress, connection: this.#scope, run, turn, emit() {}, directory: process.cwd() }),
       ),
-    ).finally(() => ownRun && run.close());
+    ).finally(() => turn.close());
     this.#running.add(result);
     try {
       return await result;

@@ -78,6 +78,8 @@ function change(element: Element, action: Exclude<ElementAction, { kind: 'invoke
       return patternOf(element, 'RangeValue')?.attempt('SetValue', action.value);
     case 'select':
       return patternOf(element, 'SelectionItem')?.attempt(action.selected ? 'Select' : 'RemoveFromSelection');
+    case 'selectText':
+      return undefined;
     case 'caretToEnd': {
       const range = patternOf(element, 'Text')?.object('IUIAutomationTextRange', 'get_DocumentRange');
       range?.call(

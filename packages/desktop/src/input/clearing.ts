@@ -1,0 +1,58 @@
+import type { KeyStroke } from '@terminator-kit/accessibility';
+import { AutomationError, type Progress, toAutomationError } from '@terminator-kit/core';
+import type { Desktop } from '../desktop.ts';
+import { type Element, label } from '../find/views.ts';
+import type { Hold, Typist } from './typist.ts';
+
+const BACKSPACE: KeyStroke = { key: 'Backspace', modifiers: [] };
+
+export function selectAll({ driver }: Desktop): KeyStroke {
+  return { character: 'a', modifiers: [driver.shortcutModifier ?? 'Ctrl'] };
+}
+
+/** A paragraph, in which Select All takes the whole document. */
+export function isPartOfDocument({ node, app }: Element): boolean {
+  if (['Edit', 'Spinner', 'ComboBox'].includes(node.role) || node.textBox) return false;
+  const [parent] = app.ancestorsOf(node);
+  const inEditor = parent?.editable === true;
+  return inEditor || (node.role === 'Text' && !app.ancestorsOf(node).some(({ page }) => page));
+}
+
+/** Empties the field that has the focus, and nothing around it. */
+export async function clearField(
+  desktop: Desktop,
+  field: Element,
+  typist: Typist,
+  hold: Hold,
+  progress: Progress,
+): Promise<void> {
+  const { tree } = desktop.driver;
+  const { treeLagMs } = tree.pacing(field.app.owner.pid);
+  const before = await typist.length(progress);
+  /** Gives whether the text is seen to be untouched. */
+  const press = async (...strokes: KeyStroke[]): Promise<boolean> => {
+    await typist.type({ strokes, hold }, 0, progress).catch((error: unknown) => {
+      const { code, message, hint, data } = toAutomationError(error);
+      const details = { hint, cause: error, data: { ...data, keys_sent: 0 } };
+      throw new AutomationError(
+        code,
+        `${message.replace(/; \d+ of .*/, '')} before any text was sent`,
+        details,
+      );
+    });
+    await typist.land(0, progress);
+    return (
+      Boolean(before) && (await typist.awaitLength((now) => now !== before, treeLagMs, progress)) === before
+    );
+  };
+  const selectText = (): Promise<boolean> => tree.perform(field.node, { kind: 'selectText' }, progress);
+  if (!isPartOfDocument(field)) {
+    // Under some key bindings the shortcut only moves the caret.
+    if ((await press(selectAll(desktop), BACKSPACE)) && (await selectText())) await press(BACKSPACE);
+  } else if (await selectText()) await press(BACKSPACE);
+  else {
+    throw new AutomationError('UnsupportedOperation', `${label(field.node)} cannot be cleared by itself`, {
+      hint: 'Select its text with press_key, and type with clear_before_typing off.',
+    });
+  }
+}

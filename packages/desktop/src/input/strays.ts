@@ -1,0 +1,90 @@
+import { containsPoint, flatten, type Point } from '@terminator-kit/accessibility';
+import { AutomationError, type Progress } from '@terminator-kit/core';
+import type { Desktop } from '../desktop.ts';
+import { DISABLED, type Objection, usability } from '../find/objections.ts';
+import { obstacleAt } from '../find/obstacles.ts';
+import { DEFAULT_PATIENCE_MS, describe, hasMoved } from '../find/reading.ts';
+import { type Element, focusedIn, label, nativeWindowOf } from '../find/views.ts';
+import type { Outcome } from '../observe/outcome.ts';
+
+const MOVING: Objection = { code: 'ElementNotStable', reason: 'keeps moving' };
+
+/** The API works a disabled control as readily as any other, and the pointer would do nothing unnoticed. */
+export async function disabledNow(
+  desktop: Desktop,
+  { node }: Element,
+  progress: Progress,
+): Promise<Objection | undefined> {
+  const states = await desktop.attend(node.owner, DEFAULT_PATIENCE_MS, progress, async (attended) =>
+    desktop.driver.tree.statesOf?.(node, attended),
+  );
+  return node.enabled && states?.enabled === false ? DISABLED : undefined;
+}
+
+/** What a later reading of the application has against a click that was aimed by an earlier one. */
+export async function objectionIn(
+  desktop: Desktop,
+  now: Element,
+  point: Point,
+  progress: Progress,
+): Promise<Objection | undefined> {
+  const objection = usability(now);
+  const obstacle = objection ? undefined : await obstacleAt(desktop, now, point, progress);
+  await describe(desktop, [now.node], ['bounds'], progress);
+  if (obstacle) return { code: 'ElementObscured', reason: `is covered by ${obstacle}` };
+  return objection ?? (now.node.bounds && containsPoint(now.node.bounds, point) ? undefined : MOVING);
+}
+
+/** The last look before a press. What changes soonest is asked last. */
+export async function objectionToPress(
+  desktop: Desktop,
+  element: Element,
+  point: Point,
+  progress: Progress,
+): Promise<Objection | undefined> {
+  const top = desktop.driver.windows.at(point);
+  if (top?.handle !== nativeWindowOf(element.window).handle && !top?.popup)
+    return { code: 'ElementObscured', reason: `is covered by the window "${top?.title ?? ''}"` };
+  const [disabled, moved] = await Promise.all([
+    disabledNow(desktop, element, progress),
+    hasMoved(desktop, element.node, progress),
+  ]);
+  return disabled ?? (moved ? MOVING : undefined);
+}
+
+/**
+ * A control can still move between the last look and the press. If it has left the point and did not get the
+ * focus, whatever has changed may be the work of the control that is there now.
+ */
+export async function judgeAim(
+  desktop: Desktop,
+  element: Element,
+  point: Point,
+  outcome: Outcome,
+  progress: Progress,
+): Promise<Outcome> {
+  const { after } = outcome;
+  if (!after?.node.visible || (focusedIn(after.node) && !focusedIn(element.node))) return outcome;
+  if (after.window.native?.bounds.x !== element.window.native?.bounds.x) return outcome;
+  await describe(desktop, [after.node], ['bounds'], progress);
+  if (!after.node.bounds || containsPoint(after.node.bounds, point)) return outcome;
+  const ref = await desktop.attend(after.app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+    desktop.driver.tree.elementAt(after.window.node, point, attended),
+  );
+  const hit = ref === undefined ? undefined : after.app.byRef(ref);
+  const other = hit && [hit, ...after.app.ancestorsOf(hit)].find(({ focusable }) => focusable);
+  const earlier = other && element.app.byRef(other.ref);
+  if (!other || !earlier || flatten(other).includes(after.node) || flatten(after.node).includes(other))
+    return outcome;
+  // Had the other been pressed, it would have taken the focus.
+  if (focusedIn(after.node)) return outcome;
+  const moved = `${label(element.node)} moved as it was pressed, and the click`;
+  if (other.focused) {
+    throw new AutomationError('ElementNotStable', `${moved} seems to have gone to ${label(other)}`, {
+      hint: 'Check the state of the application. invoke_element needs no pointer.',
+      data: { delivered: true, ui_diff: outcome.changes.slice(0, 40).join('\n') },
+    });
+  }
+  const warnings = [...outcome.warnings, `${moved} may have gone to ${label(other)}.`];
+  return { ...outcome, effect: 'unconfirmed', warnings };
+}

@@ -1,0 +1,72 @@
+import type { Fate, KeyStroke } from '@terminator-kit/accessibility';
+import { AutomationError, type Progress } from '@terminator-kit/core';
+import { isAlive } from '@terminator-kit/process';
+import type { Desktop } from '../desktop.ts';
+import { type Element, label } from '../find/views.ts';
+
+/** Whether an action was to end its application: `meant` for Quit, `likely` for the answer to a dialog. */
+export type Closing = 'meant' | 'likely';
+
+/** A process outlasts its windows and its connections by a moment. */
+const DYING_MS = 300;
+const POLL_MS = 10;
+
+const QUITS =
+  /(?<!\p{L})(quit|exit|close|beenden|schließen|quitter|fermer|salir|cerrar|esci|chiudi|sair|fechar|afsluiten|sluiten|выход|выйти|закрыть)(?!\p{L})|退出|关闭|終了|閉じる|^[×✕]$/iu;
+const ANSWERS = /^(ok|cancel|yes|no|done|finish|discard|restart|relaunch)\b/i;
+
+export function closingOfPress({ node, window }: Element): Closing | undefined {
+  if (node === window.node) return 'likely';
+  if (QUITS.test(node.name)) return 'meant';
+  return window.node.dialog || ANSWERS.test(node.name) ? 'likely' : undefined;
+}
+
+export function closingOfKeys(element: Element, strokes: readonly KeyStroke[]): Closing | undefined {
+  const last = strokes.at(-1);
+  if (!last) return undefined;
+  const name = 'key' in last ? last.key : last.character.toLowerCase();
+  if (last.modifiers.length > 0) return ['q', 'w', 'F4'].includes(name) ? 'meant' : 'likely';
+  if (name === 'Escape' || element.window.node.dialog) return 'likely';
+  // The letter or the Enter may work a menu, a button or a terminal.
+  if (element.node === element.window.node) return 'likely';
+  return element.node.editable ? undefined : closingOfPress(element);
+}
+
+/** Throws `ApplicationExited` if the element's application has died. One that is known to have quit in order has not. */
+export async function requireSurvival(
+  desktop: Desktop,
+  { node, app }: Element,
+  closing: Closing | undefined,
+  progress: Progress,
+  failure?: Record<string, unknown>,
+): Promise<void> {
+  if (closing === 'meant') return;
+  const { pid, processName } = app.owner;
+  const until = performance.now() + DYING_MS;
+  const { ended, status } = await progress.poll(POLL_MS, () => {
+    const fate = fateOf(desktop, pid);
+    const known = fate.ended || desktop.driver.windows.list().some((window) => window.pid === pid);
+    return (known || performance.now() >= until) && fate;
+  });
+  const crashed = typeof status === 'string';
+  if (!ended || (!crashed && closing === 'likely') || (status === 0 && !failure)) return;
+  const how = crashed ? `was ended by ${status}` : status ? `exited with code ${status}` : 'has exited';
+  throw new AutomationError(
+    'ApplicationExited',
+    `${processName} (pid ${pid}) ${how} after input to ${label(node)}`,
+    {
+      hint: 'What it had not saved may be lost. If this action is meant to close it, set may_exit.',
+      data: { ...failure, delivered: true, process: processName, pid, exit_status: status },
+    },
+  );
+}
+
+/** Only a program's parent learns how it ended. */
+function fateOf(desktop: Desktop, pid: number): Fate {
+  const told = desktop.driver.fateOf?.(pid);
+  if (told) return told;
+  const launched = desktop.launched.get(pid);
+  if (!launched) return { ended: !isAlive({ pid }) };
+  const status = launched.exit();
+  return { ended: status !== undefined, status };
+}

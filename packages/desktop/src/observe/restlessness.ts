@@ -1,0 +1,108 @@
+import type { Owner, UiNode } from '@terminator-kit/accessibility';
+import type { Desktop } from '../desktop.ts';
+import type { AppView } from '../find/views.ts';
+
+/** What has held still for this long is no clock. */
+const STILL_MS = 1250;
+/** A change that comes this long after the last input is not its effect. */
+const EFFECT_MS = 2500;
+/** The doubt at which any change of an element is suspect, whatever it looks like. */
+const RESTLESS = 3;
+const REMEMBERED_APPLICATIONS = 16;
+
+/** What is known of one element over the readings of its application. */
+export interface Track {
+  readonly parent: Track | undefined;
+  place: string;
+  look: string;
+  changes: number;
+  /** When it was first and last seen to look as it does. */
+  since: number;
+  seenAt: number;
+  /** 0 once it has been seen to hold still, 1 while it is new, and more for each change that no input explains. */
+  doubt: number;
+  /** The input that its last change followed. */
+  changedAfter: number;
+}
+
+/** Learns which elements of an application change by themselves, from the readings that actions make anyway. */
+export class Restlessness {
+  readonly #ofNode = new WeakMap<UiNode, Track>();
+  #byRef = new Map<string, Track>();
+  #readAt = -Infinity;
+  #inputAt = -Infinity;
+
+  noteInput(): void {
+    this.#inputAt = performance.now();
+  }
+
+  trackOf(node: UiNode): Track | undefined {
+    return this.#ofNode.get(node);
+  }
+
+  /** Takes in a reading whose values have been read. */
+  note(app: AppView): void {
+    if (app.readAt <= this.#readAt) return;
+    this.#readAt = app.readAt;
+    const present = new Set(app.nodes.map(({ ref }) => ref));
+    // A page shows a new time by putting a new element in the old one's place.
+    const vacated = new Map<string, Track>();
+    for (const [ref, track] of this.#byRef) if (!present.has(ref)) vacated.set(track.place, track);
+    const byRef = new Map<string, Track>();
+    const visit = (node: UiNode, place: string, parent: Track | undefined): void => {
+      const shown = node.children.filter(({ visible }) => visible);
+      const look = lookOf(node, shown);
+      const known = this.#byRef.get(node.ref) ?? vacated.get(place);
+      const track = known ?? {
+        ...{ parent, place, look, changes: 0, doubt: 1, changedAfter: -Infinity },
+        ...{ since: app.readAt, seenAt: app.readAt },
+      };
+      if (known) this.#update(known, look, app);
+      track.place = place;
+      byRef.set(node.ref, track);
+      this.#ofNode.set(node, track);
+      shown.forEach((child, at) => visit(child, `${place}/${at}`, track));
+    };
+    for (const root of app.roots) visit(root, root.ref, undefined);
+    this.#byRef = byRef;
+  }
+
+  #update(track: Track, look: string, { askedAt, readAt }: AppView): void {
+    if (look === track.look) {
+      // Time spent waiting for the answer is left out: a frozen clock holds still too.
+      track.seenAt = askedAt;
+      if (hasHeldStill(track)) track.doubt = track.doubt > 1 ? 1 : 0;
+      return;
+    }
+    const explained = track.changedAfter !== this.#inputAt && track.seenAt < this.#inputAt + EFFECT_MS;
+    if (!explained) track.doubt = Math.min(RESTLESS, track.doubt + 1);
+    else if (track.doubt < RESTLESS) track.doubt = Math.min(track.doubt, 1);
+    Object.assign(track, { look, since: readAt, seenAt: readAt, changedAfter: this.#inputAt });
+    track.changes++;
+  }
+}
+
+export function hasHeldStill({ since, seenAt }: Track): boolean {
+  return seenAt - since >= STILL_MS;
+}
+
+export function isRestless({ doubt }: Pick<Track, 'doubt'>): boolean {
+  return doubt >= RESTLESS;
+}
+
+function lookOf({ name, value, enabled, toggled, selected }: UiNode, shown: readonly UiNode[]): string {
+  return `${name}\0${value}\0${enabled}${toggled}${selected}${shown.length}`;
+}
+
+function noApplications(): Map<number, Restlessness> {
+  return new Map();
+}
+
+export function restlessnessOf(desktop: Desktop, { pid }: Owner): Restlessness {
+  const known = desktop.lifetime.use(noApplications);
+  const restlessness = known.get(pid) ?? new Restlessness();
+  known.delete(pid);
+  known.set(pid, restlessness);
+  for (const old of [...known.keys()].slice(0, -REMEMBERED_APPLICATIONS)) known.delete(old);
+  return restlessness;
+}
