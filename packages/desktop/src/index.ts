@@ -5,7 +5,7 @@ export { invoke } from './controls/press.ts';
 export { readTable } from './controls/read-table.ts';
 export { setValue } from './controls/set-value.ts';
 export { setState } from './controls/states.ts';
-export { typeText } from './controls/type-text.ts';
+export { cannotHoldBreaks, typeText } from './controls/type-text.ts';
 export { Desktop, notResponding } from './desktop.ts';
 export {
   absentProcess,

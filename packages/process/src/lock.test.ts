@@ -16,6 +16,19 @@ test('a lock waits for a live holder, suspended or not, and passes on as soon as
   expect(tryLock(path)).toBeDefined();
 });
 
+test('descendants share a lock one at a time, and it lasts until the last of them has let go', () => {
+  const path = newPath();
+  const take = (token, ...ancestors) => tryLock(path, { token, ancestors });
+  const parent = take('a')!;
+  const child = take('b', 'a')!;
+  expect([take('c', 'a'), take('d')]).toEqual([undefined, undefined]);
+  take('e', 'a', 'b')!.release();
+  parent.release();
+  expect(take('d')).toBeUndefined();
+  child.release();
+  expect(readdirSync(dirname(path))).toEqual([]);
+});
+
 test('a wait can be cancelled, and a released lock leaves nothing and cannot free the next holder', async () => {
   const path = newPath();
   const first = tryLock(path)!;

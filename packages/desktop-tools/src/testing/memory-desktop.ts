@@ -1,3 +1,4 @@
+import { Scope } from '@terminator-kit/core';
 import { Desktop } from '@terminator-kit/desktop';
 import { type ControlSpec, MemoryDriver } from '@terminator-kit/driver-memory';
 import { desktopTools } from '../tool-table.ts';
@@ -10,5 +11,13 @@ export function toolsOn(...controls: ControlSpec[]) {
   const app = driver.start('shop');
   app.open({ title: 'Shop', controls });
   const tools = desktopTools({ desktop: async () => desktop });
-  return { driver, app, call: toolCaller(tools.map((tool) => () => tool)) };
+  const connection = new Scope();
+  return {
+    driver,
+    app,
+    call: toolCaller(
+      tools.map((tool) => () => tool),
+      () => ({ connection }),
+    ),
+  };
 }

@@ -3,6 +3,7 @@ import { holdsSecret, objectSchema, type Progress, withTraits } from '@terminato
 import {
   accessibleOwners,
   type ActionOptions,
+  cannotHoldBreaks,
   type Desktop,
   focusedIn,
   FRONT_WINDOW,
@@ -63,15 +64,19 @@ export const typeIntoElement = defineTool({
     runAction(args, call, {}, async ({ desktop, target, options }) => {
       const trailing: string[] = [];
       let text = args.text_to_type;
-      for (let last; (last = TRAILING_KEY.exec(text.slice(-10))?.[0]); text = text.slice(0, -last.length))
-        trailing.unshift(last);
+      // What a placeholder brought is text, whatever it looks like.
+      const data = call.dataIn?.text_to_type ?? [];
+      const literal = data.some(([start, end]) => /[\t\r\n]/.test(text.slice(start, end))) || undefined;
+      const lastKey = (): string | undefined =>
+        TRAILING_KEY.exec(text.slice(Math.max(data.at(-1)?.[1] ?? 0, text.length - 10)))?.[0];
+      for (let last; (last = lastKey()); text = text.slice(0, -last.length)) trailing.unshift(last);
       const trailingKeys = trailing.flatMap((name) => parseKeys(name));
       const secret = holdsSecret(text);
       const unseen = await inTreelessWindow(
         desktop,
         target,
         [...textToStrokes(text), ...trailingKeys],
-        { ...options, secret },
+        { ...options, secret, literal },
         call.progress,
       );
       if (unseen)
@@ -88,6 +93,7 @@ export const typeIntoElement = defineTool({
           verify: args.verify_action,
           trailingKeys,
           secret,
+          literal,
         },
         call.progress,
       );
@@ -163,12 +169,13 @@ async function inTreelessWindow(
   desktop: Desktop,
   { selectors, pid, preferredPids = [] }: Target,
   strokes: readonly KeyStroke[],
-  options: ActionOptions & { secret: boolean },
+  options: ActionOptions & { secret: boolean; literal?: boolean },
   progress: Progress,
 ): Promise<Outcome | undefined> {
   if (selectors.join() !== FRONT_WINDOW || pid !== undefined || preferredPids.length > 0) return undefined;
   const front = desktop.driver.windows.list().find(({ active }) => active);
   if (!front || (await accessibleOwners(desktop, progress)).some((owner) => owner.pid === front.pid))
     return undefined;
+  if (options.literal) throw cannotHoldBreaks(`The window "${front.title}"`);
   return pressKeysUnseen(desktop, front, strokes, options, progress);
 }

@@ -1,4 +1,4 @@
-import { flatten, type KeyStroke, textToStrokes, type UiNode } from '@terminator-kit/accessibility';
+import { flatten, type KeyStroke, textToStrokes } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { describe, refresh } from '../find/reading.ts';
@@ -67,7 +67,8 @@ export async function typeText(
   const field = isItem(node) && !(node.editable && node.role === 'ListItem') ? undefined : fieldOf(found);
   if (!field && node.role === 'Edit') throw readOnly(node);
   const literal = options.literal ?? (isItem(node) && !field && options.verify !== false);
-  if (literal && BREAKS.test(text) && !(field?.multiLine || field?.textBox)) throw cannotHoldBreaks(node);
+  if (literal && BREAKS.test(text) && !(field?.multiLine || field?.textBox))
+    throw cannotHoldBreaks(label(node));
   const element = field ? { ...found, node: field } : found;
   await options.announce?.(element, progress);
   if (field) return typeIntoField(desktop, element, text, { ...options, moved }, progress);
@@ -89,8 +90,8 @@ export async function typeText(
   };
 }
 
-function cannotHoldBreaks(node: UiNode): AutomationError {
-  return new AutomationError('InvalidArgument', `${label(node)} cannot hold a tab or a line break`, {
+export function cannotHoldBreaks(what: string): AutomationError {
+  return new AutomationError('InvalidArgument', `${what} cannot hold a tab or a line break`, {
     hint: 'Nothing was sent: as a key, it would move on or submit. Take it out of the text.',
   });
 }

@@ -54,13 +54,13 @@ export class Typist {
     let sent = 0;
     try {
       const bursts = splitIntoBursts(strokes, gapMs > 0, secret ? 1 : BURST, fills);
-      let length = fills && bursts.length > 1 ? await this.length(progress) : undefined;
+      let length = fills ? await this.length(progress) : undefined;
       for (const [at, burst] of bursts.entries()) {
         await this.#requireFocus(hold, progress, keying.hadFocus);
         this.#delivered = true;
         sent += burst.length;
         await this.#send(burst, progress);
-        if (at === bursts.length - 1) return;
+        if (at === bursts.length - 1 && length === undefined) return;
         // The gap is counted from when the application took the keys, which on a busy machine is well after we sent them.
         await this.land(gapMs, progress);
         if (!fills && burst.some(mayMoveFocus)) hold = 'application';
@@ -114,8 +114,8 @@ export class Typist {
     const ms = strict ? SECRET_KEY_MS : this.#desktop.driver.tree.pacing(app.owner.pid).treeLagMs;
     const length = await this.awaitLength((now) => now >= wanted, ms, progress);
     if (length === undefined || length >= wanted) return length;
-    if (!strict) return undefined;
     await this.#requireFocus('element', progress);
+    if (!strict) return undefined;
     throw new AutomationError('NoEffect', `${label(node)} did not take the last key`, {
       data: { effect: 'none' },
     });
@@ -130,7 +130,7 @@ export class Typist {
     if (!left && !taker) return;
     const to = left ? active && `"${active.title}"` : taker;
     throw new AutomationError('ElementObscured', `${label(node)} lost the focus${to ? ` to ${to}` : ''}`, {
-      hint: 'The rest of the keys were not sent. Deal with what took the focus, and check what the element holds.',
+      hint: 'The last keys may have gone to what took the focus, and no more were sent. Deal with that, and check what the element holds.',
     });
   }
 

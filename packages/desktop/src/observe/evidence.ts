@@ -78,7 +78,7 @@ function textOf({ name, value = '' }: UiNode): string {
 }
 
 /** The same words around a number that has stepped on, or around a row of dots that has grown. */
-export function looksLikeTick(from: string, to: string): boolean {
+function looksLikeTick(from: string, to: string): boolean {
   if (from === to || from.replace(FILLER, '') !== to.replace(FILLER, '')) return false;
   const [before, after] = [from.replace(/\D/g, ''), to.replace(/\D/g, '')];
   if (before === after) return before === '';

@@ -1,6 +1,7 @@
 const SEPARATORS = /[\s()/-]/g;
 /** A number, with a currency or unit around it. */
-const AMOUNT = /^([-\u2212]?)[^\d.,\-\u2212]{0,4}([-\u2212]?)(\d[\d.,'’\s]*)[^\d]{0,8}$/;
+const AMOUNT =
+  /^([-\u2212]?)\p{Sc}?\s?([-\u2212]?)(\d(?:[\d.,'’\s]*\d)?)(?:\s?[\p{Sc}%°]|\s\p{L}{1,8}|px|pt|cm|mm)?$/u;
 
 /** A number as a person would write one. A leading zero or plus, an exponent or 16 digits make it a code. */
 export function isPlainNumber(text: string): boolean {
@@ -12,6 +13,8 @@ export function isReformatting(given: string, shown: string): boolean {
   const [wanted, held] = [given.trim().toLowerCase(), shown.trim().toLowerCase()];
   if (wanted.replace(/\s+/g, ' ') === held.replace(/\s+/g, ' ')) return true;
   if (isPlainNumber(wanted) && amountIn(held) === Number(wanted)) return true;
+  // Accountants write a negative amount in brackets.
+  if (/^\([^()]*\)$/.test(held)) return false;
   if (!/\d/.test(wanted) || wanted.startsWith('-') !== held.startsWith('-')) return false;
   // Two dots or more are a mask's, where one would be a decimal point.
   const plain = (text: string): string =>
