@@ -7,7 +7,7 @@ import {
   withLock,
   without,
 } from '@terminator-kit/process';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 
 /** Checking out a large repository takes minutes, and others may be in the queue. */
 const GIT_TIMEOUT_MS = 30 * 60_000;
@@ -175,13 +175,20 @@ export class Git {
     return this.#locked('workflow-mcp-lock', work);
   }
 
-  /** One merge or removal at a time. It has a lock of its own, since a hook of the merge may launch a run. */
+  /** One merge at a time. It has a lock of its own, since a hook of the merge may launch a run. */
   whileNothingLands<T>(work: () => Promise<T>): Promise<T> {
     return this.#locked('workflow-mcp-landing', work);
   }
 
+  /** A place in the folder that all worktrees of the repository share. */
+  async sharedPath(name: string): Promise<string> {
+    return resolve(this.directory, await this.run('rev-parse', '--git-common-dir'), name);
+  }
+
   async #locked<T>(name: string, work: () => Promise<T>): Promise<T> {
-    const shared = resolve(this.directory, await this.run('rev-parse', '--git-common-dir'));
-    return withLock(join(shared, name), work, { timeoutMs: GIT_TIMEOUT_MS, signal: this.#options.signal });
+    return withLock(await this.sharedPath(name), work, {
+      timeoutMs: GIT_TIMEOUT_MS,
+      signal: this.#options.signal,
+    });
   }
 }

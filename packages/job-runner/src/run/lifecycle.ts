@@ -202,7 +202,7 @@ export class Lifecycle {
   async #jobs(): Promise<RunEnding | undefined> {
     const { signal, saved, run, launch, witness } = this.#session;
     const setting = this.#inWorktree ?? this.#original;
-    const judges = judgingJobs(launch.jobs).map(({ id }) => id);
+    const judges = judgingJobs(launch.workflow.jobs).map(({ id }) => id);
     if (setting.checkout.repository) await witness.begin(setting.checkout.path, judges);
     const setback = await new JobLoop(this.#session, setting, this.#plan).run();
     if (signal.aborted) return this.#interrupted(setback);

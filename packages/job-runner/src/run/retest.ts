@@ -21,7 +21,7 @@ import type { Launch, Setting } from './setting.ts';
 /** What a retest's own record and logs take the place of. */
 const OWN_FILES = ['.run', 'run.json', 'progress.ndjson', 'output.log'];
 
-/** The judging jobs that passed in a finished run, as its workflow file has them now. */
+/** A finished run's judging jobs, as its workflow file has them now, but for those that it skipped. */
 export async function judgesOf(
   registry: WorkflowRegistryService,
   record: RunRecord,
@@ -32,13 +32,15 @@ export async function judgesOf(
   const position = (await registry.readState<SavedRun>(record))?.position;
   const jobs = judgingJobs(workflow.jobs)
     .map(({ id }) => id)
-    .filter((id) => !position || standingOf(position, id) === 'success');
+    .filter((id) => ((position && standingOf(position, id)) ?? 'success') === 'success');
   const { worktree } = workflow.file;
   return {
     jobs,
     copy: typeof worktree === 'object' ? toList(worktree.copy) : [],
     async run(place) {
-      const launch = await prepareLaunch({ ...options, workflowPath, cwd, registry, recover: { record } });
+      // A run of one job may have left its judges out.
+      const recover = { record: { ...record, job: undefined } };
+      const launch = await prepareLaunch({ ...options, workflowPath, cwd, registry, recover });
       const release = keepWhole(launch.masker);
       try {
         const failure = await retest(launch, record, jobs, place);

@@ -14,7 +14,7 @@ import { type Survey, survey, treeOfWork } from '../worktree/survey.ts';
 import { assertAtRest, assertMeant, assertPassed, hasPassed } from './admission.ts';
 import { assertNoNestedWork, changedSinceEnd, commitLeftovers, settleIgnored } from './gather.ts';
 import { type Delivery, mergeIntoCheckout } from './into-checkout.ts';
-import { defaultMessage } from './message.ts';
+import { ownMessage } from './message.ts';
 import { openPullRequest } from './pull-request.ts';
 import { type Judges, mergeCommand, type MergeRequest } from './request.ts';
 import { previewMerge } from './standing.ts';
@@ -38,11 +38,9 @@ export async function mergeRun(
     throw new AutomationError('InvalidArgument', 'The commit message is empty');
   await assertMeant(registry, named, request);
   return whileIdle(registry, named, async (record) => {
-    const open = (): Promise<RunFiles> => RunFiles.require(record, registry.runDirectoryFor(record));
-    const { checkout } = await open();
+    const files = await RunFiles.require(record, registry.runDirectoryFor(record));
     assertPassed(record, request);
-    // The manifest is read again, since the wait may have been for another merge of this run.
-    return checkout.whileNothingLands(async () => new Merge(await open(), request).run());
+    return files.checkout.whileNothingLands(() => files.alone(() => new Merge(files, request).run()));
   });
 }
 
@@ -55,7 +53,7 @@ class Merge {
   constructor(files: RunFiles, request: MergeRequest) {
     this.#files = files;
     this.#request = request;
-    this.#message = request.message ?? defaultMessage(files);
+    this.#message = request.message ?? ownMessage(files) ?? `Add the work of run ${files.record.runKey}`;
   }
 
   async run(): Promise<Merged> {
@@ -80,7 +78,11 @@ class Merge {
       await this.#retest(found, judges, hasMoved ? target : undefined, delivery);
     }
     if (!hasPassed(record)) onNotice('warning', `the run had not succeeded (${statusOf(record)}).`);
-    if (pr) return { into, changed: true, pullRequest: await openPullRequest(files, { ...delivery, into }) };
+    if (pr) {
+      const pullRequest = await openPullRequest(files, { ...delivery, into });
+      files.note({ landed: { tip: found.tip, commit: delivery.commit } });
+      return { into, changed: true, pullRequest };
+    }
     return { into, changed: await this.#land(found, target, delivery) };
   }
 
@@ -96,6 +98,8 @@ class Merge {
     const { record, worktree } = files;
     if (worktree) await assertAtRest(worktree);
     const found = await survey(files);
+    // Some of it is recognised by the checkout's .gitignore, which this very merge may change.
+    files.note({ brought: found.brought });
     await assertNoNestedWork(files, found);
     const judges = await this.#judges();
     const changed = judges || request.force ? [] : await changedSinceEnd(files, found);
@@ -149,16 +153,20 @@ class Merge {
       );
     if (smuggled.length > 0 || (squash && pr)) {
       const parent = await checkout.run('merge-base', target, tip);
+      // The same commit each time, so that it can be pushed again.
+      const date = await checkout.run('log', '-1', '--no-show-signature', '--format=%cI', tip);
+      const dated = checkout.with({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
       return {
-        commit: await checkout.draft(await treeOfWork(files, found), parent, message),
+        commit: await dated.draft(await treeOfWork(files, found), parent, message),
         message,
         how: 'squash',
       };
     }
     if (squash) return { commit: tip, message, how: 'squash' };
+    const ofMerge = [`Merge run ${record.runKey}`, ownMessage(files)].filter(Boolean).join(': ');
     // A message that was given must be used somewhere.
     const how = given !== undefined && !hasCommitted ? 'merge-commit' : 'merge';
-    return { commit: tip, message: given ?? (pr ? message : `Merge run ${record.runKey}: ${message}`), how };
+    return { commit: tip, message: given ?? (pr ? message : ofMerge), how };
   }
 
   async #retest(

@@ -9,9 +9,9 @@ const EMPTY_HEADING =
   /^\W*(summary( of (the )?(changes|work))?|changes( made)?|what (i )?(changed|did)|overview)\W*$/i;
 
 /** From the run's summary, or else its prompt. Both have had their secrets masked. */
-export function defaultMessage({ manifest, directory, record }: RunFiles): string {
+export function ownMessage({ manifest, directory }: RunFiles): string | undefined {
   const prompt = unlessMissing(() => readFileSync(join(directory, 'context.md'), 'utf8'));
-  return wordCommit(manifest.summary) ?? wordCommit(prompt) ?? `Add the work of run ${record.runKey}`;
+  return wordCommit(manifest.summary) ?? wordCommit(prompt);
 }
 
 /** A subject and a body, from Markdown or plain text. */

@@ -60,6 +60,11 @@ export async function allBrought(files: RunFiles, added: readonly string[]): Pro
     manifest.brought ? isSame(path) : stampOf(join(checkout.directory, path), { bytes: 0 }) !== '',
   );
   const copies = await checkout.ignoredAmong(namesakes);
+  if (!manifest.brought && namesakes.length > 0) {
+    // The checkout may have stopped ignoring a file since it was copied.
+    const isUntracked = coveredBy((await readStatus(checkout)).untracked);
+    copies.push(...namesakes.filter((path) => isUntracked(path) && isSame(path)));
+  }
   return {
     ...Object.fromEntries(copies.map((path) => [path, UNKNOWN])),
     ...(root && stampBrought(root, [...links, ...copies.filter(isSame)])),

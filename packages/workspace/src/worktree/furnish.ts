@@ -49,8 +49,9 @@ export async function fillSubmodules(checkout: Git, worktree: Git): Promise<void
       if (url && existsSync(join(inner.directory, '.git')))
         await inner.run('remote', 'set-url', 'origin', url);
     } else if (!(await inner.commitOf(pinned)))
-      await inner.attempt('fetch', '--quiet', source.directory, pinned);
-    await worktree.run('submodule', 'update', '--checkout', '--', `:(literal)${path}`);
+      await inner.attempt('fetch', '--quiet', '--no-recurse-submodules', source.directory, pinned);
+    const fetching = (await inner.commitOf(pinned)) ? ['--no-fetch'] : [];
+    await worktree.run('submodule', 'update', '--checkout', ...fetching, '--', `:(literal)${path}`);
     await fillSubmodules(source, inner);
   }
 }

@@ -27,6 +27,8 @@ export async function closeWorktree(run: ActiveRun): Promise<string | undefined>
   if (found.status?.branch !== files.branch) return `it is no longer on ${files.branch}`;
   if (found.hasBuilt && found.tip !== found.base && files.manifest.judges?.length)
     return 'a retest would need what its jobs installed or built';
+  // Some of it can be recognised only while the folder is there.
+  files.note({ brought: found.brought });
   await removeFolder(files);
   return undefined;
 }
@@ -71,7 +73,7 @@ export async function removeRun(
       else if (worktreeOf(record)) await rm(record.worktreePath as string, { recursive: true });
       await registry.removeRun(record, claimId);
     };
-    await (files ? files.checkout.whileNothingLands(remove) : remove());
+    await (files ? files.alone(remove) : remove());
   });
 }
 

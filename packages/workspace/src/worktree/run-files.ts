@@ -1,5 +1,7 @@
 import { AutomationError } from '@terminator-kit/core';
+import { tryLock } from '@terminator-kit/process';
 import type { RunRecord } from '@terminator-kit/run-registry';
+import { createHash } from 'node:crypto';
 import { locate } from '../checkout/repository.ts';
 import { Git } from '../git.ts';
 import { type Manifest, readManifest, updateManifest } from '../manifest/manifest.ts';
@@ -45,6 +47,19 @@ export class RunFiles {
   /** The worktree, while it holds the run's work. During a trial merge all of that is committed. */
   get worktree(): Git | undefined {
     return this.manifest.trial ? undefined : worktreeOf(this.record);
+  }
+
+  /** Keeps a merge and a removal of this run apart. It does not wait, since a hook of the merge may be pruning. */
+  async alone<T>(work: () => Promise<T>): Promise<T> {
+    const name = createHash('sha256').update(this.branch).digest('hex').slice(0, 16);
+    const lock = tryLock(await this.checkout.sharedPath(`workflow-mcp-${name}`));
+    if (!lock) throw new AutomationError('Conflict', `Run ${this.record.runKey} is being merged or removed`);
+    try {
+      this.manifest = readManifest(this.directory);
+      return await work();
+    } finally {
+      lock.release();
+    }
   }
 
   note(change: Manifest): void {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { readStatus, type Status, uncommitted } from '../checkout/status.ts';
 import type { Git } from '../git.ts';
 import { coveredBy } from '../paths.ts';
-import { allBrought, alteredAmong } from './brought.ts';
+import { allBrought, alteredAmong, type Brought } from './brought.ts';
 import { sortIgnored } from './ignored.ts';
 import type { RunFiles } from './run-files.ts';
 
@@ -20,6 +20,7 @@ export interface Survey {
   ignored: string[];
   /** Whether the jobs installed or built anything. */
   hasBuilt: boolean;
+  brought: Brought;
   isBrought(path: string): boolean;
   /** Brought in, and then changed by the run. */
   altered: string[];
@@ -55,6 +56,7 @@ export async function survey(files: RunFiles): Promise<Survey> {
     work: changed.filter((path) => !isBrought(path)),
     ignored: ignored.filter((path) => !isBrought(path)),
     hasBuilt: rebuildable.some((path) => !isBrought(path)),
+    brought,
     isBrought,
     altered: worktree ? alteredAmong(worktree.directory, brought) : [],
     smuggled: committed.filter(isBrought),
@@ -69,7 +71,14 @@ export async function stage(
 ): Promise<void> {
   if (!status) return;
   await git.onPaths(status.staged.filter(isBrought), 'reset', '--quiet', 'HEAD');
-  const paths = [...status.unstaged, ...status.conflicts, ...status.untracked, ...included].filter(
+  const changed = [...status.unstaged, ...status.conflicts, ...status.untracked];
+  // A name that is not UTF-8 cannot be given back to git.
+  const canBeNamed = !changed.some((path) => path.includes('\uFFFD'));
+  if (!canBeNamed) {
+    await git.run('add', '--all', '--sparse');
+    await git.onPaths(changed.filter(isBrought), 'reset', '--quiet', 'HEAD');
+  }
+  const paths = [...(canBeNamed ? changed : []), ...included].filter(
     (path) => !isBrought(path) && !path.endsWith('/'),
   );
   if (paths.length > 0)
