@@ -11,7 +11,7 @@ const DEPENDENCIES = words(`
   .stack-work dist-newstyle .zig-cache`);
 /** Names that people give to folders of source too. */
 const OUTPUTS = words(
-  'build _build .build dist out target coverage htmlcov vendor deps venv Pods .cache .yarn zig-out',
+  'build _build .build dist out target coverage htmlcov test-results playwright-report vendor deps venv Pods .cache .yarn zig-out',
 );
 const PROJECT_FILE =
   /^(package\.json|Cargo\.toml|pyproject\.toml|setup\.py|go\.mod|pom\.xml|build\.gradle(\.kts)?|CMakeLists\.txt|composer\.json|Gemfile|Podfile|mix\.exs|pubspec\.yaml|Package\.swift)$/;
