@@ -47,7 +47,14 @@ export { FingerprintFile } from './secrets/fingerprint-file.ts';
 export { holdsSecret, keepWhole } from './secrets/live-secrets.ts';
 export { maskError } from './secrets/mask-error.ts';
 export { Secrets } from './secrets/secrets.ts';
-export { decodeText, encodeLike, MAX_TEXT_FILE_BYTES, readBytes, readTextFile } from './files/text-file.ts';
+export {
+  decodeText,
+  encodeLike,
+  encodingNamed,
+  MAX_TEXT_FILE_BYTES,
+  readBytes,
+  readTextFile,
+} from './files/text-file.ts';
 export { patternForAny } from './text-pattern.ts';
 export {
   type Question,

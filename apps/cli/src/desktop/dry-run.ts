@@ -1,22 +1,26 @@
 import { formatDiagnostic } from '@terminator-kit/core';
-import { type PreparedSequence, readRows } from '@terminator-kit/workflow';
+import { checkChoices, type PreparedSequence, readRows } from '@terminator-kit/workflow';
 import type { RunOptions } from './run-options.ts';
 import type { Terminal } from './terminal.ts';
 
 /** Checks the rows too, and prints what would run. Gives the exit code. */
 export async function describeDryRun(
+  input: string,
   prepared: PreparedSequence,
   options: RunOptions,
   terminal: Terminal,
 ): Promise<number> {
   const { plan, schedule, warnings } = prepared;
+  const table =
+    options.each === undefined
+      ? undefined
+      : await readRows(options.each, prepared, options, (message) => terminal.warn(message));
+  if (table) checkChoices(table, input, options);
   const counts = {
     steps: plan.route.mainCount,
     variables: plan.variables.size,
     selectors: Object.keys(plan.settings.selectors ?? {}).length,
-    ...(options.each !== undefined && {
-      rows: (await readRows(options.each, prepared, (message) => terminal.warn(message))).length,
-    }),
+    ...(table && { rows: table.rows.length }),
   };
   for (const warning of warnings) terminal.warn(formatDiagnostic(warning));
   terminal.say('The sequence is valid. Nothing was run.');

@@ -9,7 +9,6 @@ import {
   type PreparedSequence,
   prepareSequence,
   readRows,
-  resultsFileFor,
   type RunRecord,
   runRows,
   scheduledTimes,
@@ -19,7 +18,7 @@ import { isRemote, withConnection } from './connection.ts';
 import { describeDryRun } from './dry-run.ts';
 import { untilInterrupted } from '../interruption.ts';
 import { type RunOptions, sequenceArguments } from './run-options.ts';
-import { printSummary, RowProgress, tallyOf } from './row-output.ts';
+import { printSummary, RowProgress, tallyOf, warnOfDoubts } from './row-output.ts';
 import { Terminal } from './terminal.ts';
 
 interface Launch {
@@ -58,7 +57,7 @@ async function start(launch: Launch): Promise<number> {
   const { options, terminal, progress } = launch;
   const prepared = await check(launch);
   const { schedule } = prepared;
-  if (options.dryRun) return describeDryRun(prepared, options, terminal);
+  if (options.dryRun) return describeDryRun(launch.input, prepared, options, terminal);
   if (!schedule || options.once) return runNow(prepared, launch);
 
   terminal.say(`Scheduled for "${schedule.cron}" (${schedule.timezone}). Ctrl+C stops it.`);
@@ -155,16 +154,16 @@ async function runEach(
   execute: (inputs: Record<string, unknown>) => Promise<RunRecord>,
   { input, options, terminal, progress, files }: Launch,
 ): Promise<number> {
-  const rows = await readRows(file, prepared, (message) => terminal.warn(message));
-  const bar = await RowProgress.open(terminal, rows.length, options.verbose);
-  const summary = await runRows(rows, {
-    resultsFile: resultsFileFor(file, input, options),
+  const table = await readRows(file, prepared, options, (message) => terminal.warn(message));
+  const total = table.rows.length;
+  const bar = await RowProgress.open(terminal, total, options.verbose);
+  const summary = await runRows(table, {
+    input,
     choices: options,
-    variables: prepared.plan.variables,
-    secrets: prepared.secrets,
     signal: progress.signal,
     execute,
-    onRowStart: ({ number }) => bar.show(number - 1),
+    onDoubts: (doubts) => warnOfDoubts(terminal, file, doubts),
+    onRowStart: (left) => bar.show(total - left),
     onRowEnd({ number }, { status, message }, record) {
       files?.addRow(number, record);
       bar.rowEnded(number, status === 'success' ? undefined : `${status}: ${message}`);

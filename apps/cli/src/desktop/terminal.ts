@@ -4,6 +4,8 @@ import { describeError, toAutomationError } from '@terminator-kit/core';
 export class Terminal {
   /** Gets a copy of all that is said. */
   log: (text: string) => void = () => undefined;
+  /** Takes a progress bar out of the way, which would else erase the line when it is redrawn. */
+  around: (print: () => void) => void = (print) => print();
   readonly #json: boolean;
 
   constructor(json = false) {
@@ -11,12 +13,12 @@ export class Terminal {
   }
 
   say(text: string): void {
-    (this.#json ? console.error : console.log)(printable(text));
+    this.around(() => (this.#json ? console.error : console.log)(printable(text)));
     this.log(text);
   }
 
   warn(text: string): void {
-    console.error(printable(text));
+    this.around(() => console.error(printable(text)));
     this.log(text);
   }
 

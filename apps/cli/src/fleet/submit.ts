@@ -3,7 +3,7 @@ import { type FleetClient, refuseOtherUse, watchOutages } from '@terminator-kit/
 import { type Prepared, prepareSubmission } from '@terminator-kit/fleet/submission';
 import { submitRows } from '@terminator-kit/fleet/rows';
 import { createRuntime } from '@terminator-kit/sdk';
-import type { Row, RowChoices } from '@terminator-kit/workflow';
+import type { Row, RowChoices, RowTable } from '@terminator-kit/workflow';
 import { resolve } from 'node:path';
 import { printSummary, RowProgress, warnOfDoubts } from '../desktop/row-output.ts';
 import type { Terminal } from '../desktop/terminal.ts';
@@ -32,19 +32,19 @@ export interface SubmitFlags extends ClientFlags, RowChoices, Pick<Submission, '
 
 export function submit(file: string, flags: SubmitFlags): Promise<void> {
   return runCommand(flags, async (command) => {
-    const { submission, rows, forRow } = await check(file, flags, command);
+    const { submission, table, forRow } = await check(file, flags, command);
     const policy = { retries: flags.retries, lostAfterMs: flags.lostAfter * 1000 };
     const request = { ...submission, ...policy };
     const { terminal } = command;
     return command.connect(async (fleet) => {
       if (flags.id !== undefined)
         await refuseOtherUse(fleet, flags.id, request, {
-          isBatch: rows !== undefined,
+          isBatch: table !== undefined,
           statusCommand: suggest('status', flags.id),
         });
-      if (!rows || flags.each === undefined) return submitOne(fleet, terminal, request, flags);
+      if (!table) return submitOne(fleet, terminal, request, flags);
       const requestFor = (row: Row): RunRequest => ({ ...forRow(row), ...policy });
-      return submitBatch(fleet, terminal, { file, rowsFile: flags.each, rows, requestFor }, flags);
+      return submitBatch(fleet, terminal, { file, table, requestFor }, flags);
     });
   });
 }
@@ -54,12 +54,22 @@ async function check(
   flags: SubmitFlags,
   { terminal, progress }: FleetCommand,
 ): Promise<Prepared> {
-  const { inputs = {}, secret: secrets = [], include = [], each, prompt, runner, job } = flags;
+  const {
+    inputs = {},
+    secret: secrets = [],
+    include = [],
+    each,
+    sheet,
+    encoding,
+    prompt,
+    runner,
+    job,
+  } = flags;
   const warnings = new Set<string>();
   const runtime = createRuntime({});
   try {
     return await prepareSubmission(
-      { file: resolve(file), inputs, secrets, include, each, prompt, runner, job },
+      { file: resolve(file), inputs, secrets, include, each, sheet, encoding, prompt, runner, job },
       { progress, registry: runtime.registry, warn: (message) => warnings.add(message) },
     );
   } finally {
@@ -100,16 +110,17 @@ async function submitOne(
 async function submitBatch(
   fleet: FleetClient,
   terminal: Terminal,
-  batch: { file: string; rowsFile: string; rows: Row[]; requestFor(row: Row): RunRequest },
+  batch: { file: string; table: RowTable; requestFor(row: Row): RunRequest },
   flags: SubmitFlags,
 ): Promise<number> {
-  const bar = await RowProgress.open(terminal, batch.rows.length);
+  const { file: rowsFile, rows } = batch.table;
+  const bar = await RowProgress.open(terminal, rows.length);
   const { id, summary } = await submitRows({
     ...batch,
     fleet,
     choices: flags,
     async onQueued(id, queued) {
-      terminal.say(`Queued ${queued} of ${batch.rows.length} rows as ${id}.`);
+      terminal.say(`Queued ${queued} of ${rows.length} rows as ${id}.`);
       if (queued > 0) await warnIfNoWorker(fleet, terminal);
     },
     onProgress(done, ended) {
@@ -118,8 +129,8 @@ async function submitBatch(
     },
     onOutage: outageWarning(terminal),
   }).finally(() => bar.close());
-  if (flags.wait) return printSummary(terminal, batch.rowsFile, summary);
-  warnOfDoubts(terminal, batch.rowsFile, summary);
+  if (flags.wait) return printSummary(terminal, rowsFile, summary);
+  warnOfDoubts(terminal, rowsFile, summary.inDoubt);
   terminal.say(`Look at them: ${suggest('status', id)}`);
   terminal.say(`Repeat this command with --wait to collect the results in ${summary.resultsFile}.`);
   terminal.result({ id, rows: summary.rows, queued: summary.ran, results_file: summary.resultsFile });

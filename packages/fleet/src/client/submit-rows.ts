@@ -1,13 +1,14 @@
 import { AutomationError } from '@terminator-kit/core';
 import {
+  answerFor,
   type BatchSummary,
   openRun,
-  resultsFileFor,
   type Row,
   type RowChoices,
-  RowLedger,
+  type RowLedger,
   type RowStatus,
-  summarizeBatch,
+  type RowTable,
+  runBatch,
   takeUp,
 } from '@terminator-kit/workflow';
 import pMap from 'p-map';
@@ -19,8 +20,7 @@ import { AT_ONCE, watchOutages } from './waiting.ts';
 
 interface RowsSubmission {
   file: string;
-  rowsFile: string;
-  rows: Row[];
+  table: RowTable;
   choices: RowChoices & { id?: string; wait?: boolean };
   fleet: FleetClient;
   requestFor(row: Row): RunRequest;
@@ -31,6 +31,7 @@ interface RowsSubmission {
 }
 
 interface Batch extends RowsSubmission {
+  rows: Row[];
   ledger: RowLedger;
 }
 
@@ -39,24 +40,23 @@ interface Batch extends RowsSubmission {
  * keeps. It names a row's run before that is sent, so no kill can send a row twice.
  */
 export async function submitRows(submission: RowsSubmission): Promise<{ id: string; summary: BatchSummary }> {
-  const { file, rowsFile, rows, choices, fleet } = submission;
-  const resultsFile = resultsFileFor(rowsFile, file, choices);
-  const ledger = await RowLedger.open(resultsFile, rows);
-  const batch = { ...submission, ledger };
-  const lastRun = rows.map((row) => ledger.resultOf(row)?.fleet?.run).findLast(Boolean);
-  const id = choices.id ?? (lastRun ? splitRunId(lastRun).id : newId(file));
-  let queued: string[];
-  try {
+  const { file, table, choices, fleet } = submission;
+  const { rows } = table;
+  let id = '';
+  let queued: string[] = [];
+  const summary = await runBatch(table, file, choices, async (ledger) => {
+    const batch = { ...submission, rows, ledger };
+    const lastRun = rows.map((row) => ledger.resultOf(row)?.fleet?.run).findLast(Boolean);
+    id = choices.id ?? (lastRun ? splitRunId(lastRun).id : newId(file));
     await pMap(rows, (row) => catchUp(row, batch), AT_ONCE);
     queued = await sendDueRows(id, batch);
     await submission.onQueued(id, queued.length);
     if (choices.wait) await waitForRows(batch);
-  } finally {
-    await ledger.close();
-  }
+    return queued.length;
+  });
   // A `status` or `cancel` that follows finds the rows by listing them, and must not get their earlier runs.
   if (!choices.wait && queued.length > 0) await fleet.batch(id, queued);
-  return { id, summary: summarizeBatch(rows, ledger, queued.length, resultsFile) };
+  return { id, summary };
 }
 
 /** Notes what became of a row that an earlier command sent. */
@@ -67,7 +67,7 @@ async function catchUp(row: Row, batch: Batch): Promise<void> {
   if (state && hasEnded(state)) return noteEnding(row, state, batch);
   if (state || open.stage === 'sending') return;
   // The record stays open, since this may merely be the wrong server.
-  if (batch.choices.interrupted === undefined) {
+  if (answerFor(row, batch.ledger, batch.choices) === undefined) {
     const { address } = batch.fleet.settings.connection;
     throw new AutomationError(
       'NotFound',
@@ -77,7 +77,7 @@ async function catchUp(row: Row, batch: Batch): Promise<void> {
       },
     );
   }
-  batch.ledger.record(row, { status: 'interrupted', inputs: row.inputs, fleet: { ...open, stage: 'ended' } });
+  batch.ledger.record(row, { status: 'interrupted', fleet: { ...open, stage: 'ended' } });
 }
 
 /** Gives the runs that are new to the server. */
@@ -88,7 +88,7 @@ async function sendDueRows(id: string, batch: Batch): Promise<string[]> {
     const open = openRun(row, ledger);
     if (open?.stage === 'sending') runs.set(row, open.run);
     else if (takeUp(row, ledger, choices))
-      runs.set(row, nextRowId(id, row.key, ledger.resultOf(row)?.fleet?.run));
+      runs.set(row, nextRowId(id, ledger.keyOf(row).key, ledger.resultOf(row)?.fleet?.run));
   }
   const total = rows.filter((row) =>
     (runs.get(row) ?? ledger.resultOf(row)?.fleet?.run)?.startsWith(`${id}/`),
@@ -100,7 +100,6 @@ async function sendDueRows(id: string, batch: Batch): Promise<string[]> {
         ledger.record(row, {
           status: 'interrupted',
           message: 'In the fleet',
-          inputs: row.inputs,
           fleet: { run, stage },
         });
       note('sending');
@@ -137,7 +136,6 @@ function noteEnding(row: Row, state: RunState & RunResult, { ledger }: Batch): v
   ledger.record(row, {
     status,
     message: status === 'interrupted' && step ? `${message}. Last step: ${step}` : message,
-    inputs: row.inputs,
     output,
     duration_ms,
     had_errors,

@@ -1,6 +1,6 @@
 import { AutomationError, describeError, Secrets } from '@terminator-kit/core';
 import { runWorkflow, summarizeWorkflow } from '@terminator-kit/job-runner';
-import { readRows, type Row } from '@terminator-kit/workflow';
+import { readRows, type RowTable } from '@terminator-kit/workflow';
 import type { Submission } from '../protocol.ts';
 import type { CheckContext, CheckedFile, SubmitRequest } from './checked-file.ts';
 import { addJobImports } from './imports.ts';
@@ -37,24 +37,27 @@ export async function checkJob(request: SubmitRequest, context: CheckContext): P
     return { inputs, prompt: prompt === undefined ? undefined : String(prompt) };
   };
 
-  const rows = each === undefined ? undefined : await readJobRows(each, [...declared, 'prompt']);
-  if (!rows) await check(request);
-  for (const row of rows ?? []) {
+  const table =
+    each === undefined ? undefined : await readJobRows(each, [...declared, 'prompt'], request, context);
+  if (!table) await check(request);
+  for (const row of table?.rows ?? []) {
     await check(valuesOf(row)).catch((cause: unknown) => {
       throw new AutomationError('InvalidFile', `${each}:${row.line}: ${describeError(cause)}`, { cause });
     });
   }
   const places: FilePlaces = new Map();
   addJobImports(file, places);
-  return { places, rows, valuesOf };
+  return { places, table, valuesOf };
 }
 
 /** With a default, an empty cell is left out, and the workflow's own default then stands. */
-function readJobRows(file: string, columns: string[]): Promise<Row[]> {
+function readJobRows(
+  file: string,
+  columns: string[],
+  request: SubmitRequest,
+  { warn }: CheckContext,
+): Promise<RowTable> {
   const variables = new Map(columns.map((name) => [name, { required: false, default: '' }]));
-  return readRows(file, {
-    plan: { variables },
-    values: { defaults: {}, inputs: {} },
-    secrets: new Secrets(),
-  });
+  const values = { defaults: {}, inputs: { prompt: request.prompt, ...request.inputs } };
+  return readRows(file, { plan: { variables }, values, secrets: new Secrets() }, request, warn);
 }

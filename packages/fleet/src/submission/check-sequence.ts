@@ -40,9 +40,9 @@ export async function checkSequence(request: SubmitRequest, context: CheckContex
   const valuesOf: CheckedFile['valuesOf'] = (row) => ({ inputs: { ...inputs, ...row.inputs } });
 
   if (each !== undefined) {
-    const rows = await readRows(each, prepared, context.warn);
-    for (const row of rows) refuseSecrets(row.inputs, `${each}:${row.line}`);
-    return { places, rows, valuesOf };
+    const table = await readRows(each, prepared, request, context.warn);
+    for (const row of table.rows) refuseSecrets(row.inputs, `${each}:${row.line}`);
+    return { places, table, valuesOf };
   }
   const problems = checkValues(variables, { ...prepared.values.defaults, ...prepared.values.inputs });
   if (problems.length === 0) return { places, valuesOf };

@@ -1,12 +1,13 @@
 import type { Progress, ToolRegistry } from '@terminator-kit/core';
-import type { Row } from '@terminator-kit/workflow';
+import type { Row, RowFormat, RowTable } from '@terminator-kit/workflow';
 import type { Submission } from '../protocol.ts';
 import type { FilePlaces } from './pack-files.ts';
 
-export interface SubmitRequest extends Pick<Submission, 'inputs' | 'secrets' | 'prompt' | 'runner' | 'job'> {
+export interface SubmitRequest
+  extends Pick<Submission, 'inputs' | 'secrets' | 'prompt' | 'runner' | 'job'>, RowFormat {
   /** An absolute path. */
   file: string;
-  /** A CSV or JSON Lines file. */
+  /** A file of rows. */
   each?: string;
   /** Further files to send. */
   include: string[];
@@ -21,7 +22,7 @@ export interface CheckContext {
 
 export interface CheckedFile {
   places: FilePlaces;
-  rows?: Row[];
+  table?: RowTable;
   /** What a row changes in the submission. */
   valuesOf(row: Row): Pick<Submission, 'inputs' | 'prompt'>;
 }

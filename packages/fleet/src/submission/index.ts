@@ -1,5 +1,5 @@
 import { AutomationError, isRecord, parseYaml, readTextFile } from '@terminator-kit/core';
-import type { Row } from '@terminator-kit/workflow';
+import type { Row, RowTable } from '@terminator-kit/workflow';
 import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { FORMAT_VERSION, type Submission } from '../protocol.ts';
@@ -10,7 +10,7 @@ import { checkSize, isFile, packFiles } from './pack-files.ts';
 
 export interface Prepared {
   submission: Submission;
-  rows?: Row[];
+  table?: RowTable;
   forRow(row: Row): Submission;
 }
 
@@ -18,7 +18,7 @@ export interface Prepared {
 export async function prepareSubmission(request: SubmitRequest, context: CheckContext): Promise<Prepared> {
   const { file, inputs, secrets, prompt, runner, job, each } = request;
   const kind = kindOf(file);
-  const { places, rows, valuesOf } = await (kind === 'job' ? checkJob : checkSequence)(request, context);
+  const { places, table, valuesOf } = await (kind === 'job' ? checkJob : checkSequence)(request, context);
   for (const path of request.include.flatMap(filesAt)) places.set(path, path);
   const packed = packFiles(file, places);
   const submission: Submission = {
@@ -33,8 +33,8 @@ export async function prepareSubmission(request: SubmitRequest, context: CheckCo
   };
   const forRow = (row: Row): Submission => ({ ...submission, ...valuesOf(row) });
   checkSize(submission, `${file} with its files and inputs`);
-  for (const row of rows ?? []) checkSize(forRow(row), `${each}:${row.line}: this row with its files`);
-  return { submission, rows, forRow };
+  for (const row of table?.rows ?? []) checkSize(forRow(row), `${each}:${row.line}: this row with its files`);
+  return { submission, table, forRow };
 }
 
 /** A file that does not parse counts as a sequence, whose loader then says what is wrong. */

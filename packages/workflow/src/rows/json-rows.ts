@@ -1,13 +1,16 @@
 import { isRecord, roundedKey } from '@terminator-kit/core';
 import { createScanner } from 'jsonc-parser';
+import { asText } from '../language/values.ts';
 import type { Variables } from '../plan/variables.ts';
-import type { ParsedRow, Report } from './parsed-row.ts';
+import type { ParsedRows, Report } from './parsed-row.ts';
+
+const MAX_COLUMNS = 1000;
 
 /** Reads JSON Lines, or one array of objects. */
-export function jsonRows(text: string, variables: Variables, report: Report): ParsedRow[] {
+export function jsonRows(text: string, variables: Variables, report: Report): ParsedRows {
   const whole = parseJson(text);
   const found = Array.isArray(whole) ? withLines(whole, text) : eachLine(text);
-  return found.flatMap(({ line, value }) => {
+  const objects = found.flatMap(({ line, value }) => {
     if (!isRecord(value)) {
       report(line, 'Each line must be one JSON object, or the whole file one array of them.');
       return [];
@@ -19,8 +22,17 @@ export function jsonRows(text: string, variables: Variables, report: Report): Pa
     const stated = Object.entries(value).filter(
       ([name, field]) => field !== null || variables.get(name)?.default === undefined,
     );
-    return [{ line, inputs: Object.fromEntries(stated) }];
+    return [{ line, value, inputs: Object.fromEntries(stated) }];
   });
+  const names = [...new Set(objects.flatMap(({ value }) => Object.keys(value)))];
+  if (names.length > MAX_COLUMNS)
+    report(1, `The rows have more than the limit of ${MAX_COLUMNS} different keys.`);
+  const columns = names.slice(0, MAX_COLUMNS).map((name) => ({ header: name, name }));
+  const rows = objects.map(({ line, value, inputs }) => {
+    const cells = columns.map(({ name }) => (Object.hasOwn(value, name) ? asText(value[name] ?? '') : ''));
+    return { line, inputs, cells };
+  });
+  return { columns, headerLine: rows[0]?.line ?? 1, rows };
 }
 
 function eachLine(text: string): { line: number; value: unknown }[] {

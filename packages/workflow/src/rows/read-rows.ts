@@ -1,78 +1,103 @@
-import { AutomationError, type Diagnostic, readTextFile, throwIfErrors } from '@terminator-kit/core';
-import { createHash } from 'node:crypto';
-import { checkValues, secretValues, type Variables } from '../plan/variables.ts';
-import type { PreparedSequence } from '../prepare.ts';
-import { checkColumns } from './columns.ts';
+import {
+  AutomationError,
+  decodeText,
+  type Diagnostic,
+  encodingNamed,
+  readBytes,
+  throwIfErrors,
+} from '@terminator-kit/core';
+import { checkValues } from '../plan/variables.ts';
+import { Columns } from './columns.ts';
 import { jsonRows } from './json-rows.ts';
-import type { Report } from './parsed-row.ts';
+import type { ParsedRows, Report } from './parsed-row.ts';
+import type { RowRules, RowTable } from './row.ts';
+import { tableRows } from './table-rows.ts';
 
 const MAX_PROBLEMS_SHOWN = 50;
+/** How a zip archive begins, and how an .xls or a workbook with a password does. */
+const WORKBOOK_SIGNATURES = ['504b0304', 'd0cf11e0'];
+const ENCODING_ADVICE = 'Or name its encoding, as in --encoding windows-1252.';
 
-export interface Row {
-  /** Counts from one, without the header. */
-  number: number;
-  line: number;
-  /** Comes from the row's content, so it survives sorting and insertion. */
-  key: string;
-  inputs: Record<string, unknown>;
+export interface RowFormat {
+  sheet?: string;
+  encoding?: string;
 }
 
-interface RowRules extends Pick<PreparedSequence, 'secrets'> {
-  plan: { variables: Variables };
-  source?: Pick<PreparedSequence['source'], 'fields'>;
-  values: Pick<PreparedSequence['values'], 'defaults' | 'inputs'>;
+interface Reading extends RowFormat {
+  file: string;
+  rules: RowRules;
+  columns: Columns;
+  report: Report;
+  warn(message: string): void;
 }
 
-/** Reads CSV or JSON, and checks every row against the sequence's variables before any is run. */
+/** Reads a workbook, CSV or JSON, and checks every row against the sequence's variables before any is run. */
 export async function readRows(
   file: string,
-  { plan, source, values, secrets }: RowRules,
-  warn?: (message: string) => void,
-): Promise<Row[]> {
-  const text = readTextFile(file);
+  rules: RowRules,
+  { sheet, encoding }: RowFormat = {},
+  onWarning?: (message: string) => void,
+): Promise<RowTable> {
+  const { plan, values, secrets } = rules;
   const problems: Diagnostic[] = [];
   const report: Report = (line, message) => {
     if (problems.length < MAX_PROBLEMS_SHOWN)
       problems.push({ level: 'error', message, position: { file, line, column: 1 } });
   };
-  const isJson = /\.(?:jsonl|ndjson|json)$/i.test(file) || /^\s*(?:\[\s*)?\{/.test(text);
-  const parsed = isJson
-    ? jsonRows(text, plan.variables, report)
-    : (await import('./csv-rows.ts')).csvRows(text, file, plan.variables, report);
-  throwIfErrors(problems);
-  if (parsed.length === 0) throw new AutomationError('InvalidFile', `${file} has no rows`);
+  const warn = (message: string): void => onWarning?.(`warning: ${file}: ${message}`);
+  const columns = new Columns(rules);
+  const parsed = await parseRows({ file, sheet, encoding, rules, columns, report, warn });
+  throwIfErrors(secrets.maskFields(problems));
+  if (parsed.rows.length === 0) throw new AutomationError('InvalidFile', `${file} has no rows`);
 
-  if (source) {
-    const columns = [...new Set(parsed.flatMap(({ inputs }) => Object.keys(inputs)))];
-    const { errors, warnings } = checkColumns(columns, plan.variables, source.fields);
-    for (const error of errors) report(1, error);
-    for (const warning of warnings) warn?.(`warning: ${file}: ${warning}`);
-  }
+  const { errors, warnings } = columns.check(parsed.columns.flatMap(({ name }) => name || []));
+  for (const error of errors) report(parsed.headerLine, error);
+  throwIfErrors(secrets.maskFields(problems));
+  warnings.forEach(warn);
+  const ditto = parsed.rows.find(({ cells }) => cells.some((cell) => /^["〃]$/.test(cell)));
+  if (ditto)
+    warn(`Line ${ditto.line} has a ditto mark. It is entered as it stands, not as the value above it.`);
 
-  const seen = new Map<string, number>();
-  const rows = parsed.map(({ line, inputs }, index) => {
+  for (const { line, inputs } of parsed.rows)
     for (const [, problem] of checkValues(plan.variables, {
       ...values.defaults,
       ...values.inputs,
       ...inputs,
     }))
       report(line, problem);
-    const digest = digestOf(withoutSecrets(inputs, plan.variables));
-    seen.set(digest, (seen.get(digest) ?? 0) + 1);
-    return { number: index + 1, line, key: `${digest}-${seen.get(digest)}`, inputs };
-  });
   throwIfErrors(secrets.maskFields(problems));
-  return rows;
+  return { ...parsed, file, rules, rows: parsed.rows.map((row, index) => ({ ...row, number: index + 1 })) };
 }
 
-export function withoutSecrets(inputs: Row['inputs'], variables: Variables): Row['inputs'] {
-  const isSecret = ([name, value]: [string, unknown]): boolean =>
-    secretValues(variables, { [name]: value }).length > 0;
-  return Object.fromEntries(Object.entries(inputs).filter((entry) => !isSecret(entry)));
-}
-
-function digestOf(inputs: Row['inputs']): string {
-  const filled = Object.entries(inputs).filter(([, value]) => value !== '');
-  const sorted = filled.sort(([a], [b]) => (a < b ? -1 : 1));
-  return createHash('sha256').update(JSON.stringify(sorted)).digest('hex').slice(0, 16);
+async function parseRows({
+  file,
+  sheet,
+  encoding,
+  rules,
+  columns,
+  report,
+  warn,
+}: Reading): Promise<ParsedRows> {
+  const { variables } = rules.plan;
+  const bytes = readBytes(file);
+  const countKnown = (cells: string[]): number => columns.countKnown(cells);
+  const nameOf = (header: string): string => columns.nameOf(header);
+  if (WORKBOOK_SIGNATURES.includes(bytes.toString('hex', 0, 4))) {
+    if (encoding !== undefined)
+      throw new AutomationError('InvalidArgument', `--encoding is for text, and ${file} is a workbook`);
+    const { readWorkbook } = await import('./tables/read-workbook.ts');
+    const isUsed = (header: string): boolean => columns.isUsed(header);
+    const grid = await readWorkbook(bytes, { file, sheet, countKnown, isUsed, report, warn });
+    return tableRows(grid, variables, nameOf, report);
+  }
+  if (sheet !== undefined)
+    throw new AutomationError('InvalidArgument', `--sheet is for a workbook, and ${file} is not one`);
+  const text = decodeText(bytes, file, {
+    encoding: encoding === undefined ? undefined : await encodingNamed(encoding),
+    advice: ENCODING_ADVICE,
+  });
+  if (/\.(?:jsonl|ndjson|json)$/i.test(file) || /^\s*(?:\[\s*)?\{/.test(text))
+    return jsonRows(text, variables, report);
+  const { readCsv } = await import('./tables/read-csv.ts');
+  return tableRows(readCsv(text, file, countKnown, report), variables, nameOf, report);
 }

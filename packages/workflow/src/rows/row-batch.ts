@@ -1,13 +1,28 @@
 // What a batch of rows means, on this machine and in a fleet.
 import { join, parse } from 'node:path';
-import type { Row } from './read-rows.ts';
-import type { RowLedger, RowResult, RowStatus } from './row-ledger.ts';
+import { checkExport, exportRows } from './export-rows.ts';
+import type { RowResult, RowStatus } from './ledger-entries.ts';
+import type { RowFormat } from './read-rows.ts';
+import { RowLedger } from './row-ledger.ts';
+import type { Row, RowTable } from './row.ts';
 
-export interface RowChoices {
+export interface RowChoices extends RowFormat {
   /** The results file, if not the one beside the rows. */
   results?: string;
+  export?: string;
   retryFailed?: boolean;
-  interrupted?: 'retry' | 'done';
+  /** What to do about one interruption, or without its name about all. */
+  interrupted?: { answer: 'retry' | 'done'; interruption?: string }[];
+  sameOrder?: boolean;
+}
+
+/** A row that may or may not have been entered, which only a person can tell. */
+export interface Doubt extends Pick<Row, 'number' | 'line'> {
+  interruption: string;
+  /** Without its secrets. */
+  inputs: Row['inputs'];
+  /** How many rows with the same cells are known to have been entered. */
+  twins: number;
 }
 
 export interface BatchSummary {
@@ -16,17 +31,51 @@ export interface BatchSummary {
   ran: number;
   counts: Record<RowStatus, number>;
   complete: boolean;
-  /** Rows that may or may not have been entered, which only a person can tell. */
-  inDoubt: Row[];
+  inDoubt: Doubt[];
   /** Some row is with a fleet still. */
   isOpen: boolean;
   resultsFile: string;
+  exportFile?: string;
 }
 
-export function resultsFileFor(rowsFile: string, input: string, { results }: RowChoices): string {
-  const { dir, name } = parse(rowsFile);
+/** Gives the results file, once the choices are known to be usable. `input` names the sequence. */
+export function checkChoices(table: RowTable, input: string, choices: RowChoices): string {
+  const { dir, name } = parse(table.file);
   const sequenceName = parse(input).name.replace(/[^\p{L}\p{N}_-]+/gu, '-');
-  return results ?? join(dir, `${name}.${sequenceName}.results.jsonl`);
+  const resultsFile = choices.results ?? join(dir, `${name}.${sequenceName}.results.jsonl`);
+  if (choices.export !== undefined) checkExport(choices.export, table, resultsFile);
+  return resultsFile;
+}
+
+/** Holds the results file while `work` runs or queues rows, and gives their number. */
+export async function runBatch(
+  table: RowTable,
+  input: string,
+  choices: RowChoices,
+  work: (ledger: RowLedger) => Promise<number>,
+): Promise<BatchSummary> {
+  const ledger = await RowLedger.open(checkChoices(table, input, choices), table, choices);
+  let ran: number;
+  try {
+    ran = await work(ledger);
+  } finally {
+    await ledger.close();
+    // Also after an error, or an earlier export would pass for this run's.
+    if (choices.export !== undefined) await exportRows(choices.export, ledger);
+  }
+  const { rows } = table;
+  const counts = { success: 0, skipped: 0, failed: 0, interrupted: 0, not_run: 0 };
+  for (const row of rows) counts[ledger.resultOf(row)?.status ?? 'not_run']++;
+  return {
+    rows: rows.length,
+    ran,
+    counts,
+    complete: counts.success + counts.skipped === rows.length,
+    inDoubt: doubtsAbout(rows, ledger),
+    isOpen: rows.some((row) => openRun(row, ledger)),
+    resultsFile: ledger.path,
+    exportFile: choices.export,
+  };
 }
 
 /** The row's run in a fleet, while its end is not in the results file. */
@@ -35,38 +84,39 @@ export function openRun(row: Row, ledger: RowLedger): RowResult['fleet'] {
   return status === 'interrupted' && fleet?.stage !== 'ended' ? fleet : undefined;
 }
 
-/** Applies the choices to the row's earlier result, and says whether the row is to be run. */
-export function takeUp(
+/** What the user has said about the row's present interruption. */
+export function answerFor(
   row: Row,
   ledger: RowLedger,
-  { retryFailed = false, interrupted }: RowChoices,
-): boolean {
-  const earlier = ledger.resultOf(row);
-  if (earlier === undefined || earlier.status === 'not_run') return true;
-  if (earlier.status !== 'interrupted') return earlier.status === 'failed' && retryFailed;
-  // It may be queued still, and would then be entered twice.
-  if (openRun(row, ledger)) return false;
-  if (interrupted === 'done')
-    ledger.record(row, { ...earlier, status: 'success', message: 'Interrupted, then counted as done' });
-  return interrupted === 'retry';
+  { interrupted = [] }: RowChoices,
+): 'retry' | 'done' | undefined {
+  const about = (name?: string) => interrupted.findLast(({ interruption }) => interruption === name);
+  return (about(ledger.resultOf(row)?.interruption) ?? about(undefined))?.answer;
 }
 
-export function summarizeBatch(
-  rows: Row[],
-  ledger: RowLedger,
-  ran: number,
-  resultsFile: string,
-): BatchSummary {
-  const statusOf = (row: Row): RowStatus => ledger.resultOf(row)?.status ?? 'not_run';
-  const counts = { success: 0, skipped: 0, failed: 0, interrupted: 0, not_run: 0 };
-  for (const row of rows) counts[statusOf(row)]++;
-  return {
-    rows: rows.length,
-    ran,
-    counts,
-    complete: counts.success + counts.skipped === rows.length,
-    inDoubt: rows.filter((row) => statusOf(row) === 'interrupted' && !openRun(row, ledger)),
-    isOpen: rows.some((row) => openRun(row, ledger)),
-    resultsFile,
-  };
+/** Applies the choices to the row's earlier result, and says whether the row is to be run. */
+export function takeUp(row: Row, ledger: RowLedger, choices: RowChoices): boolean {
+  const earlier = ledger.resultOf(row);
+  if (earlier === undefined || earlier.status === 'not_run') return true;
+  if (earlier.status !== 'interrupted') return earlier.status === 'failed' && choices.retryFailed === true;
+  // It may be queued still, and would then be entered twice.
+  if (openRun(row, ledger)) return false;
+  const answer = answerFor(row, ledger, choices);
+  if (answer === 'done')
+    ledger.record(row, { ...earlier, status: 'success', message: 'Interrupted, then counted as done' });
+  return answer === 'retry';
+}
+
+export function doubtsAbout(rows: Row[], ledger: RowLedger): Doubt[] {
+  const entered = new Map<string, number>();
+  for (const row of ledger.table.rows) {
+    const { digest } = ledger.keyOf(row);
+    if (ledger.resultOf(row)?.status === 'success') entered.set(digest, (entered.get(digest) ?? 0) + 1);
+  }
+  return rows.flatMap((row) => {
+    const { status, interruption = '', inputs = {} } = ledger.resultOf(row) ?? {};
+    if (status !== 'interrupted' || openRun(row, ledger)) return [];
+    const twins = entered.get(ledger.keyOf(row).digest) ?? 0;
+    return { number: row.number, line: row.line, interruption, inputs, twins };
+  });
 }

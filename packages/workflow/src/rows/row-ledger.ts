@@ -1,32 +1,22 @@
-import { AutomationError, isRecord, readTextFile, replaceFile, systemCode } from '@terminator-kit/core';
+import { AutomationError, replaceFile, systemCode } from '@terminator-kit/core';
 import { type Lock, tryLock } from '@terminator-kit/process';
-import { accessSync, appendFileSync, constants, existsSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { accessSync, appendFileSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Failure } from '../run/records.ts';
-import type { Row } from './read-rows.ts';
+import { type Entry, LEDGER_VERSION, readEntries, type RowResult } from './ledger-entries.ts';
+import { claimVersion1 } from './ledger-version-1.ts';
+import { keysOf, type RowKey } from './row-keys.ts';
+import { maskerFor, type Row, type RowTable, splitSecrets } from './row.ts';
+import { SharedInputs } from './shared-inputs.ts';
 
-const LEDGER_VERSION = 1;
-const MAX_LEDGER_BYTES = 500 * 1024 * 1024;
-
-export type RowStatus = 'success' | 'skipped' | 'failed' | 'interrupted' | 'not_run';
-
-export interface RowResult {
-  status: RowStatus;
-  message?: string;
-  inputs?: Record<string, unknown>;
-  output?: unknown;
-  duration_ms?: number;
-  /** Some step failed, and the row went on. */
-  had_errors?: boolean;
-  failure?: Pick<Failure, 'step' | 'file' | 'line' | 'screenshot_path'>;
-  /** For a row that was given to a fleet: its run, how far that is known to have got, and where. */
-  fleet?: { run: string; stage: 'sending' | 'sent' | 'ended'; worker?: string; log?: string };
-}
-
-interface Entry extends RowResult {
-  version: number;
-  row: number;
-  key: string;
+interface Opened {
+  path: string;
+  table: RowTable;
+  entries: Map<string, Entry>;
+  keys: Map<Row, RowKey>;
+  salt: string;
+  shared: SharedInputs;
+  lock: Lock;
 }
 
 /**
@@ -34,23 +24,35 @@ interface Entry extends RowResult {
  * and the later line counts, so a kill at any moment leaves the truth. Closing leaves a line per row, in order.
  */
 export class RowLedger {
-  readonly #path: string;
-  readonly #entries: Map<string, Entry>;
-  readonly #lock: Lock;
+  readonly #opened: Opened;
 
-  private constructor(path: string, entries: Map<string, Entry>, lock: Lock) {
-    this.#path = path;
-    this.#entries = entries;
-    this.#lock = lock;
+  private constructor(opened: Opened) {
+    this.#opened = opened;
   }
 
-  static async open(path: string, rows: Row[]): Promise<RowLedger> {
+  static async open(
+    path: string,
+    table: RowTable,
+    { sameOrder }: { sameOrder?: boolean } = {},
+  ): Promise<RowLedger> {
     const lock = lockFile(path);
     try {
       const entries = readEntries(path);
-      refuseChangedRows(path, entries, rows);
-      for (const { key, number } of rows) Object.assign(entries.get(key) ?? {}, { row: number });
-      const ledger = new RowLedger(path, entries, lock);
+      const salt =
+        [...entries.values()].find((entry) => entry.salt)?.salt ?? randomBytes(16).toString('base64url');
+      const keys = await keysOf(table, salt);
+      const shared = new SharedInputs(table);
+      const ledger = new RowLedger({ path, table, entries, keys, salt, shared, lock });
+      for (const [row, old] of claimVersion1({ path, rowsFile: table.file, entries, keys, sameOrder }))
+        ledger.#set(row, old);
+      for (const [row, { key }] of keys) {
+        const entry = entries.get(key);
+        if (!entry) continue;
+        entry.row = row.number;
+        // Other inputs may be just what a failed row needs.
+        if (entry.status !== 'failed' && entry.status !== 'not_run') shared.refuseOthers(row, entry, path);
+      }
+      refuseChangedRows(path, entries, new Set([...keys.values()].map(({ key }) => key)));
       ledger.#compact();
       return ledger;
     } catch (error) {
@@ -59,27 +61,62 @@ export class RowLedger {
     }
   }
 
-  resultOf({ key }: Row): RowResult | undefined {
-    return this.#entries.get(key);
+  get path(): string {
+    return this.#opened.path;
   }
 
-  record({ number, key }: Row, result: RowResult): void {
-    const entry = { version: LEDGER_VERSION, row: number, key, ...result };
-    this.#entries.set(key, entry);
-    appendFileSync(this.#path, `${JSON.stringify(entry)}\n`, { flush: true });
+  get table(): RowTable {
+    return this.#opened.table;
+  }
+
+  keyOf(row: Row): RowKey {
+    return this.#opened.keys.get(row) as RowKey;
+  }
+
+  resultOf(row: Row): Entry | undefined {
+    return this.#opened.entries.get(this.keyOf(row).key);
+  }
+
+  record(row: Row, result: RowResult): void {
+    appendFileSync(this.path, `${JSON.stringify(this.#set(row, result))}\n`, { flush: true });
   }
 
   async close(): Promise<void> {
     try {
       this.#compact();
     } finally {
-      this.#lock.release();
+      this.#opened.lock.release();
     }
   }
 
+  #set(row: Row, { status, message, output, duration_ms, had_errors, failure, fleet }: RowResult): Entry {
+    const { table, entries, salt, shared } = this.#opened;
+    const { key, isSalted } = this.keyOf(row);
+    const mask = maskerFor(row, table.rules);
+    const entry = {
+      version: LEDGER_VERSION,
+      row: row.number,
+      key,
+      status,
+      message,
+      inputs: mask(splitSecrets(row.inputs, table.rules.plan.variables).plain),
+      output,
+      duration_ms,
+      had_errors,
+      failure,
+      fleet,
+      shared: shared.of(row),
+      sheet: table.sheet,
+      salt: isSalted ? salt : undefined,
+      interruption: status === 'interrupted' ? randomBytes(4).toString('hex') : undefined,
+    };
+    entries.set(key, entry);
+    return entry;
+  }
+
   #compact(): void {
-    const inOrder = [...this.#entries.values()].sort((a, b) => a.row - b.row);
-    replaceFile(this.#path, inOrder.map((entry) => `${JSON.stringify(entry)}\n`).join(''), 0o600);
+    const inOrder = [...this.#opened.entries.values()].sort((a, b) => a.row - b.row);
+    replaceFile(this.path, inOrder.map((entry) => `${JSON.stringify(entry)}\n`).join(''), 0o600);
   }
 }
 
@@ -99,40 +136,13 @@ function lockFile(path: string): Lock {
   return lock;
 }
 
-function readEntries(path: string): Map<string, Entry> {
-  const entries = new Map<string, Entry>();
-  const lines = existsSync(path) ? readTextFile(path, MAX_LEDGER_BYTES, { mayBeCut: true }).split('\n') : [];
-  for (const [index, line] of lines.entries()) {
-    if (line.trim() === '') continue;
-    let entry: unknown;
-    try {
-      entry = JSON.parse(line);
-    } catch {
-      // A kill can cut the last line short.
-      if (index === lines.length - 1 && (index > 0 || line.startsWith('{"version"'))) continue;
-    }
-    if (!isRecord(entry) || entry.version !== LEDGER_VERSION || typeof entry.key !== 'string') {
-      throw new AutomationError(
-        'InvalidFile',
-        `${path}:${index + 1}: this is not a result that this release wrote`,
-        {
-          hint: 'Repair the line, or choose another file with --results.',
-        },
-      );
-    }
-    entries.set(entry.key, entry as unknown as Entry);
-  }
-  return entries;
-}
-
 /** An entered row that was then edited would look new, and be entered again. */
-function refuseChangedRows(path: string, entries: Map<string, Entry>, rows: Row[]): void {
-  const keys = new Set(rows.map(({ key }) => key));
+function refuseChangedRows(path: string, entries: Map<string, Entry>, keys: Set<string>): void {
   const gone = [...entries.values()].filter(({ key }) => !keys.has(key));
   for (const { key, status } of gone)
     if (status !== 'success' && status !== 'interrupted') entries.delete(key);
   const entered = gone.find(({ key }) => entries.has(key));
-  if (!entered || rows.every(({ key }) => entries.has(key))) return;
+  if (!entered || [...keys].every((key) => entries.has(key))) return;
   throw new AutomationError('Conflict', `Row ${entered.row} has been run, and was changed or removed since`, {
     hint: `Put it back, or delete its line from ${path}. For a new batch, name a new file with --results.`,
   });

@@ -1,50 +1,55 @@
-import { Secrets } from '@terminator-kit/core';
 import { outcomeOfRow } from '../outcome.ts';
-import { secretValues, type Variables } from '../plan/variables.ts';
 import type { RunRecord } from '../run/records.ts';
-import { type Row, withoutSecrets } from './read-rows.ts';
-import { type BatchSummary, type RowChoices, summarizeBatch, takeUp } from './row-batch.ts';
-import { RowLedger, type RowResult } from './row-ledger.ts';
+import type { RowResult } from './ledger-entries.ts';
+import {
+  type BatchSummary,
+  type Doubt,
+  doubtsAbout,
+  type RowChoices,
+  runBatch,
+  takeUp,
+} from './row-batch.ts';
+import type { RowLedger } from './row-ledger.ts';
+import type { Row, RowTable } from './row.ts';
 
 interface RowsRun {
-  resultsFile: string;
+  /** Names the sequence. */
+  input: string;
   choices: RowChoices;
-  variables: Variables;
-  /** Those that all rows share. */
-  secrets: Secrets;
   /** Once it aborts, no further row starts. */
   signal: AbortSignal;
   execute(inputs: Row['inputs']): Promise<RunRecord>;
-  onRowStart(row: Row): void;
+  /** Called before the first row, if some are passed over: this run too may be killed before its summary. */
+  onDoubts(doubts: Doubt[]): void;
+  /** `left` counts this row. */
+  onRowStart(left: number): void;
   onRowEnd(row: Row, result: RowResult, record: RunRecord): void;
 }
 
 /** Runs the sequence for each row that has no result yet. */
-export async function runRows(rows: Row[], run: RowsRun): Promise<BatchSummary> {
-  const ledger = await RowLedger.open(run.resultsFile, rows);
-  let ran = 0;
-  try {
-    for (const row of rows) {
+export function runRows(table: RowTable, run: RowsRun): Promise<BatchSummary> {
+  return runBatch(table, run.input, run.choices, async (ledger) => {
+    const due = new Set(table.rows.filter((row) => takeUp(row, ledger, run.choices)));
+    if (due.size > 0)
+      run.onDoubts(
+        doubtsAbout(
+          table.rows.filter((row) => !due.has(row)),
+          ledger,
+        ),
+      );
+    let ran = 0;
+    for (const row of due) {
       if (run.signal.aborted) break;
-      if (!takeUp(row, ledger, run.choices)) continue;
-      run.onRowStart(row);
+      run.onRowStart(due.size - ran++);
       await runRow(row, ledger, run);
-      ran++;
     }
-  } finally {
-    await ledger.close();
-  }
-  return summarizeBatch(rows, ledger, ran, run.resultsFile);
+    return ran;
+  });
 }
 
-async function runRow(row: Row, ledger: RowLedger, run: RowsRun): Promise<void> {
-  const { variables, execute, onRowEnd } = run;
-  // Another column may repeat a secret, as a link does its token.
-  const own = new Secrets();
-  for (const [, value] of secretValues(variables, row.inputs)) own.add(value);
-  const inputs = run.secrets.maskFields(own.maskFields(withoutSecrets(row.inputs, variables)));
+async function runRow(row: Row, ledger: RowLedger, { execute, onRowEnd }: RowsRun): Promise<void> {
   // If the call throws, nobody knows how far the row got, so this stands.
-  ledger.record(row, { status: 'interrupted', inputs });
+  ledger.record(row, { status: 'interrupted' });
   const record = await execute(row.inputs);
   const { verdict, message } = outcomeOfRow(record);
   const { step, file, line, screenshot_path } = record.failure ?? {};
@@ -52,7 +57,6 @@ async function runRow(row: Row, ledger: RowLedger, run: RowsRun): Promise<void> 
   const result = {
     status: record.status === 'cancelled' ? 'interrupted' : finished,
     message,
-    inputs,
     output: record.parsed_output,
     duration_ms: record.total_duration_ms,
     had_errors: record.had_errors || undefined,
