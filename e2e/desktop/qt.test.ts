@@ -25,6 +25,20 @@ test("typing replaces a spin box's number, and a password stays secret", async (
   expect(JSON.stringify(typed) + (await app.tree())).not.toContain('swordfish');
 });
 
+test("a value and a check box are set as a person would, so the application's handlers run", async () => {
+  const set = await app.call('set_value', 'role:Edit && name:Reference', { value: 'R-200' });
+  expect([set.effect, app.reports('Reference').at(-1)]).toEqual(['confirmed', 'R-200']);
+  await app.call('set_selected', 'name:Half', { state: false });
+  expect(app.reports('Half')).toEqual([2, 0]);
+});
+
+test('a blank option, and a menu item that opens a modal dialog, are successes', async () => {
+  await app.call('select_option', 'role:ComboBox && name:Plan', { option_name: '' });
+  expect(app.reports('Plan')).toEqual([0]);
+  expect((await app.call('invoke_element', 'name:Revert')).opened_windows).toEqual(['Sure']);
+  await app.call('click_element', 'role:Button && name:No');
+});
+
 test('a button that is scrolled away is brought into view, not clicked through', async () => {
   for (const name of ['Item 05', 'Item 25']) await app.call('click_element', `name:${name}`, PATIENT);
   expect(app.reports('Pressed')).toEqual(['Item 05', 'Item 25']);
@@ -35,4 +49,10 @@ test('a far cell and a far row are scrolled to and clicked', async () => {
   await app.call('set_selected', 'role:TabItem && name:Names', { state: true });
   await app.call('click_element', 'name:Name 150', PATIENT);
   expect(['Cell', 'Name'].map(app.reports)).toEqual([[[200, 11]], ['Name 150']]);
+});
+
+test("text for a cell goes to the cell's editor", async () => {
+  await app.call('set_selected', 'role:TabItem && name:Grid', { state: true });
+  await app.call('type_into_element', 'cell:J199', { text_to_type: 'Elm', ...PATIENT });
+  expect(app.reports('Edited')).toEqual([[199, 'Elm']]);
 });

@@ -1,4 +1,5 @@
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { entryPath } from '@terminator-kit/core';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connectClient, eventually, startHttpAgent } from '../support/index.ts';
@@ -54,6 +55,29 @@ test('a call that gives up waiting for its turn sends nothing, and holds up no l
   await holding;
   await patient.call('press_key', press('7').arguments);
   expect((await patient.call('get_window_tree', { process: 'galculator' })).ui_tree).toMatch(/\[Text\] 57\b/);
+});
+
+test("a sequence's own child acts within its turn, and a stranger only after it", async () => {
+  const client = await connect();
+  const press = (key) => ({ process: 'galculator', key });
+  const exec = (key) =>
+    `"${process.execPath}" "${entryPath('terminator')}" mcp exec press_key '${JSON.stringify(press(key))}'`;
+  const command = (run) => ({ tool_name: 'run_command', arguments: { run, timeout_ms: 60_000 } });
+  const stranger = `env -u TERMINATOR_INPUT_TURNS ${exec('4')} >stranger.log 2>&1 &`;
+  const waitsForTurn = 'until ls /tmp/.terminator-input-*-_${DISPLAY#:}.wanted; do sleep 0.05; done';
+  await client.call('execute_sequence', {
+    steps: [
+      { tool_name: 'press_key', arguments: press('{Escape}1') },
+      command(`${stranger}\n${waitsForTurn}`),
+      command(exec('2')),
+      { tool_name: 'press_key', arguments: press('3') },
+    ],
+  });
+  await client.call('wait_for_element', {
+    process: 'galculator',
+    selector: 'name:"1234"',
+    timeout_ms: 30_000,
+  });
 });
 
 test('with a session that began on another server, selectors work and an index asks for affinity', async () => {

@@ -7,13 +7,14 @@ import {
 } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
+import { findAgain } from '../find/reading.ts';
 import type { Found } from '../find/target.ts';
-import { type Element, label } from '../find/views.ts';
+import { type Element, isInPage, label } from '../find/views.ts';
 import { type ActionOptions, firstThatWorks } from '../input/action.ts';
 import { selectAll } from '../input/clearing.ts';
 import { sendKeys } from '../input/keys.ts';
 import { perform } from '../input/perform.ts';
-import type { Expectation, Outcome } from '../observe/outcome.ts';
+import type { Outcome } from '../observe/outcome.ts';
 import { cellShows } from '../observe/read-back.ts';
 
 const key = (name: NamedKey): KeyStroke => ({ key: name, modifiers: [] });
@@ -64,33 +65,36 @@ async function openEditor(
   options: ActionOptions,
   progress: Progress,
 ): Promise<Element> {
-  const refusal = new AutomationError(
-    'UnsupportedOperation',
-    `${label(item.node)} has no editor, so no text was sent`,
-    {
-      hint: 'To search its list by typing, use press_key.',
-      data: { delivered: false },
-    },
+  const quiet = { ...options, announce: undefined, settle: true, mustChange: false };
+  const press = (element: Element, name: NamedKey): Promise<Outcome> =>
+    sendKeys(desktop, element, { strokes: [key(name)], hold: 'window' }, quiet, progress);
+  const path = [item.node, ...item.app.ancestorsOf(item.node).slice(0, -1)];
+  const holder = path.findLast(({ focused }) => focused);
+  if (!holder) throw noEditor(item);
+  const { app } = await firstThatWorks<Outcome>(
+    () => perform(desktop, item, { kind: 'invoke', name: 'edit' }, quiet, progress),
+    () => press(item, 'F2'),
   );
-  const holder = ({ node, app }: Element): UiNode | undefined =>
-    [node, ...app.ancestorsOf(node)].findLast(({ focused, role }) => focused && role !== 'Window');
-  const list = holder(item);
-  if (!list) throw refusal;
+  const now = app && (await findAgain(desktop, item, app, progress));
+  if (!now?.window.native?.active) throw noEditor(item);
+  const focused = flatten(now.window.node).filter((node) => node.focused && node !== now.window.node);
+  if (focused.some(({ editable }) => editable)) return now;
   // Some toolkits keep the editor out of the tree, where it shows only by taking the focus from the list.
-  const expect: Expectation = {
-    unmet({ window, app }) {
-      const focused = flatten(window.node).filter((node) => node.focused && node !== window.node);
-      const hidden = app.byRef(list.ref)?.focused === false && focused.every(isItem);
-      const open = window.native?.active && (hidden || focused.some(({ editable }) => editable));
-      return open ? undefined : 'opened no editor';
-    },
-  };
-  const plain = { ...options, announce: undefined, settle: false };
-  const opened = await firstThatWorks<Outcome>(
-    () => perform(desktop, item, { kind: 'invoke', name: 'edit' }, plain, progress, expect),
-    () => sendKeys(desktop, item, { strokes: [key('F2')], hold: 'window', expect }, plain, progress),
-  ).catch((error: unknown) => {
-    throw error instanceof AutomationError && error.code === 'NoEffect' ? refusal : error;
+  if (now.app.byRef(holder.ref)?.focused === false && focused.every(isItem)) return now;
+  // Where the list never says that it has the focus, the editor shows by keeping an arrow key from moving the cursor.
+  const table = path.find((node) => node.table)?.table;
+  const { cell } = item.node;
+  if (holder !== item.node || !cell || !table || table.columns < 2 || isInPage(item)) throw noEditor(item);
+  const [away, back] = cell.column === 0 ? (['Right', 'Left'] as const) : (['Left', 'Right'] as const);
+  const { after } = await press(now, away);
+  if (after?.node.focused) return after;
+  await press(after ?? now, back);
+  throw noEditor(item);
+}
+
+function noEditor({ node }: Element): AutomationError {
+  return new AutomationError('UnsupportedOperation', `${label(node)} has no editor, so no text was sent`, {
+    hint: 'To send keys to its list all the same, use press_key.',
+    data: { delivered: false },
   });
-  return opened.after ?? item;
 }
