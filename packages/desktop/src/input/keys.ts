@@ -7,6 +7,7 @@ import { type Element, focusedIn } from '../find/views.ts';
 import { closingOfKeys } from '../observe/exits.ts';
 import type { Expectation, Outcome } from '../observe/outcome.ts';
 import type { Acted, ActionOptions } from './action.ts';
+import { judgeArrival } from './arrival.ts';
 import { clearField } from './clearing.ts';
 import { type FocusOptions, locateForKeys } from './focus.ts';
 import { withHands } from './hands.ts';
@@ -35,7 +36,8 @@ export async function pressKeys(
   // On anything but a field, even a letter or a space may be a command that moves the focus.
   const hold = focusedIn(element.window.node)?.editable ? 'element' : 'application';
   const secret = options.secret || maySpellPassword(element, strokes);
-  const outcome = await sendKeys(desktop, element, { strokes, hold, secret }, options, progress);
+  const seen = await sendKeys(desktop, element, { strokes, hold, secret }, options, progress);
+  const outcome = await judgeArrival(desktop, element, strokes, seen, progress);
   inputOf(desktop).caretPlacedIn = element.app.owner.pid;
   return { ...outcome, element, method: 'keyboard', secret: keysWereSecret(element, strokes, outcome) };
 }

@@ -45,11 +45,21 @@ export async function objectionToPress(
   const top = desktop.driver.windows.at(point);
   if (top?.handle !== nativeWindowOf(element.window).handle && !top?.popup)
     return { code: 'ElementObscured', reason: `is covered by the window "${top?.title ?? ''}"` };
-  const [disabled, moved] = await Promise.all([
+  const [opening, disabled, moved] = await Promise.all([
+    openingWindow(desktop, element, progress),
     disabledNow(desktop, element, progress),
     hasMoved(desktop, element.node, progress),
   ]);
-  return disabled ?? (moved ? MOVING : undefined);
+  return opening ?? disabled ?? (moved ? MOVING : undefined);
+}
+
+/** A modal dialog swallows clicks before it is on screen, and its arrival would then pass for the click's effect. */
+async function openingWindow(desktop: Desktop, { app }: Element, progress: Progress): Promise<Objection | undefined> {
+  const windows = await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+    desktop.driver.tree.windows(app.owner.pid, attended),
+  );
+  const opening = windows.find(({ node, native }) => node.role === 'Window' && !native?.popup && !app.byRef(node.ref));
+  return opening && { code: 'ElementObscured', reason: `may be blocked by ${label(opening.node)}, which has just opened` };
 }
 
 /**

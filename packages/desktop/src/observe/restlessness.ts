@@ -19,7 +19,7 @@ export interface Track {
   /** When it was first and last seen to look as it does. */
   since: number;
   seenAt: number;
-  /** 0 once it has been seen to hold still, 1 while it is new, and more for each change that no input explains. */
+  /** 0 once it has been seen to hold still, 1 while it is new or has changed unwatched, and more for each change that no input explains. */
   doubt: number;
   /** The input that its last change followed. */
   changedAfter: number;
@@ -40,8 +40,8 @@ export class Restlessness {
     return this.#ofNode.get(node);
   }
 
-  /** Takes in a reading whose values have been read. */
-  note(app: AppView): void {
+  /** Takes in a reading whose values have been read. One made `ahead` of an action shows what no watch saw happen. */
+  note(app: AppView, { ahead = false } = {}): void {
     if (app.readAt <= this.#readAt) return;
     this.#readAt = app.readAt;
     const present = new Set(app.nodes.map(({ ref }) => ref));
@@ -57,7 +57,7 @@ export class Restlessness {
         ...{ parent, place, look, changes: 0, doubt: 1, changedAfter: -Infinity },
         ...{ since: app.readAt, seenAt: app.readAt },
       };
-      if (known) this.#update(known, look, app);
+      if (known) this.#update(known, look, app, ahead);
       track.place = place;
       byRef.set(node.ref, track);
       this.#ofNode.set(node, track);
@@ -67,7 +67,7 @@ export class Restlessness {
     this.#byRef = byRef;
   }
 
-  #update(track: Track, look: string, { askedAt, readAt }: AppView): void {
+  #update(track: Track, look: string, { askedAt, readAt }: AppView, ahead: boolean): void {
     if (look === track.look) {
       // Time spent waiting for the answer is left out: a frozen clock holds still too.
       track.seenAt = askedAt;
@@ -76,7 +76,7 @@ export class Restlessness {
     }
     const explained = track.changedAfter !== this.#inputAt && track.seenAt < this.#inputAt + EFFECT_MS;
     if (!explained) track.doubt = Math.min(RESTLESS, track.doubt + 1);
-    else if (track.doubt < RESTLESS) track.doubt = Math.min(track.doubt, 1);
+    else if (track.doubt < RESTLESS) track.doubt = ahead ? 1 : Math.min(track.doubt, 1);
     Object.assign(track, { look, since: readAt, seenAt: readAt, changedAfter: this.#inputAt });
     track.changes++;
   }

@@ -85,3 +85,15 @@ test('verification waits for one thing to come and another to go', async () => {
     'name:Done exists; name:Idle does not exist',
   );
 });
+
+test('a label that held still, and began to tick between two calls, confirms no dead button', async () => {
+  const { run, app } = scene({ role: 'Button', name: 'Go' }, { role: 'Text', name: 'Waited 0 s' });
+  const timer = app.control('Waited 0 s');
+  await run(click, at('name:Go'), { mustChange: true });
+  const tick = (count: number) => {
+    timer.name = `Waited ${count} s`;
+    app.after(40, () => tick(count + 1));
+  };
+  tick(1);
+  expect((await run(click, at('name:Go'), { mustChange: true })).effect).toBe('unconfirmed');
+});

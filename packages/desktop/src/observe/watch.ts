@@ -48,7 +48,7 @@ export async function takeBaseline(
 ): Promise<Baseline> {
   await readShownValues(desktop, element.app, progress);
   const restlessness = restlessnessOf(desktop, element.app.owner);
-  restlessness.note(element.app);
+  restlessness.note(element.app, { ahead: true });
   return { element, natives: desktop.driver.windows.list(), evidence: new Evidence(element, restlessness) };
 }
 
