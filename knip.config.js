@@ -13,6 +13,7 @@ export default {
     'wineserver',
     'x86_64-w64-mingw32-gcc',
     'xdotool',
+    'xdotool',
   ],
   workspaces: {
     // What the published package installs, for the workspaces that are bundled into it.

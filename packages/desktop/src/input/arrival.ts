@@ -9,18 +9,22 @@ import { afterDelivery } from './action.ts';
 const EDITING_KEYS = ['Backspace', 'Delete', 'Home', 'End'];
 const EDITING_SHORTCUTS = [...'acvxz'];
 
-const commandKeys = ({ modifiers }: KeyStroke): string[] => modifiers.filter((held) => !held.endsWith('Shift'));
+const commandKeys = ({ modifiers }: KeyStroke): string[] =>
+  modifiers.filter((held) => !held.endsWith('Shift'));
 
 /** In a field, any key may do so but those that write, erase, select or paste. */
 export function mayMoveFocus(stroke: KeyStroke): boolean {
   if ('key' in stroke) return !EDITING_KEYS.includes(stroke.key);
-  const edits = (held: string): boolean => /Ctrl|Win/.test(held) && EDITING_SHORTCUTS.includes(stroke.character);
+  const edits = (held: string): boolean =>
+    /Ctrl|Win/.test(held) && EDITING_SHORTCUTS.includes(stroke.character);
   return !commandKeys(stroke).every(edits);
 }
 
 /** The characters that the keys end with. */
 function closingText(strokes: readonly KeyStroke[]): string {
-  const written = strokes.map((stroke) => ('character' in stroke && commandKeys(stroke).length === 0 ? stroke.character : ''));
+  const written = strokes.map((stroke) =>
+    'character' in stroke && commandKeys(stroke).length === 0 ? stroke.character : '',
+  );
   return written.slice(written.lastIndexOf('') + 1).join('');
 }
 
@@ -40,7 +44,7 @@ export async function judgeArrival(
   const { pid } = field.owner;
   const text = field.password ? '' : closingText(strokes);
   const until = performance.now() + desktop.driver.tree.pacing(pid).treeLagMs;
-  for (let app: AppView = outcome.app; ; ) {
+  for (let app: AppView = outcome.app; ;) {
     const now = app.byRef(field.ref);
     if (text && now?.value !== field.value && now?.value?.includes(text)) return outcome;
     if (!now?.enabled || !focusedIn(now) || app.element(now).window.native?.active === false) {

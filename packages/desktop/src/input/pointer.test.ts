@@ -102,3 +102,24 @@ test('the input lock is held in order of arrival, and one who gives up lets nobo
   expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled']);
   expect(order).toEqual(['first in', 'first out', 'last in', 'last out']);
 });
+
+test('on a page whose positions come late, a click that leaves the focus on a neighbour is in doubt', async () => {
+  const goesAstray = () => {
+    window.focus = app.control('Decoy');
+    app.control('Idle').name = 'Done';
+  };
+  const { run, app, window } = scene({
+    role: 'Document',
+    page: true,
+    children: [
+      { role: 'Button', name: 'Go', onPress: goesAstray },
+      { role: 'Button', name: 'Decoy' },
+      { role: 'Text', name: 'Idle' },
+    ],
+  });
+  app.pacing = { ...app.pacing, layoutLagMs: 1 };
+  expect(await run(click, at('name:Go'), {})).toMatchObject({
+    effect: 'unconfirmed',
+    warnings: [expect.stringContaining('Button "Decoy" has the focus')],
+  });
+});

@@ -4,7 +4,7 @@ import type { Desktop } from '../desktop.ts';
 import { DISABLED, type Objection, usability } from '../find/objections.ts';
 import { obstacleAt } from '../find/obstacles.ts';
 import { DEFAULT_PATIENCE_MS, describe, hasMoved } from '../find/reading.ts';
-import { type Element, focusedIn, label, nativeWindowOf } from '../find/views.ts';
+import { type Element, focusedIn, isInPage, label, nativeWindowOf } from '../find/views.ts';
 import type { Outcome } from '../observe/outcome.ts';
 
 const MOVING: Objection = { code: 'ElementNotStable', reason: 'keeps moving' };
@@ -54,12 +54,23 @@ export async function objectionToPress(
 }
 
 /** A modal dialog swallows clicks before it is on screen, and its arrival would then pass for the click's effect. */
-async function openingWindow(desktop: Desktop, { app }: Element, progress: Progress): Promise<Objection | undefined> {
+async function openingWindow(
+  desktop: Desktop,
+  { app }: Element,
+  progress: Progress,
+): Promise<Objection | undefined> {
   const windows = await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
     desktop.driver.tree.windows(app.owner.pid, attended),
   );
-  const opening = windows.find(({ node, native }) => node.role === 'Window' && !native?.popup && !app.byRef(node.ref));
-  return opening && { code: 'ElementObscured', reason: `may be blocked by ${label(opening.node)}, which has just opened` };
+  const opening = windows.find(
+    ({ node, native }) => node.role === 'Window' && !native?.popup && !app.byRef(node.ref),
+  );
+  return (
+    opening && {
+      code: 'ElementObscured',
+      reason: `may be blocked by ${label(opening.node)}, which has just opened`,
+    }
+  );
 }
 
 /**
@@ -77,7 +88,8 @@ export async function judgeAim(
   if (!after?.node.visible || (focusedIn(after.node) && !focusedIn(element.node))) return outcome;
   if (after.window.native?.bounds.x !== element.window.native?.bounds.x) return outcome;
   await describe(desktop, [after.node], ['bounds'], progress);
-  if (!after.node.bounds || containsPoint(after.node.bounds, point)) return outcome;
+  if (!after.node.bounds || containsPoint(after.node.bounds, point))
+    return judgeByFocus(desktop, element, after, outcome);
   const ref = await desktop.attend(after.app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
     desktop.driver.tree.elementAt(after.window.node, point, attended),
   );
@@ -97,4 +109,15 @@ export async function judgeAim(
   }
   const warnings = [...outcome.warnings, `${moved} may have gone to ${label(other)}.`];
   return { ...outcome, effect: 'unconfirmed', warnings };
+}
+
+/** Where positions come late, a control that has moved still seems to be in place. Only the focus gives it away. */
+function judgeByFocus(desktop: Desktop, element: Element, after: Element, outcome: Outcome): Outcome {
+  const { node, window, app } = after;
+  if (!desktop.driver.tree.pacing(app.owner.pid).layoutLagMs || !isInPage(after)) return outcome;
+  const other = focusedIn(window.node);
+  if (!node.focusable || !node.enabled || focusedIn(node) || other?.role !== node.role) return outcome;
+  if (!element.app.byRef(other.ref)?.visible) return outcome;
+  const warning = `${label(other)} has the focus, and not ${label(node)}: if they moved, the click went to it.`;
+  return { ...outcome, effect: 'unconfirmed', warnings: [...outcome.warnings, warning] };
 }

@@ -4,6 +4,7 @@ import type { Desktop } from '../desktop.ts';
 import { DEFAULT_PATIENCE_MS, readApp } from '../find/reading.ts';
 import { type Element, focusedIn, label, nativeWindowOf } from '../find/views.ts';
 import { textLength } from '../observe/read-back.ts';
+import { mayMoveFocus } from './arrival.ts';
 import { withHands } from './hands.ts';
 import { letInputLand, whileAnswering } from './pacing.ts';
 
@@ -12,7 +13,6 @@ const BURST = 10;
 /** How long a field may take to show a key of a secret. */
 const SECRET_KEY_MS = 2000;
 const POLL_MS = 5;
-const EDITING_KEYS = ['Backspace', 'Delete', 'Home', 'End'];
 /** A field that offers a list may say that the focus is on an item of it, and still takes the keys. */
 const SUGGESTIONS = ['ListItem', 'MenuItem'];
 
@@ -160,11 +160,6 @@ function staysIn(own: NativeWindow, active: NativeWindow | undefined, hold: Hold
   if (own.popup) return active === undefined || active.pid === own.pid || own.pid === 0;
   if (active?.handle === own.handle) return true;
   return active?.pid === own.pid && (hold === 'application' || active.popup);
-}
-
-function mayMoveFocus(stroke: KeyStroke): boolean {
-  if ('key' in stroke) return !EDITING_KEYS.includes(stroke.key);
-  return stroke.modifiers.some((modifier) => !modifier.endsWith('Shift'));
 }
 
 /** With `splitRepeats`, no burst holds one key twice; with `splitMoves`, none goes on after an Enter or a Tab. */

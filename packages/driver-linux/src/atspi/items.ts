@@ -1,6 +1,6 @@
 import type { NameFilter, Role } from '@terminator-kit/accessibility';
 import { type Caller, MAX_IN_FLIGHT, optional } from './application.ts';
-import { readOutline } from './outline.ts';
+import { type OutlineEntry, readOutline } from './outline.ts';
 import { hasState, type Item, NULL_PATH, type ObjectReference, qualified } from './protocol.ts';
 import { lookUpRole } from './role-table.ts';
 
@@ -19,6 +19,8 @@ const PLAIN: readonly Role[] = [
 ];
 const PLAIN_ON_PAGES: readonly Role[] = [...PLAIN, 'DataItem', 'HeaderItem', 'ListItem'];
 const PLAIN_INTERFACES = [qualified('Action'), qualified('Component')];
+
+const OUTLINE_TRIES = 3;
 
 type Kind = Pick<Item, 'role' | 'states' | 'interfaces'>;
 
@@ -75,12 +77,19 @@ export class ItemReader {
 
   /** Loads a subtree from its outline, which leaves two calls for each object instead of seven. */
   async loadOutline(root: Item, wanted: NameFilter | undefined): Promise<void> {
-    const [, ...entries] = (await readOutline(this.#caller, root.path, wanted)) ?? [];
+    const kinds = new Map<string, Kind>();
+    let entries: OutlineEntry[] = [];
+    // A page replaces an element to change its text. Read in between, it would seem to have lost one.
+    for (let tries = OUTLINE_TRIES, whole = false; tries > 0 && !whole; tries--) {
+      const outline = await readOutline(this.#caller, root.path, wanted);
+      entries = outline?.entries.slice(1) ?? [];
+      await readKinds(this.#caller, entries, kinds);
+      whole = !outline?.torn && entries.every(({ path }) => kinds.has(path));
+    }
     if (entries.length === 0) return;
-    const kinds = await readKinds(this.#caller, entries);
     this.#outlined.set(root.path, []);
-    for (const [at, { path, name, description, parent }] of entries.entries()) {
-      const kind = kinds[at];
+    for (const { path, name, description, parent } of entries) {
+      const kind = kinds.get(path);
       if (!kind || !parent) continue;
       const item = { path, name, description, childCount: 0, ...kind };
       this.#items.set(path, item);
@@ -139,15 +148,17 @@ async function readItem(caller: Caller, path: string): Promise<Item> {
 /** Asks only a little ahead of the answers: a page's worth of waiting calls would take far more memory than its tree. */
 async function readKinds(
   caller: Caller,
-  objects: readonly { path: string }[],
-): Promise<(Kind | undefined)[]> {
-  const kinds = new Array<Kind | undefined>(objects.length);
-  const unread = objects.entries();
+  objects: readonly OutlineEntry[],
+  kinds: Map<string, Kind>,
+): Promise<void> {
+  const unread = objects.filter(({ path }) => !kinds.has(path)).values();
   const lane = async (): Promise<void> => {
-    for (const [at, { path }] of unread) kinds[at] = await optional(readKind(caller, path));
+    for (const { path } of unread) {
+      const kind = await optional(readKind(caller, path));
+      if (kind && !hasState(kind, 'defunct')) kinds.set(path, kind);
+    }
   };
   await Promise.all(Array.from({ length: MAX_IN_FLIGHT }, lane));
-  return kinds;
 }
 
 async function readKind(caller: Caller, path: string): Promise<Kind> {

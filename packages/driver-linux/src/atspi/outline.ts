@@ -10,6 +10,12 @@ export interface OutlineEntry {
   parent: OutlineEntry | undefined;
 }
 
+interface Outline {
+  entries: OutlineEntry[];
+  /** The subtree changed between two of the calls. */
+  torn: boolean;
+}
+
 type TreeRow = [ObjectReference, { Name: string; Description: string; ChildCount: number }];
 
 const RULE = '(aiia{ss}iaiiasib)';
@@ -29,7 +35,7 @@ export async function readOutline(
   caller: Caller,
   root: string,
   filter: NameFilter | undefined,
-): Promise<OutlineEntry[] | undefined> {
+): Promise<Outline | undefined> {
   const properties = ['Name', 'Description', 'ChildCount'];
   const [rows, showing] = await Promise.all([
     optional(
@@ -38,7 +44,9 @@ export async function readOutline(
     filter && (filter.alone ? new Set<string>() : optional(readShowing(caller, root))),
   ]);
   const entries = rows && nest(rows);
-  return entries && filter && showing ? narrow(entries, filter, showing) : entries;
+  if (!entries || !filter || !showing) return entries && { entries, torn: false };
+  const torn = entries.filter(({ path }) => showing.has(path)).length < showing.size;
+  return { entries: narrow(entries, filter, showing), torn };
 }
 
 async function readShowing(caller: Caller, root: string): Promise<Set<string>> {

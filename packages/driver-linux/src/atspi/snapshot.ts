@@ -104,12 +104,12 @@ export async function readSubtree(
   await settleGtk4Visibility(caller, root, popups);
 }
 
-/** Qt says that a combo box's list is showing whether it is open or not. */
+/** Qt says that a combo box's list is showing, and its choice focused, whether it is open or not. */
 function hideDropDownLists(nodes: readonly UiNode[]): void {
   const lists = nodes.flatMap(({ role, children }) =>
     role === 'ComboBox' ? children.filter((child) => child.role === 'List') : [],
   );
-  for (const node of lists.flatMap((list) => flatten(list))) node.visible = false;
+  for (const node of lists.flatMap((list) => flatten(list))) node.visible = node.focused = false;
 }
 
 /** Builds what the cache holds without waiting, and asks for all its holes at once. */
