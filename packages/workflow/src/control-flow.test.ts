@@ -161,7 +161,7 @@ test.each([
       follow_fallback: true,
     },
     'fail fix',
-    'success',
+    'failed',
   ],
   [
     'jumps at the end of a range are left',
@@ -285,9 +285,11 @@ test('window arguments reach the steps that take them', async () => {
   expect(record.warnings).toBeUndefined();
 });
 
-test('troubleshooting that never goes back earns a warning', async () => {
+test('troubleshooting that never goes back fails the run', async () => {
   const { record } = await execute({ steps: [fail({ fallback_id: 'fix' }), a], troubleshooting: [fix] });
   expect(record).toMatchObject({
+    status: 'failed',
+    failure: { tool_name: 'fail', error: expect.stringMatching(/Not there\n.*did not jump back/) },
     used_fallback: true,
     had_errors: true,
     warnings: [expect.stringContaining('did not run')],

@@ -3,6 +3,7 @@ import {
   formatDiagnostic,
   maskError,
   objectSchema,
+  readTextFile,
   type Tool,
   type ToolArguments,
   type ToolCall,
@@ -10,16 +11,19 @@ import {
   type ToolResult,
   withTraits,
 } from '@terminator-kit/core';
+import { findScriptFile } from '@terminator-kit/scripting';
 import { dirname, resolve } from 'node:path';
+import { statusReaders } from './plan/exit-statuses.ts';
 import { fileFields, sequenceFields } from './plan/fields.ts';
+import type { Plan, Step } from './plan/plan.ts';
 import { allSteps } from './plan/read-plan.ts';
 import { SEQUENCE_TOOL } from './plan/read-step.ts';
 import { prepareSequence } from './prepare.ts';
 import type { RunContext, SequenceOptions } from './run/run-context.ts';
 import { RunData } from './run/run-data.ts';
 import { runPlan } from './run/run-plan.ts';
-import { StateWriter } from './run/saved-state.ts';
 import { secretsOf } from './run/secrets.ts';
+import { StateWriter } from './state/state-writer.ts';
 
 const MAX_SEQUENCE_NESTING = 16;
 const MAX_WARNINGS = 100;
@@ -110,7 +114,8 @@ async function executeSequence(
     async (progress) => {
       let stepIndex = 0;
       const saves = !options.readOnly && options.saveState !== false;
-      const state = new StateWriter(saves ? prepared.owner : {}, prepared.concealer, warn);
+      const state = new StateWriter(saves ? prepared.owner : {}, prepared, warn);
+      state.begin(data.env);
       const run: RunContext = {
         plan,
         registry,
@@ -120,6 +125,7 @@ async function executeSequence(
         trees: new Map(),
         images: [],
         tally: { executed: 0, hadErrors: false, usedFallback: false, jumpsInGroups: 0, exhausted: false },
+        statusIsRead: statusReaders(plan, (path) => readTextFile(findScriptFile(path, run.call))),
         warn,
         save(stepId) {
           const changes = data.takeChanges();
@@ -129,11 +135,29 @@ async function executeSequence(
       };
       const { results, env, ...summary } = await runPlan(run, (index) => (stepIndex = index));
       state.finish();
-      const record = { ...summary, ...(warnings.size > 0 && { warnings: [...warnings] }), results, env };
+      const warned = warnings.size > 0 && { warnings: [...warnings] };
+      const record = {
+        ...summary,
+        ...warned,
+        results,
+        env: outer ? ownValues(env, (name) => !enclosing || data.hasOwn(name), plan) : env,
+      };
       return { data: mask(record), images: run.images, parserTree: run.trees.get(undefined) };
     },
   );
   return finished.catch((error: unknown) => {
     throw outer ? error : maskError(error, secrets);
   });
+}
+
+/**
+ * A nested record becomes a value of the outer run. If it repeated what it inherited, or the records that its
+ * own `results` hold, each such step would double the whole.
+ */
+function ownValues(env: RunData['env'], isOwn: (name: string) => boolean, { steps }: Plan): RunData['env'] {
+  const holdsRecords = (step: Step): boolean => step.kind === 'group' || step.tool === SEQUENCE_TOOL;
+  const repeated = new Set(
+    allSteps(steps).flatMap((step) => (holdsRecords(step) ? `${step.id}_result` : [])),
+  );
+  return Object.fromEntries(Object.entries(env).filter(([name]) => isOwn(name) && !repeated.has(name)));
 }

@@ -1,5 +1,5 @@
 export { executeSequenceTool } from './execute-sequence.ts';
-export { outcomeOfRow, outcomeOfRun } from './outcome.ts';
+export { outcomeOfRun } from './outcome.ts';
 export { type PreparedSequence, prepareSequence } from './prepare.ts';
 export type { Failure, RunRecord, StepRecord } from './run/records.ts';
 export type { SequenceOptions } from './run/run-context.ts';

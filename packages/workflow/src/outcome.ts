@@ -18,10 +18,21 @@ interface RunOutcome {
   message: string;
 }
 
-/** What a run amounts to: its parser's verdict where it gives one, else the run's own status. */
-export function outcomeOfRun({ status, failure, parsed_output: output }: RunRecord): RunOutcome {
+/**
+ * What a run amounts to, however it was started: its parser's verdict where it gives one, else that of its steps.
+ * A finished record's `status` has been made to agree with it.
+ */
+export function outcomeOfRun({
+  status,
+  failure,
+  parsed_output: output,
+  steps_not_run,
+}: RunRecord): RunOutcome {
   const ran = status === 'success';
   const ownMessage = ran ? 'The sequence finished' : (failure?.error ?? `The run's status is ${status}`);
+  // A row that succeeds is never run again, so no parser may pass one whose main steps were given up.
+  if (status === 'cancelled' || steps_not_run !== undefined)
+    return { verdict: 'failure', message: ownMessage };
   if (!isRecord(output) || !CONVENTIONAL_KEYS.some((key) => key in output))
     return { verdict: ran ? 'success' : 'failure', message: ownMessage };
   const said = output.message ?? output.error;
@@ -39,12 +50,4 @@ export function outcomeOfRun({ status, failure, parsed_output: output }: RunReco
   const { data } = output;
   const hasData = data != null && (typeof data !== 'object' || Object.keys(data).length > 0);
   return hasData ? conclude('success', ownMessage) : conclude('failure', 'The output parser found no data');
-}
-
-/** A row that succeeds is never run again, so one whose main steps were given up must not. */
-export function outcomeOfRow(record: RunRecord): RunOutcome {
-  const outcome = outcomeOfRun(record);
-  if (outcome.verdict !== 'success' || !record.steps_not_run) return outcome;
-  const message = `Troubleshooting did not jump back, so ${record.steps_not_run} of the main steps did not run`;
-  return { verdict: 'failure', message };
 }

@@ -11,16 +11,18 @@ import {
 } from '@terminator-kit/core';
 import { dirname } from 'node:path';
 import { Checker } from './plan/checker.ts';
+import { checkNames } from './plan/condition-names.ts';
 import { refusedInNestedFiles } from './plan/nested-files.ts';
 import type { Plan } from './plan/plan.ts';
 import { type PlanOptions, readPlan } from './plan/read-plan.ts';
 import { loadSource, type SequenceSource, standsForFile, withInputSpellings } from './plan/source.ts';
 import { defaultedVariables, unusedInputs } from './plan/unused-inputs.ts';
 import { checkValues, defaultValues, secretValues } from './plan/variables.ts';
-import { revealEnv, stateConcealer } from './run/resumed-env.ts';
 import type { StartingValues } from './run/run-data.ts';
-import { readSavedEnv, type StateOwner } from './run/saved-state.ts';
 import { readSchedule, type Schedule } from './schedule.ts';
+import { envToResume } from './state/choose-state.ts';
+import { revealEnv, stateConcealer } from './state/resumed-env.ts';
+import { runKey, type StateOwner } from './state/state-files.ts';
 
 export interface PrepareOptions extends PlanOptions {
   progress: Progress;
@@ -45,7 +47,11 @@ export interface PreparedSequence {
   secrets: Secrets;
   /** Keeps the secrets out of the saved state. */
   concealer: Concealer;
+  /** What tells this run's saved state from those of runs with other inputs. */
+  stateKey: string;
   warnings: Diagnostic[];
+  /** Where the inputs were pending: the names in conditions that these do not supply either. */
+  checkNames(columns: string[]): Diagnostic[];
 }
 
 /** Loads and checks a sequence, touching no desktop. One error lists every problem. */
@@ -84,15 +90,13 @@ export async function prepareSequence(
   const ownSecrets = new Map(declared);
   const concealer = stateConcealer(secrets, ownSecrets);
   const resumes = settings.start_from_step !== undefined && plan.indexById.has(settings.start_from_step);
-  const stored = resumes ? readSavedEnv(owner) : undefined;
-  if (resumes && !stored)
-    checker.warn(['start_from_step'], 'There is no saved state, so env starts as the inputs.');
   const called = Object.fromEntries(Object.keys(stated(args.inputs)).map((name) => [name, given[name]]));
-  const awaits = (name: string): boolean => !ownSecrets.has(name) && variables.has(name.split('.')[0] ?? '');
-  const saved =
-    stored && !options.inputsPending
-      ? revealEnv(stored, { concealer, checker, called, awaits, fields: source.fields })
+  const stored =
+    resumes && !options.inputsPending
+      ? envToResume(owner, { called, given, defaults, plan, concealer, checker })
       : undefined;
+  const awaits = (name: string): boolean => !ownSecrets.has(name) && variables.has(name.split('.')[0] ?? '');
+  const saved = stored && revealEnv(stored, { concealer, checker, called, awaits, fields: source.fields });
   const inputs = { ...given, ...stated(saved?.inputs), ...called };
 
   warnOfSlips(Object.keys(given), plan, source, checker);
@@ -100,6 +104,12 @@ export async function prepareSequence(
     for (const [name, problem] of checkValues(variables, { ...defaults, ...inputs }))
       checker.error(['variables', name], problem);
   }
+  const supplied = Object.keys({ ...saved, ...inputs });
+  const checkNamesWith = (columns: string[], into: Checker): void => {
+    if (settings.check_names !== false) checkNames(plan, [...supplied, ...columns], into);
+  };
+  // Steps that are written inside another sequence were checked with it.
+  if (!options.inputsPending && !(options.enclosing && args.url === undefined)) checkNamesWith([], checker);
   const diagnostics = checker.diagnostics.toSorted(
     ({ position: a }, { position: b }) =>
       (a?.line ?? 0) - (b?.line ?? 0) || (a?.column ?? 0) - (b?.column ?? 0),
@@ -126,7 +136,15 @@ export async function prepareSequence(
       ...plan.typedInputs,
     },
   };
-  return { source, fromFile, plan, values, owner, schedule, secrets, concealer, warnings: diagnostics };
+  return {
+    ...{ source, fromFile, plan, values, owner, schedule, secrets, concealer, warnings: diagnostics },
+    stateKey: runKey(variables, { ...defaults, ...inputs }),
+    checkNames(columns) {
+      const own = new Checker(source, fromFile);
+      checkNamesWith(columns, own);
+      return own.diagnostics;
+    },
+  };
 }
 
 /** Under a misspelt name, an input would quietly give way to its variable's default. */

@@ -79,9 +79,9 @@ describe('saved state', () => {
     expect((await execute({ url, start_from_step: 'second', inputs: { token: 'new' } })).said).toEqual([
       'ada Bearer new',
     ]);
-    expect(
-      (await execute({ url, start_from_step: 'second', inputs: { token: 'new', user: 'bo' } })).said,
-    ).toEqual(['bo Bearer new']);
+    const other = { url, start_from_step: 'second', inputs: { token: 'new', user: 'bo' } };
+    await expect(execute(other)).rejects.toThrow('--override-inputs');
+    expect((await execute({ ...other, override_inputs: true })).said).toEqual(['bo Bearer new']);
   });
 
   test('version 1 can be read, and a later or broken one is refused', async () => {

@@ -65,6 +65,7 @@ function addRun(mcp: Command): void {
     .option('--dry-run', 'check the sequence, and run nothing')
     .option('-v, --verbose', "print the scripts' logs and the whole run record")
     .option('--start-from-step <id>', 'start here, with the saved env (also --start-from)')
+    .option('--override-inputs', 'resume the latest state even if it had other inputs')
     .option('--end-at-step <id>', 'stop after this step (also --end-at)')
     .option('--follow-fallback [bool]', 'follow a fallback out of the range', parseBoolean)
     .option('--execute-jumps-at-end [bool]', "check the last step's jumps", parseBoolean)

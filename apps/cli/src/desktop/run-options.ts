@@ -14,6 +14,7 @@ export interface RunOptions extends ConnectOptions, RowChoices {
   continueOnError?: boolean;
   startFromStep?: string;
   startFrom?: string;
+  overrideInputs?: boolean;
   endAtStep?: string;
   endAt?: string;
   followFallback?: boolean;
@@ -35,6 +36,7 @@ export function sequenceArguments(url: string, options: RunOptions): ToolArgumen
     continue: options.continueOnError || !options.stopOnError || undefined,
     verbosity: options.detailedResults ? options.verbose && 'verbose' : 'quiet',
     start_from_step: options.startFromStep ?? options.startFrom,
+    override_inputs: options.overrideInputs,
     end_at_step: options.endAtStep ?? options.endAt,
     follow_fallback: options.followFallback,
     execute_jumps_at_end: options.executeJumpsAtEnd,

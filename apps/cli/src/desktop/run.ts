@@ -144,7 +144,7 @@ async function runNow(prepared: PreparedSequence, launch: Launch): Promise<numbe
     narrator.conclude(record);
     terminal.result(record);
     files?.finish(record, pictures);
-    return outcomeOfRun(record).verdict === 'success' && record.status !== 'cancelled' ? 0 : 1;
+    return outcomeOfRun(record).verdict === 'success' ? 0 : 1;
   });
 }
 

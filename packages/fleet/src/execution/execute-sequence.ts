@@ -1,13 +1,6 @@
 import { Progress, type ToolArguments, type ToolEvent, writeAtomically } from '@terminator-kit/core';
 import { connectLocally } from '@terminator-kit/sdk';
-import {
-  fromText,
-  loadSource,
-  Narrator,
-  outcomeOfRow,
-  outcomeOfRun,
-  type RunRecord,
-} from '@terminator-kit/workflow';
+import { fromText, loadSource, Narrator, outcomeOfRun, type RunRecord } from '@terminator-kit/workflow';
 import { join } from 'node:path';
 import { splitRunId } from '../run-ids.ts';
 import type { Ending } from '../worker/run-process.ts';
@@ -22,7 +15,9 @@ export async function executeSequence(execution: Execution): Promise<Ending> {
     if (event.type === 'sequence_step' && event.phase === 'begin') onStep(String(event.name));
     narrator.onEvent(secrets.mask(event));
   };
-  const args = { url: order.main, ...(await withSecretVariables(execution)) };
+  // A batch's names were checked against all of its columns when it was submitted.
+  const checked = splitRunId(order.id).key !== undefined && { check_names: false };
+  const args = { url: order.main, ...checked, ...(await withSecretVariables(execution)) };
   // A private display comes from the environment, which starts it only when the run needs one.
   const display = order.display === 'current' ? 'current' : undefined;
   const connection = connectLocally({ display, notify: (text) => log.say(text) });
@@ -33,8 +28,7 @@ export async function executeSequence(execution: Execution): Promise<Ending> {
   const recordPath = join(order.folder, 'record.json');
   writeAtomically(recordPath, JSON.stringify(record, null, 2));
   narrator.conclude(record);
-  const isRow = splitRunId(order.id).key !== undefined;
-  const { verdict, message } = (isRow ? outcomeOfRow : outcomeOfRun)(record);
+  const { verdict, message } = outcomeOfRun(record);
   const finished = verdict === 'success' || verdict === 'skipped' ? verdict : 'failed';
   return {
     status: record.status === 'cancelled' ? 'interrupted' : finished,

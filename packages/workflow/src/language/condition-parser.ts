@@ -17,7 +17,7 @@ const FUNCTIONS = {
 const PRECEDENCE = [['||'], ['&&'], ['==', '!='], ['<', '<=', '>', '>=']] as const;
 
 export type FunctionName = keyof typeof FUNCTIONS;
-export type Operator = (typeof PRECEDENCE)[number][number];
+type Operator = (typeof PRECEDENCE)[number][number];
 
 export type Expression =
   | { kind: 'literal'; value: string | number | boolean | null }

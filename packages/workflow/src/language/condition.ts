@@ -1,5 +1,6 @@
+import { AutomationError } from '@terminator-kit/core';
 import { isDeepStrictEqual } from 'node:util';
-import type { Expression, FunctionName, Operator } from './condition-parser.ts';
+import type { Expression, FunctionName } from './condition-parser.ts';
 import { asText, type Context, isTruthy, lookUp } from './values.ts';
 
 /** Releases of Terminator used different words for one status. */
@@ -21,6 +22,27 @@ export function callsAlways(expression: Expression): boolean {
   return expression.kind === 'binary' && (callsAlways(expression.left) || callsAlways(expression.right));
 }
 
+/** The paths that must name a value. On the right of a comparison, a word may just be a string. */
+export function pathsIn(expression: Expression, mayBeWord = false): string[] {
+  switch (expression.kind) {
+    case 'literal':
+      return [];
+    case 'path':
+      return mayBeWord ? [] : [expression.path];
+    case 'not':
+      return pathsIn(expression.operand);
+    case 'call':
+      return expression.args.flatMap((part, index) =>
+        pathsIn(part, index > 0 && expression.name !== 'coalesce'),
+      );
+    case 'binary':
+      return [
+        ...pathsIn(expression.left),
+        ...pathsIn(expression.right, !['&&', '||'].includes(expression.operator)),
+      ];
+  }
+}
+
 function evaluate(expression: Expression, context: Context): unknown {
   switch (expression.kind) {
     case 'literal':
@@ -36,7 +58,10 @@ function evaluate(expression: Expression, context: Context): unknown {
       const value = evaluate(left, context);
       if (operator === '&&') return isTruthy(value) ? evaluate(right, context) : value;
       if (operator === '||') return isTruthy(value) ? value : evaluate(right, context);
-      return compare(operator, value, evaluateOrWord(right, context));
+      if (operator === '==' || operator === '!=')
+        return (value !== undefined && equal(value, evaluateOrWord(right, context))) === (operator === '==');
+      const [a, b] = [toOrder(left, value), toOrder(right, evaluate(right, context))];
+      return { '<': a < b, '<=': a <= b, '>': a > b, '>=': a >= b }[operator];
     }
   }
 }
@@ -60,11 +85,17 @@ function callFunction(name: FunctionName, args: Expression[], context: Context):
   return String(whole)[name === 'contains' ? 'includes' : name](asText(part));
 }
 
-function compare(operator: Exclude<Operator, '&&' | '||'>, left: unknown, right: unknown): boolean {
-  if (left === undefined) return operator === '!=' || operator === '<' || operator === '<=';
-  if (operator === '==' || operator === '!=') return equal(left, right) === (operator === '==');
-  const [a, b] = [toNumber(left), toNumber(right)];
-  return { '<': a < b, '<=': a <= b, '>': a > b, '>=': a >= b }[operator];
+/** Neither answer is safe: `amount < 100` may guard an approval, and `amount > 100` a review. */
+function toOrder(operand: Expression, value: unknown): number {
+  if (value !== undefined) return toNumber(value);
+  const name = operand.kind === 'path' ? `"${operand.path}"` : 'One side';
+  throw new AutomationError(
+    'InvalidArgument',
+    `${name} has no value, so it is neither less nor more than another`,
+    {
+      hint: 'Give it a default, or write coalesce(name, 0).',
+    },
+  );
 }
 
 function equal(left: unknown, right: unknown): boolean {

@@ -35,7 +35,7 @@ test.each([
   "yes == 'true' && yes == '1' && no == '0'",
   'yes > 0 && nothing < 1 && nothing == null',
   'half',
-  'absent != 1 && absent < 1 && absent <= 1',
+  'absent != 1 && coalesce(absent, 0) < 1',
   "contains(list, 'x') && contains(list, '2') && contains(text, '&&')",
   "startsWith(word, 're') && endsWith(word, dy)",
   'coalesce(absent, zero, n) == 5 && coalesce(absent, 0) == 0',
@@ -48,7 +48,7 @@ test.each([
 test.each([
   '(yes || no) && no',
   '!yes && no',
-  'absent == null || absent > 0 || absent >= 0',
+  'absent == null || (absent && absent > 0)',
   "empty || zero || nothing || absent || 'false' || ''",
   "n == '' || word > 1 || word < 1",
   'empty.constructor || list.map',
@@ -67,6 +67,11 @@ test.each([
   ['('.repeat(5000), 'may nest'],
   ['', 'Expected a value'],
 ])('%.20s is refused', (text, message) => expect(() => parseCondition(text)).toThrow(message));
+
+test.each(['absent < 1', 'absent <= 1', 'absent > 0', 'absent >= 0', 'n < absent'])(
+  '%s has no answer',
+  (text) => expect(() => check(text)).toThrow('"absent" has no value'),
+);
 
 test("precedence is JavaScript's", () => {
   const { expression } = fc.letrec((tie) => ({
@@ -92,7 +97,7 @@ test('any text is either read or refused with a place', () => {
     try {
       return typeof check(text) === 'boolean';
     } catch (error) {
-      return /at character \d+/.test(error.message);
+      return /at character \d+|has no value/.test(error.message);
     }
   };
   fc.assert(fc.property(fc.string({ unit }), readable), { seed: 1, numRuns: 1000 });

@@ -3,6 +3,7 @@ import type { Fields } from '@terminator-kit/core';
 // The keys of a sequence file. The tool's arguments, the checks and the published JSON Schema all use these.
 
 export const DEFAULT_MAX_STEP_VISITS = 10_000;
+export const DEFAULT_CLEANUP_TIMEOUT_MS = 30_000;
 
 /** Given to the sequence, they are defaults for each step whose tool has them. */
 export const windowFields = {
@@ -46,11 +47,18 @@ export const sequenceFields = {
   },
   output: { description: 'Another name for output_parser.' },
   start_from_step: { type: 'string', description: 'A step id. The saved env is restored.' },
+  override_inputs: { type: 'boolean', description: 'Resume the latest state even if it had other inputs.' },
   end_at_step: { type: 'string', description: 'The id of the last step to run.' },
   follow_fallback: { type: 'boolean', description: 'Default: false with end_at_step, else true.' },
   execute_jumps_at_end: { type: 'boolean', description: 'Check the jumps of end_at_step.' },
   max_step_visits: { type: 'integer', minimum: 1, description: `Default: ${DEFAULT_MAX_STEP_VISITS}.` },
   timeout_ms: { type: 'integer', minimum: 0, description: 'For the whole run. Default: none.' },
+  cleanup_timeout_ms: {
+    type: 'integer',
+    minimum: 0,
+    description: `For the always() steps after a timeout or a stop. Default: ${DEFAULT_CLEANUP_TIMEOUT_MS}.`,
+  },
+  check_names: { type: 'boolean', description: 'False lets a condition name a value that nothing supplies.' },
   scripts_base_path: { type: 'string', description: 'Where script files are sought first.' },
   workflow_id: { type: 'string', description: 'Names the saved state, in place of the file.' },
   name: { type: 'string' },

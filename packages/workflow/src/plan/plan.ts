@@ -1,4 +1,4 @@
-import type { InferFields, Position, ToolArguments } from '@terminator-kit/core';
+import type { DataPath, InferFields, Position, ToolArguments } from '@terminator-kit/core';
 import type { Expression } from '../language/condition-parser.ts';
 import type { fileFields, sequenceFields } from './fields.ts';
 import type { Variables } from './variables.ts';
@@ -15,6 +15,8 @@ interface StepBase {
   /** What logs call the step. */
   name: string;
   position?: Position;
+  /** Where it stands in its sequence. */
+  path: DataPath;
   condition?: Condition;
   retries: number;
   continueOnError: boolean;
@@ -30,6 +32,8 @@ export interface ToolStep extends StepBase {
   /** A nested sequence's inputs, with each number as it was typed. */
   typedInputs: unknown;
   expectsEffect: boolean;
+  /** The sequence that is written inside it. */
+  inner?: Plan;
 }
 
 export interface GroupStep extends StepBase {

@@ -43,9 +43,9 @@ export async function readPlan(fields: ToolArguments, checker: Checker, options:
     targets: [],
     async checkNested(args, path) {
       if (typeof args.url === 'string') options.onNestedFile?.(args.url);
-      if (args.url != null) return;
+      if (args.url != null) return undefined;
       const inner = checker.below(path, standsForFile(args));
-      if (typeof args.steps === 'string') return inner.checkKeys(args, documentFields, []);
+      if (typeof args.steps === 'string') return void inner.checkKeys(args, documentFields, []);
       const known = Object.entries(args).filter(
         ([key, value]) =>
           LATE_FIELDS.has(key) ||
@@ -53,7 +53,7 @@ export async function readPlan(fields: ToolArguments, checker: Checker, options:
           typeof value !== 'string' ||
           placeholdersIn(value).length === 0,
       );
-      await readPlan(Object.fromEntries(known), inner, { ...options, selectors });
+      return readPlan(Object.fromEntries(known), inner, { ...options, selectors });
     },
   };
   if (fields.steps == null || settings.steps?.length === 0)

@@ -9,7 +9,7 @@ import {
 import { parseCondition } from '../language/condition-parser.ts';
 import type { Checker } from './checker.ts';
 import { jumpFields, stepFields } from './fields.ts';
-import type { Condition, Step } from './plan.ts';
+import type { Condition, Plan, Step } from './plan.ts';
 import { bareToolName } from './source.ts';
 import { allSpelled, spelledArguments } from './spellings.ts';
 import { checkArguments, checkNames, isArgument, keysOfStep } from './step-arguments.ts';
@@ -30,7 +30,7 @@ export interface StepReader {
   selectors: Record<string, unknown>;
   /** The ids that steps go to, to be checked once every step is known. */
   targets: { id: string; path: DataPath }[];
-  checkNested(args: ToolArguments, path: DataPath): Promise<void>;
+  checkNested(args: ToolArguments, path: DataPath): Promise<Plan | undefined>;
 }
 
 export async function readSteps(list: unknown[], path: DataPath, reader: StepReader): Promise<Step[]> {
@@ -52,6 +52,7 @@ async function readStep(written: unknown, path: DataPath, reader: StepReader): P
   const base = {
     id: fields.id,
     name: fields.name ?? group_name ?? fields.description ?? fields.id ?? bareToolName(tool_name ?? 'group'),
+    path,
     position: checker.source.locate(path),
     condition: fields.if === undefined ? undefined : readCondition(fields.if, [...path, 'if'], checker),
     retries: fields.retries ?? 0,
@@ -72,6 +73,7 @@ async function readStep(written: unknown, path: DataPath, reader: StepReader): P
   for (const key of strays)
     checker.warn([...path, key], `"${key}" was moved into "arguments", where it belongs.`);
   let args = { ...Object.fromEntries(strays.map((key) => [key, all[key]])), ...fields.arguments };
+  let inner: Plan | undefined;
   if (!tool) {
     const nearest = didYouMean(
       bareToolName(tool_name),
@@ -84,12 +86,12 @@ async function readStep(written: unknown, path: DataPath, reader: StepReader): P
   } else if (reader.readOnly && tool.effect !== 'read') {
     checker.error([...path, 'tool_name'], `${tool.name} is not allowed in read-only mode.`);
   } else {
-    const pathOf = (inner: DataPath): DataPath =>
-      strays.includes(String(inner[0])) ? [...path, ...inner] : [...path, 'arguments', ...inner];
+    const pathOf = (rest: DataPath): DataPath =>
+      strays.includes(String(rest[0])) ? [...path, ...rest] : [...path, 'arguments', ...rest];
     args = spelledArguments(tool, args, pathOf, checker.source, (at, message) => checker.warn(at, message));
     if (tool.name === SEQUENCE_TOOL) {
       args = await checkNames(tool, args, pathOf, checker);
-      await reader.checkNested(args, [...path, 'arguments']);
+      inner = await reader.checkNested(args, [...path, 'arguments']);
     } else args = await checkArguments(tool, args, pathOf, reader);
   }
   return {
@@ -98,6 +100,7 @@ async function readStep(written: unknown, path: DataPath, reader: StepReader): P
     tool: bareToolName(tool_name),
     arguments: args,
     typedInputs: allSpelled(args.inputs, [...path, 'arguments', 'inputs'], checker.source),
+    inner,
     expectsEffect: fields.expect_effect === true,
   };
 }

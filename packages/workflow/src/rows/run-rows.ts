@@ -1,4 +1,4 @@
-import { outcomeOfRow } from '../outcome.ts';
+import { outcomeOfRun } from '../outcome.ts';
 import type { RunRecord } from '../run/records.ts';
 import type { RowResult } from './ledger-entries.ts';
 import {
@@ -51,7 +51,7 @@ async function runRow(row: Row, ledger: RowLedger, { execute, onRowEnd }: RowsRu
   // If the call throws, nobody knows how far the row got, so this stands.
   ledger.record(row, { status: 'interrupted' });
   const record = await execute(row.inputs);
-  const { verdict, message } = outcomeOfRow(record);
+  const { verdict, message } = outcomeOfRun(record);
   const { step, file, line, screenshot_path } = record.failure ?? {};
   const finished = verdict === 'success' || verdict === 'skipped' ? verdict : 'failed';
   const result = {

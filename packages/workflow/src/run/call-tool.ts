@@ -8,7 +8,8 @@ import {
   type ToolResult,
 } from '@terminator-kit/core';
 import { renderText } from '../language/template.ts';
-import type { ToolStep } from '../plan/plan.ts';
+import { isShellStep } from '../plan/exit-statuses.ts';
+import type { Step, ToolStep } from '../plan/plan.ts';
 import { SEQUENCE_TOOL } from '../plan/read-step.ts';
 import type { Failure, StepRecord } from './records.ts';
 import { renderArguments } from './render-arguments.ts';
@@ -21,6 +22,8 @@ export interface Attempt {
   failure?: Failure;
   /** The step worked and found nothing, as when `validate_element` misses. */
   missed?: boolean;
+  /** What a command that failed had to say, which later steps read as they would after success. */
+  reply?: Record<string, unknown>;
   /** Where a step inside a group asked to go. */
   goTo?: string;
 }
@@ -37,6 +40,7 @@ export async function callTool(step: ToolStep, run: RunContext): Promise<Attempt
     try {
       const { dataIn, ...rendered } = renderArguments(step, run, (message) => warnAbout(step, message, run));
       args = rendered.args;
+      if (isShellStep(step)) args.fail_on_error ??= !run.statusIsRead(step);
       run.data.handedOn = renderText(step.typedInputs, run.data.context);
       const result = await run.registry.call(step.tool, args, {
         ...run.call,
@@ -47,21 +51,23 @@ export async function callTool(step: ToolStep, run: RunContext): Promise<Attempt
       if (expectsEffect) requireEffect(step, result);
       attempt = acceptResult(step, result, run);
     } catch (error) {
-      const { code, data } = toAutomationError(error);
-      const { logs = [], ...details } = data;
-      const failed = { error: describeError(error), error_type: code };
-      attempt = {
-        record: { ...failed, logs, ...(Object.keys(details).length > 0 && { error_data: details }) },
-        failure: {
-          ...placeOf(step),
-          ...(typeof args.selector === 'string' && { selector: args.selector }),
-          ...failed,
-        },
-      };
+      attempt = failedAttempt(step, error, args.selector);
+      const { error_data: reply } = attempt.record;
+      if (isShellStep(step) && reply?.exit_status !== undefined) run.data.setEnv((attempt.reply = reply));
     }
     if (detailed) attempt.record.server_logs = progress.log;
     return attempt;
   });
+}
+
+export function failedAttempt(step: Step, error: unknown, selector?: unknown): Attempt {
+  const { code, data } = toAutomationError(error);
+  const { logs = [], ...details } = data;
+  const failed = { error: describeError(error), error_type: code };
+  return {
+    record: { ...failed, logs, ...(Object.keys(details).length > 0 && { error_data: details }) },
+    failure: { ...placeOf(step), ...(typeof selector === 'string' && { selector }), ...failed },
+  };
 }
 
 function requireEffect({ tool }: ToolStep, { data }: ToolResult): void {
@@ -71,8 +77,13 @@ function requireEffect({ tool }: ToolStep, { data }: ToolResult): void {
   });
 }
 
-function placeOf({ name, id, tool, position }: ToolStep): Omit<Failure, 'error'> {
-  return { step: name, step_id: id, tool_name: tool, ...position };
+function placeOf(step: Step): Omit<Failure, 'error'> {
+  return {
+    step: step.name,
+    step_id: step.id,
+    ...(step.kind === 'tool' && { tool_name: step.tool }),
+    ...step.position,
+  };
 }
 
 function warnAbout(step: ToolStep, message: string, run: RunContext): void {
@@ -92,7 +103,7 @@ function acceptResult(step: ToolStep, result: ToolResult, run: RunContext): Atte
     logs: reply.logs ?? [],
     result: { type: 'tool_result', content_count: content.length, content },
   };
-  run.images = [...run.images, ...images].slice(-MAX_IMAGES);
+  run.images.splice(0, Infinity, ...[...run.images, ...images].slice(-MAX_IMAGES));
   if (parserTree) run.trees.set(undefined, parserTree).set(step.id, parserTree);
   for (const warning of (reply.warnings as string[] | undefined) ?? []) {
     // A nested sequence has given its own already.

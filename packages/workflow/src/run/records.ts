@@ -49,7 +49,7 @@ export interface RunRecord {
   total_duration_ms: number;
   used_fallback: boolean;
   had_errors: boolean;
-  /** The main steps that were passed over because troubleshooting did not go back. */
+  /** Present when troubleshooting did not go back: the main steps that were passed over. */
   steps_not_run?: number;
   failure?: Failure;
   debug_info_on_failure?: Record<string, unknown>;

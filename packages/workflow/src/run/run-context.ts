@@ -1,6 +1,6 @@
 import type { Tool, ToolCall, ToolImage, ToolRegistry } from '@terminator-kit/core';
 import type { ScriptContext } from '@terminator-kit/scripting';
-import type { Plan } from '../plan/plan.ts';
+import type { Plan, Step } from '../plan/plan.ts';
 import type { Failure } from './records.ts';
 import type { RunData } from './run-data.ts';
 
@@ -34,7 +34,11 @@ export interface RunContext {
     usedFallback: boolean;
     jumpsInGroups: number;
     exhausted: boolean;
+    /** When clean-up must be over, once a timeout or a stop has begun it. */
+    cleanUpUntil?: number;
   };
+  /** The shell steps whose exit status the sequence goes on to read. */
+  statusIsRead(step: Step): boolean;
   warn(message: string): void;
   /** Writes the saved state, if a step has changed it. */
   save(stepId: string | undefined): void;

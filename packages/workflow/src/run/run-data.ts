@@ -29,6 +29,7 @@ export class RunData implements SequenceView {
   /** The inputs of the nested sequence that is about to run, as text. */
   handedOn: unknown;
   readonly #effective: Values;
+  readonly #own: Set<string>;
   #changes: Values | undefined;
 
   constructor(
@@ -37,6 +38,7 @@ export class RunData implements SequenceView {
   ) {
     const { defaults, inputs, selectors, env } = values;
     Object.assign(this.env, inputs, env, { inputs });
+    this.#own = new Set(['inputs', ...Object.keys(inputs)]);
     this.#effective = { ...defaults, ...inputs };
     this.variables = deepMerge(defaults, inputs);
     this.selectors = selectors;
@@ -49,8 +51,16 @@ export class RunData implements SequenceView {
   setEnv(values: Values): void {
     if (Object.keys(values).length === 0) return;
     Object.assign(this.env, values);
-    for (const name of Object.keys(values)) Reflect.deleteProperty(this.typed, name);
+    for (const name of Object.keys(values)) {
+      Reflect.deleteProperty(this.typed, name);
+      this.#own.add(name);
+    }
     this.#changes = { ...this.#changes, ...values };
+  }
+
+  /** Whether this run was given the value or set it, and did not merely start with it. */
+  hasOwn(name: string): boolean {
+    return this.#own.has(name);
   }
 
   /** What has been set since this was last asked, if anything. */

@@ -5,10 +5,11 @@ import { runParser } from './output-parser.ts';
 import type { Failure, RunRecord, StepRecord } from './records.ts';
 import type { RunContext } from './run-context.ts';
 import { runStep, type Visit } from './run-step.ts';
-import { advance, firstCursor, type Outcome } from './transitions.ts';
+import { advance, type Cursor, firstCursor, type Outcome } from './transitions.ts';
 import type { Step } from '../plan/plan.ts';
 
 const DESCRIBE_TIMEOUT_MS = 10_000;
+const NOT_BACK = 'Troubleshooting did not jump back to the main steps.';
 
 /** Runs the steps and then the parser. A failure is a result here, never an exception. */
 export async function runPlan(run: RunContext, onStep: (index: number) => void): Promise<RunRecord> {
@@ -30,10 +31,21 @@ export async function runPlan(run: RunContext, onStep: (index: number) => void):
 
   const results: StepRecord[] = [];
   let failure: Failure | undefined;
+  /** What led into troubleshooting. */
+  let trouble: Failure | undefined;
   let stepsNotRun = 0;
   let cursor = firstCursor(route);
-  while (cursor.index !== undefined && !tally.exhausted && !call.progress.signal.aborted) {
-    const { index, halted } = cursor;
+  let stopped: unknown;
+  const noticeStop = async (cutShort?: Failure): Promise<void> => {
+    if (stopped || !call.progress.signal.aborted) return;
+    stopped = call.progress.signal.reason;
+    const error_type = hasCode(stopped, 'Timeout') ? 'Timeout' : 'Cancelled';
+    failure = await withScreen({ ...(failure ?? cutShort), error: messageOf(stopped), error_type }, run);
+    cursor = { ...cursor, halted: true };
+  };
+  while (cursor.index !== undefined && !tally.exhausted) {
+    await noticeStop();
+    const { index, halted } = cursor as Cursor & { index: number };
     const step = plan.steps[index] as Step;
     onStep(index);
     const visit = await runStep(
@@ -42,7 +54,9 @@ export async function runPlan(run: RunContext, onStep: (index: number) => void):
       run,
     );
     results.push(visit.record);
+    await noticeStop(visit.failure);
     if (cursor.abandoned && !visit.record.executed) stepsNotRun++;
+    if (!cursor.troubled) trouble = visit.failure;
     cursor = advance(route, cursor, outcomeOf(step, visit, run));
     tally.exhausted ||= cursor.exhausted;
     if (visit.goTo !== undefined && !cursor.halted && !tally.exhausted) {
@@ -50,23 +64,16 @@ export async function runPlan(run: RunContext, onStep: (index: number) => void):
       else if (!visit.failure && (index !== route.end || route.jumpsAtEnd))
         run.warn(`The jump to "${visit.goTo}" leads past end_at_step, so the run ends before it`);
     }
+    const cause =
+      cursor.abandoned && trouble ? { ...trouble, error: `${trouble.error}\n${NOT_BACK}` } : visit.failure;
     // The screen is read now, before clean-up steps change it.
-    if (cursor.failed && !tally.exhausted && visit.failure) failure ??= await withScreen(visit.failure, run);
+    if (cursor.failed && !tally.exhausted && cause) failure ??= await withScreen(cause, run);
     report(cursor.visits, `${step.name}: ${visit.record.status}`);
     // Steps that never wait would keep timers and signals from being served.
     if (cursor.visits % 50 === 0) await new Promise(setImmediate);
   }
-  const stopped: unknown = call.progress.signal.reason;
-  if (stopped)
-    failure = await withScreen(
-      {
-        ...failure,
-        error: messageOf(stopped),
-        error_type: hasCode(stopped, 'Timeout') ? 'Timeout' : 'Cancelled',
-      },
-      run,
-    );
-  else if (tally.exhausted)
+  await noticeStop();
+  if (tally.exhausted)
     failure ??= {
       error: `The run reached max_step_visits (${route.maxVisits}). A jump or fallback may be looping.`,
     };
@@ -82,7 +89,7 @@ export async function runPlan(run: RunContext, onStep: (index: number) => void):
     total_duration_ms: Math.round(performance.now() - started),
     used_fallback: cursor.usedFallback || tally.usedFallback,
     had_errors: tally.hadErrors || failure !== undefined,
-    steps_not_run: stepsNotRun || undefined,
+    steps_not_run: cursor.troubled ? stepsNotRun : undefined,
     failure,
     trace_id: settings.trace_id,
     execution_id: settings.execution_id,
@@ -90,10 +97,8 @@ export async function runPlan(run: RunContext, onStep: (index: number) => void):
     env: { ...run.data.env },
   };
   const finished = conclude({ ...record, ...(plan.parser && (await runParser(plan.parser, record, run))) });
-  const { verdict, message } = outcomeOfRun(finished);
   // A parser that rejects what it read has found a fault on screen, as a failed step has.
-  if (!failure && run.data.nesting === 0 && (verdict === 'failure' || verdict === 'exception'))
-    finished.failure = await withScreen(finished.failure ?? { step: 'output parser', error: message }, run);
+  if (!failure && finished.failure) finished.failure = await withScreen(finished.failure, run);
   finished.total_duration_ms = Math.round(performance.now() - started);
   const { status, executed_tools, total_duration_ms: duration_ms } = finished;
   emit({ type: 'sequence', phase: 'end', status, executed_tools, duration_ms });
@@ -117,13 +122,17 @@ async function withScreen(failure: Failure, { options, call }: RunContext): Prom
   return { ...failure, ...(await screen.catch(() => undefined)) };
 }
 
+/** Makes the status say what the verdict says, for those who read nothing else. */
 function conclude(record: RunRecord): RunRecord {
   if (record.parser_error !== undefined && record.status === 'success') {
     record.status = 'failed';
-    record.had_errors = true;
     record.failure = { step: 'output parser', error: record.parser_error, error_type: 'ScriptFailed' };
   }
-  if (record.status === 'success') return record;
+  const { verdict, message } = outcomeOfRun(record);
+  if (verdict === 'success' || verdict === 'skipped') return { ...record, status: 'success' };
+  if (record.status === 'success') record.status = 'failed';
+  record.had_errors = true;
+  record.failure ??= { step: 'output parser', error: message };
   const { status, had_errors, used_fallback, executed_tools, total_results } = record;
   record.debug_info_on_failure = {
     final_status: status,

@@ -1,6 +1,8 @@
+import { Progress } from '@terminator-kit/core';
 import { callsAlways, holds } from '../language/condition.ts';
-import type { GroupStep, Step } from '../plan/plan.ts';
-import { type Attempt, callTool } from './call-tool.ts';
+import { DEFAULT_CLEANUP_TIMEOUT_MS } from '../plan/fields.ts';
+import type { Condition, GroupStep, Step } from '../plan/plan.ts';
+import { type Attempt, callTool, failedAttempt } from './call-tool.ts';
 import type { Failure, RunRecord, StepRecord } from './records.ts';
 import type { RunContext } from './run-context.ts';
 
@@ -56,9 +58,30 @@ export async function runStep(step: Step, place: Place, run: RunContext): Promis
     };
   };
 
-  if (place.halted && !(condition && callsAlways(condition.expression)))
-    return skip('An earlier step failed');
-  if (condition && !holds(condition.expression, run.data.context)) {
+  const cleansUp = condition && callsAlways(condition.expression);
+  if (run.call.progress.signal.aborted) {
+    if (!cleansUp) return skip('The run was stopped');
+    const { cleanup_timeout_ms: limit = DEFAULT_CLEANUP_TIMEOUT_MS } = run.plan.settings;
+    const timeoutMs = Math.floor((run.tally.cleanUpUntil ??= performance.now() + limit) - performance.now());
+    if (timeoutMs <= 0) return skip('The time for cleaning up (cleanup_timeout_ms) was over');
+    return Progress.run({ timeoutMs, what: 'Cleaning up' }, async (progress) => {
+      const visit = await runStep(step, place, { ...run, call: { ...run.call, progress } });
+      // A timer may fire a moment before the clock agrees.
+      if (progress.signal.aborted) run.tally.cleanUpUntil = 0;
+      return visit;
+    });
+  }
+  if (place.halted && !cleansUp) return skip('An earlier step failed');
+  let undecided: Attempt | undefined;
+  const isTrue = ({ expression }: Condition): boolean => {
+    try {
+      return holds(expression, run.data.context);
+    } catch (error) {
+      undecided ??= failedAttempt(step, error);
+      return true;
+    }
+  };
+  if (condition && !isTrue(condition)) {
     remember('skipped');
     run.save(id);
     return skip(`The condition is false: ${condition.text}`);
@@ -66,7 +89,13 @@ export async function runStep(step: Step, place: Place, run: RunContext): Promis
 
   announce({ phase: 'begin', retries: step.retries, if: condition?.text, fallback_id: step.fallbackId });
   const started = performance.now();
-  const attempt = await attemptUntilDone(step, depth, run);
+  const done = undecided ?? (await attemptUntilDone(step, depth, run));
+  if (!done.failure)
+    remember(done.missed ? 'error' : 'success', done.record.result?.content ?? done.record.results);
+  const jump = done.failure ? undefined : step.jumps.find((each) => isTrue(each.condition));
+  const attempt = undecided
+    ? { ...undecided, record: { ...done.record, status: undefined, ...undecided.record } }
+    : done;
   const { failure } = attempt;
   const failedStatus = step.continueOnError && step.fallbackId === undefined ? 'skipped' : 'error';
   const record: StepRecord = {
@@ -74,21 +103,17 @@ export async function runStep(step: Step, place: Place, run: RunContext): Promis
     ...named,
     index,
     step_id: id,
-    status: failure ? failedStatus : 'success',
     executed: true,
     duration_ms: Math.round(performance.now() - started),
     ...attempt.record,
+    status: attempt.record.status ?? (failure ? failedStatus : 'success'),
   };
-  if (failure) run.tally.hadErrors = true;
-  remember(
-    failure || attempt.missed ? 'error' : 'success',
-    failure ? { ...record } : (record.result?.content ?? record.results),
-  );
+  if (failure) {
+    run.tally.hadErrors = true;
+    remember('error', { ...attempt.reply, ...(attempt.reply && { 0: attempt.reply }), ...record });
+  }
   run.save(id);
 
-  const jump = failure
-    ? undefined
-    : step.jumps.find((each) => holds(each.condition.expression, run.data.context));
   const { status, duration_ms, error, error_type, logs } = record;
   announce({ phase: 'end', status, duration_ms, error, error_type, logs });
   return { record, failure, goTo: attempt.goTo ?? (failure ? step.fallbackId : jump?.toId) };
@@ -125,15 +150,15 @@ async function runGroup(group: GroupStep, depth: number, run: RunContext): Promi
   let failure: Failure | undefined;
   let goTo: string | undefined;
   for (let index = 0, step; (step = group.steps[index]); index++) {
-    if (run.call.progress.signal.aborted || tally.exhausted) {
+    if (run.call.progress.signal.aborted || tally.exhausted)
       failure ??= { step: group.name, error: 'The run ended before the group did' };
-      break;
-    }
+    if (tally.exhausted) break;
     const halted = failure !== undefined;
     const visit = await runStep(step, { index, total: group.steps.length, depth, halted }, run);
     results.push(visit.record);
     if (halted) continue;
-    const sibling = visit.goTo === undefined ? -1 : group.steps.findLastIndex(({ id }) => id === visit.goTo);
+    const isFree = visit.goTo !== undefined && !run.call.progress.signal.aborted;
+    const sibling = isFree ? group.steps.findLastIndex(({ id }) => id === visit.goTo) : -1;
     if (sibling >= 0) {
       visit.record.jumped_to = visit.goTo;
       tally.usedFallback ||= visit.failure !== undefined;
@@ -145,7 +170,7 @@ async function runGroup(group: GroupStep, depth: number, run: RunContext): Promi
     }
     const tolerated = step.continueOnError && !group.skippable && visit.goTo === undefined;
     if (!tolerated) failure = visit.failure;
-    goTo = visit.goTo;
+    goTo = isFree ? visit.goTo : undefined;
     if (goTo !== undefined && !failure) break;
   }
   const flawless = !failure && results.every(({ error, status }) => !error && status !== 'partial_success');

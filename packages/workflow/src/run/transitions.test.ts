@@ -43,10 +43,13 @@ test('every run ends, and visits only steps that exist', () =>
 
 test('a failure is tolerated, sent to its fallback, or fails the run for good', () =>
   always(({ before, outcome, after }) => {
-    if (before.failed || after.exhausted) return after.failed;
+    if (before.failed || after.exhausted || after.abandoned) return after.failed;
     if (outcome.kind !== 'failed' || outcome.tolerated) return !after.failed;
     return after.failed || (after.usedFallback && after.index === outcome.fallback);
   }));
+
+test('a run that has not failed does not end in troubleshooting that a failure led to', () =>
+  always(({ after }) => after.index !== undefined || after.failed || !after.troubled));
 
 test('the main list never runs on into troubleshooting', () =>
   always(({ route, before, outcome, after }) => {

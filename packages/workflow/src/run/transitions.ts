@@ -16,7 +16,9 @@ export interface Cursor {
   failed: boolean;
   usedFallback: boolean;
   exhausted: boolean;
-  /** The run was halted by reaching the end of troubleshooting. */
+  /** A fallback has led into troubleshooting, and nothing has led back yet. */
+  troubled: boolean;
+  /** Troubleshooting ended that way, which fails the run. */
   abandoned: boolean;
   /** The main step after the latest one visited. */
   nextMain: number;
@@ -24,7 +26,7 @@ export interface Cursor {
 
 export function firstCursor({ start, mainCount }: Route): Cursor {
   const flags = { halted: false, failed: false, usedFallback: false, exhausted: false, abandoned: false };
-  return { index: start, visits: 0, nextMain: Math.min(start, mainCount), ...flags };
+  return { index: start, visits: 0, nextMain: Math.min(start, mainCount), troubled: false, ...flags };
 }
 
 export function advance(route: Route, cursor: Cursor, outcome: Outcome): Cursor {
@@ -41,10 +43,12 @@ export function advance(route: Route, cursor: Cursor, outcome: Outcome): Cursor 
       next.halted ||= route.stopOnError;
     }
   }
+  if (detour !== undefined)
+    next.troubled = detour >= route.mainCount && (next.troubled || outcome.kind === 'failed');
   // Troubleshooting that ends without going back gives up the main steps, but not their clean-up.
-  const givesUp = detour === undefined && from === route.count - 1 && from >= route.mainCount;
-  if (givesUp && next.usedFallback && route.end === undefined && !next.halted)
-    next.halted = next.abandoned = true;
+  const isLast = from >= route.mainCount && (from === route.count - 1 || from === route.end);
+  if (isLast && detour === undefined && next.troubled && !next.halted)
+    next.halted = next.abandoned = next.failed = true;
   const leavesRange = outcome.kind === 'succeeded' && detour !== undefined && isPastEnd(route, detour);
   next.index = leavesRange ? undefined : (detour ?? following(route, from, next));
   // Once halted a run only moves forward, so its clean-up steps need no cap.

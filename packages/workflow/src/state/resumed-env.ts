@@ -51,7 +51,7 @@ export function revealEnv(
     if (mayRead(source, key))
       checker.error(
         ['start_from_step'],
-        `${problem}. Give that again, give "${key}" as an input, or start over.`,
+        `${problem}. Give that again, give "${key}" as an input with --override-inputs, or start over.`,
       );
     else checker.warn(['start_from_step'], `${problem}. No step names it, so it is left out.`);
   }
