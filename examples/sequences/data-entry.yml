@@ -24,7 +24,6 @@ steps:
         arguments:
           run: touch -- "$REGISTER"
           env: { REGISTER: '${{ register }}' }
-          fail_on_error: true
       - tool_name: open_application
         arguments:
           # With no settings to keep, an editor that was killed does not ask about its last session.

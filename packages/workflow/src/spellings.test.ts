@@ -48,7 +48,7 @@ test('ids, older argument names, aliases and nested steps keep their spelling', 
   const { record } = await run(`
 inputs: { outer: 2.50, shared: &shared 0x7fff }
 steps:
-  - { id: 01, tool_name: run_command, arguments: { command: TRUE, timeout_ms: *shared } }
+  - { id: 01, tool_name: run_command, arguments: { command: TRUE, timeout_ms: *shared, fail_on_error: false } }
   - tool_name: execute_sequence
     id: inner
     arguments:
