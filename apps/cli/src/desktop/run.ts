@@ -128,7 +128,9 @@ async function runNow(prepared: PreparedSequence, launch: Launch): Promise<numbe
   return withConnection(options, async (connection) => {
     let pictures: ToolImage[] = [];
     const execute = async (inputs: Record<string, unknown> = {}): Promise<RunRecord> => {
-      const called = { ...args, inputs: { ...(args.inputs as object | undefined), ...inputs } };
+      // A batch's names are checked against all of its columns before the first row.
+      const checked = options.each !== undefined && { check_names: false };
+      const called = { ...args, ...checked, inputs: { ...(args.inputs as object | undefined), ...inputs } };
       const { data, images = [] } = await connection.call('execute_sequence', called, {
         signal: progress.signal,
         onEvent: (event) => narrator.onEvent(event),

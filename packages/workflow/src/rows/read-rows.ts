@@ -1,11 +1,4 @@
-import {
-  AutomationError,
-  decodeText,
-  type Diagnostic,
-  encodingNamed,
-  readBytes,
-  throwIfErrors,
-} from '@terminator-kit/core';
+import { AutomationError, decodeText, type Diagnostic, encodingNamed, formatDiagnostic, readBytes, throwIfErrors } from '@terminator-kit/core';
 import { checkValues } from '../plan/variables.ts';
 import { Columns } from './columns.ts';
 import { jsonRows } from './json-rows.ts';
@@ -50,8 +43,13 @@ export async function readRows(
   throwIfErrors(secrets.maskFields(problems));
   if (parsed.rows.length === 0) throw new AutomationError('InvalidFile', `${file} has no rows`);
 
-  const { errors, warnings } = columns.check(parsed.columns.flatMap(({ name }) => name || []));
+  const names = parsed.columns.flatMap(({ name }) => name || []);
+  const { errors, warnings } = columns.check(names);
   for (const error of errors) report(parsed.headerLine, error);
+  for (const slip of rules.checkNames?.(names) ?? []) {
+    if (slip.level === 'error') problems.push(slip);
+    else onWarning?.(formatDiagnostic(slip));
+  }
   throwIfErrors(secrets.maskFields(problems));
   warnings.forEach(warn);
   const ditto = parsed.rows.find(({ cells }) => cells.some((cell) => /^["〃]$/.test(cell)));
