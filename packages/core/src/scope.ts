@@ -2,6 +2,12 @@
 export class Scope {
   readonly #values = new Map<unknown, unknown>();
   readonly #cleanups: (() => Promise<void> | void)[] = [];
+  #closed = false;
+
+  /** What is deferred from now on would never run. */
+  get closed(): boolean {
+    return this.#closed;
+  }
 
   /** The value that `create` made for this scope, made on first use. `create` is the key: keep it constant. */
   use<T>(create: (scope: Scope) => T): T {
@@ -23,6 +29,7 @@ export class Scope {
         failures.push(error);
       }
     }
+    this.#closed = true;
     this.#values.clear();
     if (failures.length > 0) throw failures[0];
   }

@@ -22,6 +22,8 @@ import { writeNumber } from './numbers.ts';
 import { chooseOption } from './options.ts';
 import { KEYS_CHANGED_NOTHING, typeText } from './type-text.ts';
 
+const WRITTEN = 'the value that was written';
+
 /** Writes a value, in whichever way the element takes one, and reads it back. */
 export async function setValue(
   desktop: Desktop,
@@ -67,7 +69,7 @@ export async function setValue(
       readBack(
         secret
           ? passwordGrew(desktop, value, undefined)
-          : unlessPassword(desktop, value, holds(value, 'the value that was written')),
+          : unlessPassword(desktop, value, holds(value, WRITTEN)),
       ),
     );
   let acted: Acted;
@@ -76,11 +78,25 @@ export async function setValue(
   else {
     // The edit is over for the application only once the focus has left the field.
     const typed = await byTyping([{ key: 'Tab', modifiers: [] }]);
-    const warnings = typed.warnings.filter((warning) => warning !== KEYS_CHANGED_NOTHING);
-    const read = options.verify !== false && typed.app !== undefined;
-    acted = { ...typed, warnings, effect: read ? 'confirmed' : typed.effect };
+    acted = options.verify === false ? typed : await judgeCommitted(typed, value, progress);
   }
   return { ...acted, secret: secret || acted.after?.node.password === true };
+}
+
+/** The handlers that run as the focus leaves may rewrite the value, or put the old one back. */
+async function judgeCommitted(typed: Acted, value: string, progress: Progress): Promise<Acted> {
+  const { after, app } = typed;
+  if (!app) return typed;
+  const warnings = typed.warnings.filter((warning) => warning !== KEYS_CHANGED_NOTHING);
+  const expect = holds(value, WRITTEN);
+  const unmet = after && !after.node.password ? await expect.unmet(after, progress) : undefined;
+  if (after && unmet !== undefined) {
+    const tolerated = expect.tolerated?.(after);
+    const data = { effect: 'none', delivered: true };
+    if (!tolerated) throw new AutomationError('NoEffect', `${label(after.node)} ${unmet}`, { data });
+    warnings.push(`${label(after.node)} ${tolerated}.`);
+  }
+  return { ...typed, effect: 'confirmed', warnings: [...new Set(warnings)] };
 }
 
 /** A sheet's cell takes a number directly, and text only by being typed into. */

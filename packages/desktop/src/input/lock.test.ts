@@ -31,3 +31,18 @@ test('calls on one display never overlap from their first input to their end, wh
     { seed: 16, numRuns: 15 },
   );
 });
+
+test('a call that outlives its scope keeps nobody waiting', () =>
+  Progress.run({ timeoutMs: 5000 }, async (progress) => {
+    const displayName = randomUUID();
+    const [one, other] = [scene().desktop, scene().desktop];
+    for (const { driver } of [one, other]) driver.displayName = displayName;
+    const [first, left, last] = [new Scope(), new Scope(), new Scope()];
+    await takeTurn(other, first, progress);
+    const waiting = takeTurn(one, left, progress);
+    await left.close();
+    await first.close();
+    await Promise.all([waiting, takeTurn(one, left, progress)]);
+    await expect(withInputLock(other, progress, async () => 'free')).resolves.toBe('free');
+    await takeTurn(one, last, progress).finally(() => last.close());
+  }));

@@ -24,6 +24,8 @@ function newTurn(): Turn {
 
 /** Gives the display to one call at a time, in this process and any other, until `scope` closes. */
 export async function takeTurn(desktop: Desktop, scope: Scope, progress: Progress): Promise<void> {
+  // A script may leave a call behind that it did not wait for. Nothing would end its turn.
+  if (scope.closed) return;
   const input = inputOf(desktop);
   const turn = scope.use(newTurn);
   if (!turn.earlier) {
@@ -34,6 +36,7 @@ export async function takeTurn(desktop: Desktop, scope: Scope, progress: Progres
   await progress.race(turn.earlier);
   turn.taking ??= lockDisplay(desktop, turn.token, progress).then(
     (lock) => {
+      if (scope.closed) return lock.release();
       input.inTurn = true;
       scope.defer(() => {
         input.inTurn = false;

@@ -216,3 +216,17 @@ test('a cell gets no text if it opens no editor, or if the text would leave it',
   await expect(run(setValue, at('name:Sheet >> cell:A1'), 'a\tb', {})).rejects.toThrow('cannot hold a tab');
   expect(keysOf(app).map(({ stroke }) => stroke.key)).toEqual(['F2']);
 });
+
+test('where a direct write skips handlers, the value is typed and judged once the focus has left', async () => {
+  const { run, app } = scene(
+    { role: 'Edit', name: 'Code', text: 'old', skipsHandlers: true },
+    { role: 'Edit' },
+  );
+  expect(await run(setValue, at('name:Code'), 'good', {})).toMatchObject({
+    effect: 'confirmed',
+    warnings: [],
+  });
+  app.onInput = ({ stroke }) => stroke?.key === 'Tab' && (app.control('Code').text = 'good');
+  await expect(run(setValue, at('name:Code'), 'bad', {})).rejects.toThrow('holds "good"');
+  expect(got(app)).not.toContain('setText Code');
+});

@@ -8,6 +8,7 @@ type States = Pick<
   | 'focusable'
   | 'editable'
   | 'password'
+  | 'skipsHandlers'
   | 'toggled'
   | 'selected'
   | 'expanded'
