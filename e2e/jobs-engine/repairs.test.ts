@@ -165,6 +165,38 @@ describe('stopping', () => {
   });
 });
 
+test('a stop below a sentence, in a file named in capitals, ends the run', async () => {
+  const note = 'I cannot fix this.\n\n---\nstatus: stop\n---\nRenew the token';
+  const { run, trace } = chain({ check: fix('edit'), repair: 'cp "$HERE/note" FIX.md' }, { note });
+  expect(await run()).toMatchObject({ terminalStop: true, errorMessage: expect.stringContaining('Renew') });
+  expect(trace()).toEqual(['edit', 'build', 'check', 'repair1']);
+});
+
+test('a fix.md in doubt fails its step with its text, whatever the step tolerates', async () => {
+  const script = `cd "$WORKFLOW_RUN_DIR"; ${write('fix.md', 'status: blocked', 'Renew the token')}`;
+  const steps = [{ run: script, 'continue-on-error': true, 'restart-from': 'a' }];
+  expect(await project(JSON.stringify({ jobs: { a: { steps } } })).run()).toMatchObject({
+    exitCode: 1,
+    errorMessage: expect.stringMatching(/fix.md was not understood.*status: blocked[^]*Renew the token/),
+  });
+});
+
+test("a step that damages its repair's record does not harm the run", async () => {
+  const { run } = chain({
+    edit: inRepair('echo note >> "$WORKFLOW_ACTIVE_REPAIR_FILE"'),
+    check: once(fix('edit')),
+  });
+  const result = await run();
+  expect([result.exitCode, JSON.parse(result.read('repairs/1/repair.json')).status]).toEqual([0, 'resolved']);
+});
+
+test('a recovery that cannot write its repair fails at once', async () => {
+  const block = 'rm "$WORKFLOW_ACTIVE_ISSUE_FILE"; mkdir "$WORKFLOW_ACTIVE_ISSUE_FILE"';
+  const { run, recover } = chain({ edit: inRepair(`{ ${block}; }`), check: once(fix('edit')) });
+  for (const result of [await run(), await recover()])
+    expect(result).toMatchObject({ exitCode: 1, errorMessage: expect.stringContaining('issue.md') });
+});
+
 describe('proceed.md', () => {
   const proceed = (target: string) => write('proceed.md', `proceed-to: ${target}`);
 
@@ -174,6 +206,18 @@ describe('proceed.md', () => {
     expect(trace()).toEqual(['edit', 'build', 'check', 'edit1', 'check1']);
     expect(result.notices).toContain('dropped: no repair is open');
     expect(result.jobs).toContainEqual(expect.objectContaining({ job: 'build', status: 'skipped' }));
+  });
+
+  test('is read as loosely as fix.md, and fails its job if it names none', async () => {
+    const attempt = (note: string) =>
+      chain({ edit: inRepair('cp "$HERE/note" proceed.md'), check: once(fix('edit')) }, { note });
+    const loose = attempt('Only a comment changed.\n\n**Proceed to:**\nCheck');
+    await loose.run();
+    expect(loose.trace().slice(3)).toEqual(['edit1', 'check1']);
+    expect(await attempt('Go on').run()).toMatchObject({
+      failedJob: 'edit',
+      errorMessage: expect.stringContaining('proceed.md was not understood: it names no job'),
+    });
   });
 
   test('cannot pass the raiser', async () => {

@@ -14,7 +14,10 @@ test('each session sees only its own runs, and a foreign key gets the bytes of a
   const p = piProject({ 'w.yml': held }, { WORKFLOW_MCP_MAX_CONCURRENT: '1' });
   const [a, b] = await Promise.all([startPi(p), startPi(p)]);
   const probes = (runKey: string) => [
-    ...['follow', 'tail', 'open', 'stop', 'recover'].map((verb) => [`${verb}_workflow`, { runKey }]),
+    ...['show', 'discard', 'follow', 'tail', 'open', 'stop', 'recover'].map((verb) => [
+      `${verb}_workflow`,
+      { runKey },
+    ]),
     ...['pause', 'resume', 'stop'].map((action) => ['control_workflow', { runKey, action }]),
     ...['status', 'recovery-evidence', 'tail', 'follow', 'open', 'pause', 'resume', 'stop', 'recover'].map(
       (action) => ['workflow_run', { runKey, action }],
@@ -50,6 +53,20 @@ test('each session sees only its own runs, and a foreign key gets the bytes of a
     1, 1,
   ]);
   await b.hides('●');
+
+  expect(await b.calls(['discard_workflow', { runKey: 'alpha' }])).toMatchObject([{ isError: true }]);
+  expect(JSON.parse(await a.call('show_workflow', { runKey: 'alpha' })).jobs).toMatchObject([
+    { name: 'work' },
+  ]);
+  for (const keys of [['Enter'], ['Down', 'Enter']]) {
+    expect(p.directoryOf('alpha')).toBeDefined();
+    const replies = await a.begin(['workflow_run', { action: 'discard', runKey: 'alpha' }]);
+    await a.shows(/Discarding run alpha[^]*Keep it/);
+    a.keys(...keys);
+    await replies();
+    await a.hides('Keep it');
+  }
+  expect(p.directoryOf('alpha')).toBeUndefined();
 });
 
 test('steps that finish in mid-turn are reported once, in order, and start no turn', async () => {

@@ -15,7 +15,8 @@ export { delegateLaunch } from './launch/delegate.ts';
 export { continueLaunch } from './launch/hand-off.ts';
 export { hasOwnTerminal, launchProcess } from './launch/launchers.ts';
 export { WorkflowTerminalService } from './launch/terminal-service.ts';
-export type { RunEvent, Transition } from './report/events.ts';
+export { type ArchivedRepair, readRepairs } from './repair/archive.ts';
+export { isPartOf, type RunEvent, type Transition } from './report/events.ts';
 export {
   describeTransition,
   firstLine,

@@ -27,7 +27,7 @@ export interface EmbeddedWorkflowFeature {
   createRecoverTool(options?: Pick<SessionOptions, 'ownerSessionId'>): EmbeddedTool;
   createControlTool(): EmbeddedTool;
   createRunControl(options?: RunControlOptions): RunControl;
-  /** The seven tools of `mcp-serve`, with their runs in this process. */
+  /** The tools of `mcp-serve`, with their runs in this process. */
   createTools(options?: SessionOptions): EmbeddedTool[];
 }
 

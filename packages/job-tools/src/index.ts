@@ -1,5 +1,9 @@
 export { callTool } from './call-tool.ts';
-export { readOutput } from './follow-output.ts';
+export { discard } from './discard.ts';
+export { type OutputRequest, readOutput } from './follow-output.ts';
+export { formatOverview } from './overview/format-overview.ts';
+export { type ListedRun, listedRuns } from './overview/run-list.ts';
+export { overviewOf } from './overview/run-overview.ts';
 export { withRecovery } from './recovery.ts';
 export { RunControl } from './run-control.ts';
 export { printable, tailOutput } from './run-output.ts';

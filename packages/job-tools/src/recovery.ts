@@ -35,6 +35,7 @@ export async function withRecovery<T>(
     return await replay({ ...options, recover: { record: claimed, claimId } });
   } finally {
     // The run may have been pruned since it ended.
-    if (await registry.readRun(record)) await registry.releaseRunRecoveryClaim(workspace, runKey, claimId);
+    if ((await registry.readRun(record))?.recoveryClaim)
+      await registry.releaseRunRecoveryClaim(workspace, runKey, claimId);
   }
 }

@@ -2,6 +2,7 @@ import { readSlice, wholeCharacters } from '@terminator-kit/core';
 import type { RunRecord, WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { filterFor, type LineFilter, linesBackwards, type LogPart } from './log-lines.ts';
 
 const TAIL_BYTES = 16_000;
 
@@ -31,8 +32,12 @@ export function tailOutput(
   record: RunRecord,
   count: number,
   before?: number,
+  part: LogPart = {},
 ): OutputTail {
-  const path = join(registry.runDirectoryFor(record), 'output.log');
+  const directory = registry.runDirectoryFor(record);
+  const path = join(directory, 'output.log');
+  const filter = filterFor(record, directory, part);
+  if (filter) return tailOfPart(path, count, before, filter);
   const end = Math.min(before ?? Infinity, readSlice(path, 0).size);
   const slice = readSlice(path, Math.min(end, TAIL_BYTES), Math.max(0, end - TAIL_BYTES));
   // A character that the budget cuts is left for the next page.
@@ -48,4 +53,20 @@ export function tailOutput(
   }
   const text = printable(bytes.toString('utf8', from)).replace(/\n$/, '');
   return { lines: bytes.length === 0 ? [] : text.split('\n'), start: start + from };
+}
+
+function tailOfPart(path: string, count: number, before: number | undefined, filter: LineFilter): OutputTail {
+  const lines: string[] = [];
+  let [start, room] = [0, TAIL_BYTES];
+  for (const line of linesBackwards(path, before)) {
+    if (!filter(line)) continue;
+    if (lines.length >= count || (lines.length > 0 && line.bytes.length > room)) return { lines, start };
+    const cut = Math.max(0, line.bytes.length - room);
+    const skipped = cut && cut + wholeCharacters(line.bytes.subarray(cut)).start;
+    lines.unshift(printable(line.bytes.toString('utf8', skipped)).replace(/\n$/, ''));
+    start = line.offset + skipped;
+    room -= line.bytes.length;
+    if (cut > 0) return { lines, start };
+  }
+  return { lines, start: 0 };
 }

@@ -8,7 +8,7 @@ export interface Theme {
 
 export interface PiUi {
   notify(message: string, level?: 'info' | 'warning' | 'error'): void;
-  select(title: string, options: string[]): Promise<string | undefined>;
+  select(title: string, options: string[], dialog?: { signal?: AbortSignal }): Promise<string | undefined>;
   onTerminalInput(handler: (data: string) => { consume?: boolean } | undefined): () => void;
   setWidget(
     key: string,

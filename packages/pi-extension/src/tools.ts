@@ -26,6 +26,7 @@ import type { Views } from './ui/views.ts';
 const EVIDENCE_BYTES = 64 * 1024;
 const EVIDENCE_FILES = ['changelog.md', 'context.md', 'progress.ndjson'];
 const TOOL_FOR_ACTION = {
+  show: 'show_workflow',
   tail: 'tail_workflow',
   follow: 'follow_workflow',
   open: 'open_workflow',
@@ -33,6 +34,7 @@ const TOOL_FOR_ACTION = {
   resume: 'control_workflow',
   stop: 'control_workflow',
   recover: 'recover_workflow',
+  discard: 'discard_workflow',
 } as const;
 
 const definePiTool = toolFamily<{ session: Session; views: () => Views; tools: Tool[] }>();
@@ -63,14 +65,26 @@ const workflowRun = definePiTool({
     {
       action: {
         type: 'string',
-        enum: ['status', 'recovery-evidence', 'tail', 'follow', 'open', 'pause', 'resume', 'stop', 'recover'],
+        enum: [
+          'status',
+          'recovery-evidence',
+          'show',
+          'tail',
+          'follow',
+          'open',
+          'pause',
+          'resume',
+          'stop',
+          'recover',
+          'discard',
+        ],
       },
       ...recoverFields,
       reason: reasonField,
     },
     ['action', 'runKey'],
   ),
-  async run(args, { session, tools, progress }) {
+  async run(args, { session, tools, progress, ask }) {
     if (args.action === 'recovery-evidence')
       return { data: evidenceOf(session, await session.findForRecovery(args)) };
     if (args.action === 'status') {
@@ -89,7 +103,7 @@ const workflowRun = definePiTool({
         `workflow_run: "${limit}" goes only with recover, so ${args.action} was not done`,
       );
     const known = Object.entries(args).filter(([field]) => takes(field));
-    return { data: await callTool(tool, Object.fromEntries(known), progress.signal) };
+    return { data: await callTool(tool, Object.fromEntries(known), progress.signal, ask) };
   },
 });
 

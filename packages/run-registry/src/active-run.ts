@@ -1,9 +1,10 @@
-import { hasCode, PRIVATE_FILE, Progress } from '@terminator-kit/core';
+import { hasCode, messageOf, PRIVATE_FILE, Progress } from '@terminator-kit/core';
 import type { Family } from '@terminator-kit/process';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { appendProgress, type ProgressEvent } from './progress-log.ts';
+import { appendProgress, endProgressLine, type ProgressEvent } from './progress-log.ts';
 import type { RunEnding, RunRecord } from './record.ts';
+import { holdReserves, releaseReserves } from './reserve.ts';
 import type { RunFolder } from './run-folder.ts';
 import { requestedState, type RunStore } from './run-store.ts';
 
@@ -13,6 +14,7 @@ const REQUEST_POLL_MS = 100;
 export class ActiveRun {
   readonly #store: RunStore;
   readonly #stop = new AbortController();
+  readonly #unwritable = new AbortController();
   readonly #watcher: NodeJS.Timeout;
   #folder: RunFolder;
   #record: RunRecord;
@@ -52,21 +54,43 @@ export class ActiveRun {
     return this.#stopReason;
   }
 
+  /** Aborted, with a sentence as its reason, by the first write of `keep` that fails. */
+  get faultSignal(): AbortSignal {
+    return this.#unwritable.signal;
+  }
+
+  /** For writes that only tell of the run. One that fails must not keep its clean-up from running. */
+  keep<T>(write: () => T): T | undefined {
+    try {
+      return write();
+    } catch (error) {
+      this.#unwritable.abort(describeFault(error));
+      return undefined;
+    }
+  }
+
+  /** Call before the first step. It throws if the disk is too full for the run to be sure of ending in order. */
+  holdReserves(): void {
+    holdReserves(this.#folder.privatePath, Buffer.byteLength(JSON.stringify(this.#record)));
+  }
+
+  makeRoomToCleanUp(): void {
+    releaseReserves(this.#folder.privatePath, ['clean-up']);
+    if (this.faultSignal.aborted) this.keep(() => endProgressLine(this.directory));
+  }
+
   update(patch: Partial<RunRecord>): void {
     this.#record = { ...this.#record, ...patch };
     this.#folder.writeRecord(this.#record);
   }
 
   progress(event: Omit<ProgressEvent, 'at'>): void {
-    appendProgress(this.directory, event);
+    this.keep(() => appendProgress(this.directory, event));
   }
 
   changelog(line: string): void {
-    appendFileSync(
-      join(this.directory, 'changelog.md'),
-      `- ${new Date().toISOString()} ${line}\n`,
-      PRIVATE_FILE,
-    );
+    const entry = `- ${new Date().toISOString()} ${line}\n`;
+    this.keep(() => appendFileSync(join(this.directory, 'changelog.md'), entry, PRIVATE_FILE));
   }
 
   /** Keeps the engine's position for a recovery. */
@@ -80,7 +104,7 @@ export class ActiveRun {
 
   /** Notes a command for a recovery to end, should this process and its watchdog both die. Gives the undo. */
   track(family: Family): () => void {
-    return this.#folder.track(family);
+    return this.keep(() => this.#folder.track(family)) ?? (() => undefined);
   }
 
   /** Holds here while a pause is requested. A stop request, or `signal`, ends the wait without an error. */
@@ -107,9 +131,29 @@ export class ActiveRun {
   /** Records the ending and moves the directory to its stage. */
   async finish(ending: RunEnding): Promise<RunRecord> {
     clearInterval(this.#watcher);
-    this.#record = await this.#store.locked(() => this.#store.finalize(this.#record, ending));
+    try {
+      releaseReserves(this.#folder.privatePath);
+      this.#record = await this.#store.locked(() => this.#store.finalize(this.#record, ending));
+    } catch (error) {
+      this.#record = this.#abandon(ending, error);
+    }
     this.#folder = this.#store.folder(this.#record);
     return this.#record;
+  }
+
+  /** A move takes no room. Left where it is, the run would count as live for as long as this process is. */
+  #abandon(ending: RunEnding, error: unknown): RunRecord {
+    const errorMessage = [ending.errorMessage, describeFault(error)].filter(Boolean).join('\n');
+    const record: RunRecord = {
+      ...this.#record,
+      ...ending,
+      stage: 'error',
+      outcome: 'failed',
+      exitCode: 1,
+      errorMessage,
+    };
+    this.#store.move(this.#folder, record);
+    return record;
   }
 
   #noticeRequests(): void {
@@ -133,4 +177,8 @@ export class ActiveRun {
     const reason = this.#folder.readRequest('pause', this.#record.runId)?.reason;
     if (job) this.progress({ type: 'job', status, job, reason });
   }
+}
+
+function describeFault(error: unknown): string {
+  return `The run's own files cannot be written: ${messageOf(error)}`;
 }

@@ -1,10 +1,11 @@
 import { AutomationError, PRIVATE_FILE, unlessMissing } from '@terminator-kit/core';
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
+import { durationOf } from './duration.ts';
 import { firstFreeName, generatedName, slugOf, suggestCommand } from './names.ts';
 import { isAlive, ownIdentity } from '@terminator-kit/process';
-import { PROGRESS_FILE } from './progress-log.ts';
+import { endProgressLine, PROGRESS_FILE } from './progress-log.ts';
 import {
   FORMAT_VERSION,
   hasFailed,
@@ -23,6 +24,8 @@ export interface Registration extends RunLaunch {
   name?: string;
   workspace?: string;
   maxWorkflows?: number;
+  /** The engine's first state, so that no run is ever without one. */
+  state?: unknown;
 }
 
 export type Promotion = Pick<Registration, 'runner' | 'maxWorkflows' | 'launcher' | 'runId'>;
@@ -32,7 +35,7 @@ export type Promotion = Pick<Registration, 'runner' | 'maxWorkflows' | 'launcher
 export function admitRun(
   store: RunStore,
   workspace: string,
-  { name, maxWorkflows, ...launch }: Registration,
+  { name, maxWorkflows, state, ...launch }: Registration,
 ): RunRecord {
   const workflowPath = resolve(launch.workflowPath);
   checkCapacity(store, workflowPath, maxWorkflows);
@@ -52,6 +55,7 @@ export function admitRun(
   rmSync(draft.path, { recursive: true, force: true });
   draft.create();
   draft.writeRecord(record);
+  if (state !== undefined) draft.writeState(state);
   writeFileSync(join(draft.path, 'context.md'), launch.prompt ?? '', PRIVATE_FILE);
   for (const log of [PROGRESS_FILE, 'changelog.md']) writeFileSync(join(draft.path, log), '', PRIVATE_FILE);
   store.move(draft, record);
@@ -120,20 +124,25 @@ export function promoteRun(store: RunStore, failed: RunRecord, promotion: Promot
   } = failed;
   const { [OWNER_ENV]: _previousOwner, ...env } = failed.env ?? {};
   const owner = recoveryClaim?.ownerSessionId;
-  const folder = store.move(store.folder(failed), { ...failed, stage: 'running' });
-  folder.create();
-  // The last writer may have been killed in mid-line.
-  const progressPath = join(folder.path, PROGRESS_FILE);
-  appendFileSync(progressPath, '\n', PRIVATE_FILE);
+  const ended = store.folder(failed);
+  ended.create();
+  endProgressLine(ended.path);
   const record: RunRecord = {
     ...kept,
     ...liveFields(promotion),
     runner: promotion.runner ?? failed.runner,
     env: owner ? { ...env, [OWNER_ENV]: owner } : env,
     recoveredFrom: failed.runId,
-    progressOffset: statSync(progressPath).size,
+    progressOffset: statSync(join(ended.path, PROGRESS_FILE)).size,
+    earlierMs: durationOf(failed, ended.path),
   };
-  folder.writeRecord(record);
+  const folder = store.move(ended, record);
+  try {
+    folder.writeRecord(record);
+  } catch (error) {
+    store.move(folder, failed);
+    throw error;
+  }
   return record;
 }
 

@@ -1,5 +1,6 @@
 export type { ActiveRun } from './active-run.ts';
 export { assertRecoverable } from './admission.ts';
+export { durationOf, endOf } from './duration.ts';
 export { firstFreeName, safeSegment, shellWord, slugOf, suggestCommand } from './names.ts';
 export { pageOf } from './page.ts';
 export {
@@ -23,3 +24,4 @@ export {
 } from './record.ts';
 export { type RunFilter, WorkflowRegistryService } from './registry-service.ts';
 export { masksPathOf, scratchPathOf } from './run-folder.ts';
+export { type Span, spansOf } from './job-spans.ts';

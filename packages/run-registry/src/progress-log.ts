@@ -38,6 +38,11 @@ export function appendProgress(directory: string, event: Omit<ProgressEvent, 'at
   appendFileSync(join(directory, PROGRESS_FILE), `${line}\n`, PRIVATE_FILE);
 }
 
+/** The last writer may have been cut off in mid-line. */
+export function endProgressLine(directory: string): void {
+  appendFileSync(join(directory, PROGRESS_FILE), '\n', PRIVATE_FILE);
+}
+
 /** The whole lines after `offset`, and where the next read starts. */
 export function readProgressFrom(
   directory: string,

@@ -91,6 +91,8 @@ export interface RunRecord extends RunLaunch, Partial<RunEnding> {
   recoveredFrom?: string;
   /** The length of `progress.ndjson` when this replay began. */
   progressOffset?: number;
+  /** How long the attempts before this replay ran. */
+  earlierMs?: number;
   recoveryClaim?: RecoveryClaim;
   stale?: boolean;
   staleReason?: string;
@@ -116,5 +118,5 @@ export function hasFailed(record: RunRecord): boolean {
 /** One word for where a run stands. */
 export function statusOf(record: RunRecord): string {
   if (record.stage !== 'running') return record.outcome ?? record.stage;
-  return record.stale ? 'stale' : (record.executionState ?? 'running');
+  return record.stale ? (record.outcome ?? 'stale') : (record.executionState ?? 'running');
 }

@@ -11,6 +11,7 @@ import { dirname, join } from 'node:path';
 import { isAlive, withLock } from '@terminator-kit/process';
 import { safeSegment } from './names.ts';
 import { type RunAddress, type RunEnding, type RunRecord, type RunStage, stageOf, STAGES } from './record.ts';
+import { releaseReserves } from './reserve.ts';
 import { RunFolder } from './run-folder.ts';
 
 /** Some file systems keep a folder's time no finer than this. */
@@ -128,6 +129,7 @@ export class RunStore {
     const finishedAt = running.finishedAt ?? new Date().toISOString();
     const record = { ...kept, ...ending, stage: stageOf(ending.outcome), finishedAt };
     const folder = this.folder(running);
+    releaseReserves(folder.privatePath);
     folder.writeRecord(record);
     if (folder.needsSweep) folder.sweep();
     if (record.stage !== 'error') folder.forgetMasks();

@@ -6,6 +6,7 @@ export { withoutGitLocation } from './git.ts';
 export { mergeRun } from './landing/merge.ts';
 export type { Judges, MergeRequest, RetestPlace } from './landing/request.ts';
 export { type Landing, landingOf } from './landing/standing.ts';
+export { type Standing, standingsOf } from './landing/standings.ts';
 export { changesSinceRun } from './manifest/changes-since-run.ts';
 export { Witness } from './manifest/witness.ts';
 export { type ChangedFile, changedFiles, showChanges } from './worktree/changes.ts';

@@ -5,7 +5,7 @@ import type { ServeFlags } from '@terminator-kit/mcp-server/flags';
 import { WorkflowRegistryService } from '@terminator-kit/run-registry';
 
 const INSTRUCTIONS =
-  'Runs YAML workflows on this machine. Find one with list_workflows and start it with launch_workflow, which answers at once; the run goes on even if this server exits. Check on it with workflow_runs and tail_workflow. Resume a failed run with recover_workflow instead of launching it again.';
+  'Runs YAML workflows on this machine. Find one with list_workflows and start it with launch_workflow, which answers at once; the run goes on even if this server exits. Check on it with workflow_runs, show_workflow and tail_workflow. Resume a failed run with recover_workflow instead of launching it again.';
 
 export async function serveWorkflowTools(flags: ServeFlags): Promise<void> {
   const registry = new WorkflowRegistryService();

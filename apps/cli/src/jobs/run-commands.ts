@@ -1,5 +1,5 @@
 import { addServeFlags } from '@terminator-kit/mcp-server/flags';
-import { Argument, type Command, Option } from 'commander';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { formatOption } from './engine-commands.ts';
 import { addSecretOptions, repeated, secretOptions } from './secret-options.ts';
 import { AGENTS } from '@terminator-kit/job-starter';
@@ -16,20 +16,35 @@ function asRequest(command: Command): Command {
     .option('--reason <text>', "kept in the run's record");
 }
 
+function lineCount(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number of lines.');
+  return Number(text);
+}
+
 /** The commands around the engine. */
 export function addRunCommands(program: Command): void {
   program
     .command('list-workflow-statuses')
     .description('List the runs of every session, newest first')
     .option('-w, --workspace <name>', 'only this workspace')
+    .option('--here', 'only the runs of this repository')
     .option('--reconcile', 'first record runs whose process is gone as interrupted')
     .addOption(formatOption())
     .action(async (options) => (await import('./statuses.ts')).listStatuses(options));
+
+  aboutRun(program.command('show'))
+    .description("Show a run's prompt, jobs, repairs and changed files, and what to type next")
+    .argument('<run>', RUN)
+    .addOption(formatOption())
+    .action(async (run, options) => (await import('./show.ts')).showRun(run, options));
 
   aboutRun(program.command('logs'))
     .description("Print a run's output")
     .argument('<run>', RUN)
     .option('-f, --follow', 'keep printing until the run ends, and exit with its code')
+    .addOption(new Option('--failed', 'only the steps that failed').conflicts('follow'))
+    .option('-j, --job <id>', 'only this job')
+    .option('-n, --tail <lines>', 'only the last lines', lineCount)
     .action(async (run, options) => (await import('./logs.ts')).printLogs(run, options));
 
   aboutRun(program.command('report'))
@@ -79,6 +94,12 @@ export function addRunCommands(program: Command): void {
     .option('--force', 'merge work that did not pass')
     .option('--pr', 'push the branch and open a pull request with gh instead')
     .action(async (run, options) => (await import('./merge.ts')).merge(run, options, secretOptions(options)));
+
+  aboutRun(program.command('discard'))
+    .description('Remove a run with its worktree and branch, after saying what would be lost')
+    .argument('<run>', RUN)
+    .option('-y, --yes', 'do not ask')
+    .action(async (run, options) => (await import('./discard.ts')).discardNamed(run, options));
 
   program
     .command('prune')

@@ -8,6 +8,7 @@ import {
 } from '@terminator-kit/job-runner';
 import { isatty } from 'node:tty';
 import { onInterrupts } from '../interruption.ts';
+import { askLine } from './ask-line.ts';
 
 /** Runs a workflow as this process's one task, and gives its exit code. */
 export async function runInTerminal(options: RunOptions): Promise<number> {
@@ -34,7 +35,7 @@ export async function runInTerminal(options: RunOptions): Promise<number> {
       terminal,
       signal: stop.signal,
       forceSignal: force.signal,
-      askPrompt: terminal ? (signal) => ask(signal, () => interrupt('SIGINT')) : undefined,
+      askPrompt: terminal ? (signal) => askLine('Prompt: ', signal, () => interrupt('SIGINT')) : undefined,
       onEvent: show,
     }).finally(() => tree?.close());
     stdout.write(formatSummary(result));
@@ -51,15 +52,4 @@ function writerTo(stream: NodeJS.WriteStream): (text: string) => Promise<void> |
     const written = new Promise<void>((resolve) => (hasRoom = stream.write(text, () => resolve())));
     return hasRoom ? undefined : written;
   };
-}
-
-async function ask(signal: AbortSignal, onInterrupt: () => void): Promise<string> {
-  const { createInterface } = await import('node:readline/promises');
-  const reader = createInterface({ input: process.stdin, output: process.stdout }).on('SIGINT', onInterrupt);
-  const closed = new Promise<string>((resolve) => reader.once('close', () => resolve('')));
-  try {
-    return await Promise.race([reader.question('Prompt: ', { signal }), closed]);
-  } finally {
-    reader.close();
-  }
 }

@@ -14,7 +14,7 @@ import {
   startJob,
 } from '../repair/machine.ts';
 import { repairNotes } from '../repair/prompts.ts';
-import { takeProceedTarget } from '../repair/request-files.ts';
+import { readProceedTarget, removeRequest } from '../repair/request-files.ts';
 import { firstLine } from '../report/plain-lines.ts';
 import { requireOutputs } from '../run/stored-secrets.ts';
 import type { Failure } from '../steps/step-types.ts';
@@ -71,6 +71,9 @@ export class JobLoop {
         if (action.type === 'done' || (action.type === 'triage' && signal.aborted)) break;
         if (action.type === 'triage') await this.#triage();
         else if (action.type === 'job') {
+          // Outside the task, since a failure that left the job unstarted would be met again for ever.
+          this.#move(startJob(this.#position, action.id));
+          this.#started.add(action.id);
           const task: Promise<void> = this.#runJob(action.id).then(() => void tasks.delete(task));
           tasks.add(task);
         } else await Promise.race(tasks);
@@ -106,8 +109,6 @@ export class JobLoop {
     const index = launch.jobs.findIndex((job) => job.id === id);
     const job = launch.jobs[index] as Job;
     const parts = (saved.parts[id] = own(saved.parts, id) ?? {});
-    this.#started.add(id);
-    this.#move(startJob(this.#position, id));
 
     const replayed = isReplayed(this.#plan, this.#position, id);
     const place: JobPlace = {
@@ -133,7 +134,18 @@ export class JobLoop {
       outcome = outcomeOf('failure', { message: describeError(error) });
       reporter.transition({ type: 'job', job: id, status: 'failed', reason: describeError(error) });
     }
-    const proceedTo = takeProceedTarget(session.run.directory);
+    let proceedTo: string | undefined;
+    try {
+      const ids = launch.jobs.map((other) => other.id);
+      if (outcome.status === 'success') proceedTo = readProceedTarget(session.run.directory, ids);
+    } catch (error) {
+      const message = describeError(error);
+      if (replayed) {
+        outcome = outcomeOf('failure', { message });
+        reporter.transition({ type: 'job', job: id, status: 'failed', reason: message });
+      } else reporter.notice('warning', `proceed.md from "${id}" was dropped: no repair is open`);
+    }
+    removeRequest(session.run.directory, 'proceed.md');
     const status = resultOf(outcome, launch.workflow);
     if (status === 'success') await session.witness.passed(id);
     this.#finish(
@@ -166,7 +178,7 @@ export class JobLoop {
   async #triage(): Promise<void> {
     const setting = await this.#inRepair(undefined);
     const outcome = await runBlock(this.#session, 'repair', setting, this.#session.signal);
-    takeProceedTarget(setting.directory);
+    removeRequest(setting.directory, 'proceed.md');
     if (outcome.status === 'cancelled') return;
     this.#noteSetback('repair', outcome.failure);
     const failure =

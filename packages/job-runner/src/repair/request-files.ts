@@ -1,109 +1,94 @@
-import { readTextFile } from '@terminator-kit/core';
-import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { AutomationError, describeError, headOf, namesIn, readTextFile } from '@terminator-kit/core';
+import { rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import type { FixRequest } from './machine.ts';
+import { type Note, parseNote } from './note.ts';
 
-const FIELD = /^\s*(restart[-_ ]?from|proceed[-_ ]?to|status)\s*:(.*)$/i;
+const MAX_QUOTED_LENGTH = 8000;
+const FORMS = {
+  'fix.md': 'a line of "---", then "restart-from: JOB" or "status: stop", then "---" again',
+  'proceed.md': 'a line of "---", then "proceed-to: JOB", then "---" again',
+};
 
-const CODE_FENCE = /^\s*```/;
-/** The target on a line of its own anywhere in the text, perhaps in bold or in a list. */
-const LOOSE_TARGET = /^[ \t*_`>-]*restart[-_ ]?from[ *_`]*:[ *`"']*([\w.-]+)[ *`"']*$/im;
+type FileName = keyof typeof FORMS;
 
-interface Note {
-  /** Keyed in lower case, letters only. */
-  fields: Record<string, string>;
-  body: string;
+/** In any case, as macOS and Windows would find it. */
+function pathsOf(directory: string, name: FileName): string[] {
+  return namesIn(directory)
+    .filter((other) => other.toLowerCase() === name)
+    .map((other) => join(directory, other));
 }
 
-/**
- * Reads front matter line by line rather than as YAML: agents add fields such as `reason: a: b`, which would
- * make a YAML parser drop the one field that matters. They also leave the fences out.
- */
-function parseNote(text: string): Note {
-  const all = text.trim().split(/\r\n?|\n/);
-  const { lead, lines } = splitLead(all);
-  const fenced = /^-{3,}\s*$/.test(lines[0] ?? '');
-  const closing = fenced
-    ? lines.findIndex((line, index) => index > 0 && /^\s*(-{3,}|\.{3})\s*$/.test(line))
-    : -1;
-  const start = fenced ? 1 : 0;
-  let end = Math.max(start, closing);
-  if (closing < 0) while (FIELD.test(lines[end] ?? '')) end++;
+export function removeRequest(directory: string, name: FileName): void {
+  for (const path of pathsOf(directory, name)) rmSync(path, { force: true, recursive: true });
+}
 
-  const fields: Note['fields'] = {};
-  const others = lead;
-  for (const line of lines.slice(start, end)) {
-    const [, name, value = ''] = FIELD.exec(line) ?? [];
-    if (name === undefined) others.push(line);
-    else fields[name.toLowerCase().replace(/[^a-z]/g, '')] = unquote(value);
+/** The file is about to be removed, so an error quotes it. */
+function readRequest<T>(directory: string, name: FileName, interpret: (text: string) => T): T | undefined {
+  const [path, second] = pathsOf(directory, name);
+  if (path === undefined) return undefined;
+  let text = '';
+  try {
+    text = readTextFile(path);
+    if (second) throw new Error(`there is also a ${basename(second)}`);
+    return interpret(text);
+  } catch (cause) {
+    const advice = `Start it with ${FORMS[name]}.${text.trim() && ` It said:\n\n${headOf(text.trim(), MAX_QUOTED_LENGTH)}`}`;
+    throw new AutomationError(
+      'InvalidFile',
+      `${basename(path)} was not understood: ${describeError(cause)}`,
+      {
+        cause,
+        hint: advice,
+      },
+    );
   }
-  const rest = lines.slice(/^\s*(-{3,}|\.{3})\s*$/.test(lines[end] ?? '') ? end + 1 : end);
-  return { fields, body: [...others, ...rest].join('\n').trim() };
 }
 
-/** Sets aside a title above the front matter, and drops a code fence around it or around the whole. */
-function splitLead(all: string[]): { lead: string[]; lines: string[] } {
-  const start = all.findIndex((line) => !/^\s*($|#|```)/.test(line));
-  const opensFields = (index: number): boolean => FIELD.test(all[index] ?? '');
-  const isFenced = /^-{3,}\s*$/.test(all[start] ?? '');
-  if (start <= 0 || !opensFields(isFenced ? start + 1 : start)) return { lead: [], lines: all };
-  const lead = all.slice(0, start);
-  const lines = all.slice(start);
-  const fences = lines.flatMap((line, index) => (CODE_FENCE.test(line) ? index : []));
-  const firstIsBare = lines[fences[0] ?? 0]?.trim() === '```';
-  const closing = firstIsBare && (fences[0] ?? 0) <= 4 ? fences[0] : fences.at(-1);
-  if (closing !== undefined && lead.some((line) => CODE_FENCE.test(line))) lines.splice(closing, 1);
-  return { lead: lead.filter((line) => !CODE_FENCE.test(line)), lines };
+/** The one job that is spelt so but for case, or else the name as it is. */
+function jobNamed(name: string, jobs: readonly string[]): string {
+  const [match, other] = jobs.filter((job) => job.toLowerCase() === name.toLowerCase());
+  return match !== undefined && other === undefined ? match : name;
 }
 
-function unquote(value: string): string {
-  return value
-    .replace(/\s#.*/, '')
-    .trim()
-    .replace(/^(["'`])(.*)\1$/, '$2');
-}
-
-export function parseFixRequest(text: string): FixRequest {
-  const { fields, body } = parseNote(text);
+export function parseFixRequest(text: string, jobs: readonly string[] = []): FixRequest {
+  const { restartFrom, stop, body } = parseNote(text);
   return {
-    restartFrom: fields.restartfrom || LOOSE_TARGET.exec(body)?.[1],
-    stop: fields.status?.toLowerCase() === 'stop',
+    restartFrom: restartFrom && jobNamed(restartFrom, jobs),
+    stop,
     body: body || 'fix.md gave no description.',
   };
 }
 
-/** Reads and removes `proceed.md`. A file that names no job gives an empty name. */
-export function takeProceedTarget(directory: string): string | undefined {
-  const path = join(directory, 'proceed.md');
-  if (!existsSync(path)) return undefined;
-  try {
-    return parseNote(readTextFile(path)).fields.proceedto ?? '';
-  } catch {
-    return '';
-  } finally {
-    rmSync(path, { force: true, recursive: true });
-  }
+export function readProceedTarget(directory: string, jobs: readonly string[]): string | undefined {
+  return readRequest(directory, 'proceed.md', (text) => jobNamed(targetOf(parseNote(text)), jobs));
+}
+
+function targetOf({ proceedTo, stop }: Note): string {
+  if (stop) throw new Error('only fix.md can stop a run');
+  if (proceedTo === undefined) throw new Error('it names no job');
+  return proceedTo;
 }
 
 /** Hands `fix.md` to the steps that may have written it. With jobs side by side, that is all that overlap it. */
 export class FixInbox {
-  readonly #path: string;
+  readonly #directory: string;
   #readers = 0;
   #delivered = false;
 
   constructor(directory: string) {
-    this.#path = join(directory, 'fix.md');
+    this.#directory = directory;
   }
 
-  /** Call before a step, and call the result after it. */
-  watch(canRestartFrom: (target: string) => boolean): () => FixRequest | undefined {
+  /** Call before a step, with the jobs that it may restart from, and call the result after it. */
+  watch(targets: readonly string[]): () => FixRequest | undefined {
     this.#readers++;
     return () => {
       const isLast = --this.#readers === 0;
-      if (!existsSync(this.#path)) return undefined;
       try {
-        const request = parseFixRequest(readTextFile(this.#path));
-        const fits = request.restartFrom === undefined || canRestartFrom(request.restartFrom);
+        const request = readRequest(this.#directory, 'fix.md', (text) => parseFixRequest(text, targets));
+        if (!request) return undefined;
+        const fits = request.restartFrom === undefined || targets.includes(request.restartFrom);
         if (!fits && (!isLast || this.#delivered)) return undefined;
         this.#delivered = true;
         return request;
@@ -114,7 +99,7 @@ export class FixInbox {
   }
 
   clear(): void {
-    rmSync(this.#path, { force: true, recursive: true });
+    removeRequest(this.#directory, 'fix.md');
     this.#delivered = false;
   }
 }

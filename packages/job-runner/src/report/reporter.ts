@@ -35,7 +35,10 @@ export class Reporter {
       given.type === 'output'
         ? { ...given, source: given.source && this.#masker.maskText(given.source) }
         : this.#masker.maskFields(given);
-    appendFileSync(this.#log, formatEvent(event));
+    const log = this.#log;
+    // On a full disk, what steps print would use up the room that was kept for the run's ending.
+    if (event.type !== 'output' || !this.#run.faultSignal.aborted)
+      this.#run.keep(() => appendFileSync(log, formatEvent(event)));
     return this.#listener?.(event);
   }
 

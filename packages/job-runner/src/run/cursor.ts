@@ -1,4 +1,4 @@
-import type { ActiveRun } from '@terminator-kit/run-registry';
+import type { ActiveRun, RunRecord } from '@terminator-kit/run-registry';
 
 /** Replacing the record costs as much as a quick step, so in a long job those close together share a write. */
 const STEP_WRITE_MS = 100;
@@ -18,12 +18,12 @@ export class Cursor {
   moveTo(phase: string, job?: string): void {
     this.close();
     this.#stepCount = 0;
-    this.#run.update({ executionCursor: { phase, job } });
+    this.#write({ phase, job });
   }
 
   moveToStep(stepName: string): void {
     if (this.#timer) return void (this.#unwritten = stepName);
-    this.#run.update({ executionCursor: { phase: 'job', ...this.#run.record.executionCursor, stepName } });
+    this.#write({ phase: 'job', ...this.#run.record.executionCursor, stepName });
     if (++this.#stepCount >= SHORT_JOB_STEPS) this.#timer = setTimeout(() => this.#catchUp(), STEP_WRITE_MS);
   }
 
@@ -35,10 +35,10 @@ export class Cursor {
   #catchUp(): void {
     const stepName = this.#unwritten;
     this.close();
-    try {
-      if (stepName !== undefined) this.moveToStep(stepName);
-    } catch {
-      // Throwing from a timer would end the host. The run's next write meets the same fault.
-    }
+    if (stepName !== undefined) this.moveToStep(stepName);
+  }
+
+  #write(executionCursor: RunRecord['executionCursor']): void {
+    this.#run.keep(() => this.#run.update({ executionCursor }));
   }
 }

@@ -89,11 +89,15 @@ export class Lifecycle {
       // The first thing that went wrong stays the verdict.
       if (failed && (result.outcome === 'success' || result.outcome === 'skipped')) result = failed;
     };
+    await session.beginCleanUp();
     await cleanUp('post', this.#original);
     if (this.#inWorktree && result.outcome !== 'skipped') {
       await cleanUp(result.outcome === 'success' ? 'afterCompleted' : 'afterFailed', this.#inWorktree);
     }
     await session.processes.endAll();
+    const { faultSignal } = session.run;
+    if (faultSignal.aborted && result.outcome === 'success')
+      result = ending('failed', { message: String(faultSignal.reason) });
     await session.witness.end(result.outcome === 'success', () => summaryOf(session));
     if (this.#inWorktree) this.worktreeKept = await this.#closeWorktree(result);
     return result;
@@ -115,7 +119,8 @@ export class Lifecycle {
   #interrupted(setback?: Partial<Setback>): RunEnding {
     const { signal, run } = this.#session;
     const job = setback?.job ?? run.record.executionCursor?.job;
-    return ending('interrupted', { job, step: setback?.step, message: String(signal.reason) });
+    const outcome = signal.reason === run.faultSignal.reason ? 'failed' : 'interrupted';
+    return ending(outcome, { job, step: setback?.step, message: String(signal.reason) });
   }
 
   async #block(
@@ -219,6 +224,8 @@ export class Lifecycle {
     const { worktree } = launch.workflow.file;
     if (outcome !== 'success') return 'the run did not pass';
     if (typeof worktree === 'object' && worktree.keep) return 'the workflow says to keep it';
+    // Killed from here on, the run has passed: a recovery could not go on without the worktree.
+    run.keep(() => run.update({ outcome, exitCode: EXIT_CODES[outcome] }));
     return closeWorktree(run).catch(describeError);
   }
 }

@@ -76,10 +76,10 @@ async function start(launch: Launch): Promise<RunResult> {
     return { exitCode, outcome: 'delegated', run, jobs: [] };
   }
   if (awaitsUserPrompt(launch) && !options.askPrompt) throw missingPrompt(launch);
-  return runRegistered(await register(launch), setting, plan, saved);
+  return runRegistered(await register(launch, saved), setting, plan, saved);
 }
 
-async function register(launch: Launch): Promise<ActiveRun> {
+async function register(launch: Launch, saved: SavedRun): Promise<ActiveRun> {
   const { options, workflow, registry, selection, prompt, env } = launch;
   const shared = {
     runId: options.runId,
@@ -106,6 +106,7 @@ async function register(launch: Launch): Promise<ActiveRun> {
     job: options.job,
     originalRepoPath: launch.cwd,
     runDirectory: workflow.file['run-directory'],
+    state: launch.storedSecrets.concealRun(saved),
   });
 }
 
@@ -122,8 +123,10 @@ async function runRegistered(
   let result: RunEnding;
   try {
     session = new Session(launch, run, saved);
-    session.save();
-    if (launch.options.recover) await session.processes.endAll(true);
+    if (launch.options.recover) {
+      session.save();
+      await session.processes.endAll(true);
+    }
     const { runKey, runId = '' } = run.record;
     const { directory } = run;
     const setting = {
@@ -148,6 +151,10 @@ async function runRegistered(
   const record = await run.finish(masked);
   return {
     ...masked,
+    // A verdict that could not be recorded does not stand.
+    outcome: record.outcome ?? masked.outcome,
+    exitCode: record.exitCode ?? masked.exitCode,
+    errorMessage: record.errorMessage,
     ...reports,
     record,
     run: addressOf(launch, record),

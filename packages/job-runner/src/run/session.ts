@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { WriteLog } from '../decisions/write-log.ts';
 import { binDirectory } from '../launch/bin-directory.ts';
 import { inputsAsText, matchesAny } from '@terminator-kit/job-model';
-import { FixInbox } from '../repair/request-files.ts';
+import { FixInbox, removeRequest } from '../repair/request-files.ts';
 import { Reporter } from '../report/reporter.ts';
 import { Processes } from '../steps/processes.ts';
 import { StepFolders } from '../steps/step-folders.ts';
@@ -42,6 +42,7 @@ export class Session {
   readonly #closed = new AbortController();
   readonly #removals: (() => void)[];
   #folderCount = 0;
+  #isCleaningUp = false;
   #pause: Promise<void> | undefined;
 
   constructor(launch: Launch, run: ActiveRun, saved: SavedRun) {
@@ -52,9 +53,10 @@ export class Session {
     this.scratch = scratchPathOf(run.directory);
     this.fixes = new FixInbox(run.directory);
     // Whatever a killed attempt left half done is asked for again by the job that reruns.
-    for (const path of [this.scratch, join(run.directory, 'proceed.md')])
-      rmSync(path, { recursive: true, force: true });
+    rmSync(this.scratch, { recursive: true, force: true });
+    removeRequest(run.directory, 'proceed.md');
     this.fixes.clear();
+    run.holdReserves();
     // Steps' scripts, their files and a request for a repair may all hold secrets.
     this.#removals = [this.scratch, join(run.directory, 'fix.md')].map(removeOnDeath);
     mkdirSync(this.scratch, PRIVATE_FOLDER);
@@ -76,6 +78,9 @@ export class Session {
     this.#when(run.stopSignal, () =>
       this.stop(`Stopped on request${run.stopReason ? `: ${run.stopReason}` : ''}`),
     );
+    this.#when(run.faultSignal, () => {
+      if (!this.#isCleaningUp) this.stop(String(run.faultSignal.reason));
+    });
     this.#when(signal, () => this.stop(typeof signal?.reason === 'string' ? signal.reason : 'Interrupted'));
     this.#when(forceSignal, () => {
       this.stop('Interrupted');
@@ -90,6 +95,17 @@ export class Session {
 
   stop(reason: string): void {
     this.#stop.abort(reason);
+  }
+
+  /** From here on, a record that cannot be written stops nothing. */
+  async beginCleanUp(): Promise<void> {
+    this.#isCleaningUp = true;
+    const { run } = this;
+    run.keep(() => this.save());
+    // Whatever filled the disk may still be writing.
+    if (run.faultSignal.aborted) await this.processes.endAll();
+    run.makeRoomToCleanUp();
+    if (run.faultSignal.aborted) run.keep(() => this.save());
   }
 
   /** The signal for work that starts now: `signal`, or once that has ended, a fresh allowance to clean up. */

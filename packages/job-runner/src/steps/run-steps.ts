@@ -23,6 +23,6 @@ export async function runSteps(list: StepList, steps: readonly Step[]): Promise<
 /** A background step may write `fix.md` after the last step that would have read it. */
 function takeLateFix({ attempt }: StepList): void {
   const { restartTargets } = attempt.frame.setting;
-  const request = attempt.session.fixes.watch((target) => restartTargets.includes(target))();
+  const request = attempt.session.fixes.watch(restartTargets)();
   if (request) attempt.requests.push(request);
 }

@@ -28,9 +28,7 @@ export async function supervise(
   const { output, commands } = openOutput(prepared);
   const { restartTargets } = frame.setting;
   session.stepFolders.create(directory);
-  const takeFix = standsAlone(list, place)
-    ? session.fixes.watch((target) => restartTargets.includes(target))
-    : undefined;
+  const takeFix = standsAlone(list, place) ? session.fixes.watch(restartTargets) : undefined;
   const logWrites = session.writes.watch(frame.job.id, session.launch.masker.maskText(label));
 
   let failure: Failure | undefined;
@@ -52,6 +50,11 @@ export async function supervise(
   try {
     const written = takeFix?.();
     if (written && !signal.aborted) requests.push(written);
+  } catch (error) {
+    // It may have been meant to stop the run, so neither a retry nor continue-on-error gets past it.
+    failure = { message: describeError(error), final: true, isRequest: true };
+  }
+  try {
     await logWrites();
     const summary = readStepFiles(directory, exports);
     if (summary.trim()) session.reporter.summarize(frame.label, summary.trimEnd());

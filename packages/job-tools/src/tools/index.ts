@@ -2,7 +2,8 @@ import type { Tool } from '@terminator-kit/core';
 import type { Session } from '../session.ts';
 import { listWorkflows } from './catalog.ts';
 import { controlWorkflow, stopWorkflow } from './control.ts';
-import { tailWorkflow, workflowRuns } from './inspect.ts';
+import { discardWorkflow } from './discard.ts';
+import { showWorkflow, tailWorkflow, workflowRuns } from './inspect.ts';
 import { launchWorkflow, recoverWorkflow } from './launch.ts';
 
 /** The tools that need no screen. */
@@ -11,10 +12,12 @@ export function jobTools(session: Session): Tool[] {
     listWorkflows,
     launchWorkflow,
     workflowRuns,
+    showWorkflow,
     tailWorkflow,
     stopWorkflow,
     controlWorkflow,
     recoverWorkflow,
+    discardWorkflow,
   ];
   return definitions.map((define) => define({ session }));
 }

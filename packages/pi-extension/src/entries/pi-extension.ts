@@ -2,6 +2,7 @@ import { Text } from '@earendil-works/pi-tui';
 import { describeError, Progress } from '@terminator-kit/core';
 import { callTool, RunControl, RunService, Session } from '@terminator-kit/job-tools';
 import { WorkflowRegistryService } from '@terminator-kit/run-registry';
+import { Asker } from '../asker.ts';
 import type { Pi, PiContext } from '../pi-api.ts';
 import { LAUNCH_FAILED, Reporter, RUN_FINISHED, STEP_REPORT } from '../reporter.ts';
 import { gateOwnStep } from '../step-gate.ts';
@@ -42,6 +43,7 @@ export default function workflowExtension(pi: Pi): void {
     return attached.views;
   });
 
+  const asker = new Asker();
   for (const tool of tools) {
     pi.registerTool({
       name: tool.name,
@@ -53,7 +55,8 @@ export default function workflowExtension(pi: Pi): void {
       parameters: tool.input,
       async execute(_id, args, signal) {
         try {
-          return { content: [{ type: 'text', text: await callTool(tool, args, signal) }], details: {} };
+          const text = await callTool(tool, args, signal, asker.for(attached?.context, signal));
+          return { content: [{ type: 'text', text }], details: {} };
         } catch (cause) {
           throw new Error(describeError(cause), { cause });
         }

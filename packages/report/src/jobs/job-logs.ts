@@ -2,7 +2,7 @@ import { MARKS } from '@terminator-kit/job-runner';
 import type { Excerpt } from '../model.ts';
 import { readSlice, wholeCharacters } from '@terminator-kit/core';
 import { basename } from 'node:path';
-import type { Span } from './job-spans.ts';
+import type { Span } from '@terminator-kit/run-registry';
 
 const MOST_BYTES = 200_000;
 const MOST_BYTES_IF_PASSED = 20_000;

@@ -1,11 +1,16 @@
-import { readSequenceRuns, type SequenceRun } from '@terminator-kit/job-runner';
+import { readRepairs, readSequenceRuns, type SequenceRun } from '@terminator-kit/job-runner';
 import type { Entry, EntryStatus, Report } from '../model.ts';
-import { isLive, readWorkflowProgress, type RunRecord, statusOf } from '@terminator-kit/run-registry';
-import { namesIn, readJson } from '@terminator-kit/core';
+import {
+  isLive,
+  readWorkflowProgress,
+  type RunRecord,
+  type Span,
+  spansOf,
+  statusOf,
+} from '@terminator-kit/run-registry';
 import type { RunRecord as SequenceRecord } from '@terminator-kit/workflow';
 import { basename, join } from 'node:path';
 import { fileExcerpt, stepLogs } from './job-logs.ts';
-import { type Span, spansOf } from './job-spans.ts';
 import { sequenceEntries } from '../sequences/sequence-entries.ts';
 
 const STATUSES: Record<string, EntryStatus> = { completed: 'passed', failed: 'failed', skipped: 'skipped' };
@@ -92,11 +97,10 @@ export function jobReport(record: RunRecord, directory: string): Report {
 const order = ({ startMs, status }: Entry): number => startMs - (status === 'repair' ? 0.5 : 0);
 
 function repairEntries(directory: string, jobs: Span[], origin: number, end: number): Entry[] {
-  return namesIn(join(directory, 'repairs')).flatMap((name) => {
-    const folder = join(directory, 'repairs', name);
-    const repair = readJson<Record<string, string>>(join(folder, 'repair.json'));
-    if (!repair) return [];
-    const from = Date.parse(repair.createdAt ?? '');
+  return readRepairs(directory).flatMap((repair) => {
+    if (!repair.createdAt) return [];
+    const folder = join(directory, 'repairs', repair.id);
+    const from = Date.parse(repair.createdAt);
     const judged = jobs.find((job) => job.name === repair.raisedBy && job.from >= from);
     return {
       name: `Repair ${repair.id}`,

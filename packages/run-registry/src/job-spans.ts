@@ -1,4 +1,4 @@
-import type { ProgressEvent } from '@terminator-kit/run-registry';
+import type { ProgressEvent } from './progress-log.ts';
 
 /** One attempt at a job, or one of its steps. Times are in milliseconds since the epoch. */
 export interface Span {
