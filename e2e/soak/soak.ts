@@ -50,21 +50,33 @@ export function optionsFromEnvironment(): SoakOptions {
 
 /** Runs the toolkits side by side, each on a display of its own. */
 export async function soak(options: SoakOptions): Promise<Verdict[]> {
-  const lanes = await Promise.allSettled(options.toolkits.map((toolkit) => soakOne(toolkit, options)));
+  const { count, toolkits, from = 0 } = options;
+  const steps = Math.ceil(count / toolkits.length);
+  const runs = toolkits.flatMap((toolkit) => {
+    // A browser's steps take twice as long, most of it spent waiting.
+    const cuts = toolkit === 'chromium' && steps > 100 ? [0, steps >> 1, steps] : [0, steps];
+    return cuts.slice(1).map((end, at) => soakOne(toolkit, from + cuts[at], from + end, options));
+  });
+  const lanes = await Promise.allSettled(runs);
   return lanes.flatMap((lane) => {
     if (lane.status === 'rejected') throw lane.reason;
     return lane.value;
   });
 }
 
-async function soakOne(toolkit: Toolkit, options: SoakOptions): Promise<Verdict[]> {
-  const { seed, count, toolkits, from = 0, server, trace } = options;
+async function soakOne(
+  toolkit: Toolkit,
+  from: number,
+  end: number,
+  options: SoakOptions,
+): Promise<Verdict[]> {
+  const { seed, server, trace } = options;
   const verdicts: Verdict[] = [];
   const lane = new Lane(toolkit);
   let step = from;
   try {
     await lane.open(server ? [server] : undefined);
-    for (; step < from + count / toolkits.length; step++) {
+    for (; step < end; step++) {
       const planned = planStep(`${seed}/${toolkit}/${step}`);
       for (const observed of await lane.play(planned)) {
         verdicts.push({

@@ -85,3 +85,14 @@ test('a cell is typed into, and left so that it shows the text', async () => {
   expect((await run(typeText, at('cell:A2'), 'new', {})).readBack).toBe('new');
   expect(app.events).toEqual([['1,0', 'new']]);
 });
+
+test('a field that takes the focus as another is being cleared keeps its text', async () => {
+  const { run, app, window } = scene(
+    { role: 'Edit', name: 'Title', text: 'old' },
+    { role: 'Edit', name: 'Search', text: 'kept' },
+  );
+  app.onInput = ({ kind }) => kind === 'key' && (window.focus = app.control('Search'));
+  await expect(run(typeText, at('name:Title'), 'new', {})).rejects.toMatchObject({ code: 'ElementObscured' });
+  expect(got(app).filter((input) => input.endsWith('Search'))).toEqual([]);
+  expect(app.control('Search').text).toBe('kept');
+});

@@ -31,7 +31,8 @@ export async function clearField(
   const before = await typist.length(progress);
   /** Gives whether the text is seen to be untouched. */
   const press = async (...strokes: KeyStroke[]): Promise<boolean> => {
-    await typist.type({ strokes, hold }, 0, progress).catch((error: unknown) => {
+    // One at a time: together they would also empty a field that has just taken the focus.
+    await typist.type({ strokes, hold, secret: true }, 0, progress).catch((error: unknown) => {
       const { code, message, hint, data } = toAutomationError(error);
       const details = { hint, cause: error, data: { ...data, keys_sent: 0 } };
       throw new AutomationError(

@@ -73,11 +73,23 @@ async function openingWindow(
   );
 }
 
+/** Withdraws the confirmation of a click that may have reached another control. */
+export async function judgeAim(
+  desktop: Desktop,
+  element: Element,
+  point: Point,
+  seen: Outcome,
+  progress: Progress,
+): Promise<Outcome> {
+  const outcome = await judgeByPosition(desktop, element, point, seen, progress);
+  return outcome === seen && seen.after ? judgeByFocus(desktop, element, seen.after, seen) : outcome;
+}
+
 /**
  * A control can still move between the last look and the press. If it has left the point and did not get the
  * focus, whatever has changed may be the work of the control that is there now.
  */
-export async function judgeAim(
+async function judgeByPosition(
   desktop: Desktop,
   element: Element,
   point: Point,
@@ -88,8 +100,7 @@ export async function judgeAim(
   if (!after?.node.visible || (focusedIn(after.node) && !focusedIn(element.node))) return outcome;
   if (after.window.native?.bounds.x !== element.window.native?.bounds.x) return outcome;
   await describe(desktop, [after.node], ['bounds'], progress);
-  if (!after.node.bounds || containsPoint(after.node.bounds, point))
-    return judgeByFocus(desktop, element, after, outcome);
+  if (!after.node.bounds || containsPoint(after.node.bounds, point)) return outcome;
   const ref = await desktop.attend(after.app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
     desktop.driver.tree.elementAt(after.window.node, point, attended),
   );
@@ -116,7 +127,8 @@ function judgeByFocus(desktop: Desktop, element: Element, after: Element, outcom
   const { node, window, app } = after;
   if (!desktop.driver.tree.pacing(app.owner.pid).layoutLagMs || !isInPage(after)) return outcome;
   const other = focusedIn(window.node);
-  if (!node.focusable || !node.enabled || focusedIn(node) || other?.role !== node.role) return outcome;
+  if (!node.visible || !node.focusable || !node.enabled || focusedIn(node) || other?.role !== node.role)
+    return outcome;
   if (!element.app.byRef(other.ref)?.visible) return outcome;
   const warning = `${label(other)} has the focus, and not ${label(node)}: if they moved, the click went to it.`;
   return { ...outcome, effect: 'unconfirmed', warnings: [...outcome.warnings, warning] };
