@@ -394,6 +394,17 @@ describe('ordinary repositories', () => {
     expect(await p.prune()).toContain('Removed 1');
   });
 
+  test('a file written into a submodule that is not checked out is kept', async () => {
+    const p = landingProject();
+    p.git('-c', 'protocol.file.allow=always', 'submodule', 'add', project().cwd, 'lib');
+    p.commit();
+    p.git('submodule', 'deinit', '-f', 'lib');
+    await p.pass('x', 'echo 1 > lib/made.txt');
+    expect(await p.refused('merge', 'x')).toContain('lib is not checked out');
+    expect(await p.prune()).toContain('Removed 0');
+    expect(readFileSync(p.inWorktree('x', 'lib/made.txt'), 'utf8')).toBe('1\n');
+  });
+
   test('a sparse checkout takes new files outside its cone, and loses none', async () => {
     const p = landingProject({ files: { 'in/a': 'a', 'out/b': 'b' } });
     p.git('sparse-checkout', 'set', 'in');

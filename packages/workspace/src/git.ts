@@ -8,6 +8,7 @@ import {
   without,
 } from '@terminator-kit/process';
 import { resolve } from 'node:path';
+import { stepsTo } from './paths.ts';
 
 /** Checking out a large repository takes minutes, and others may be in the queue. */
 const GIT_TIMEOUT_MS = 30 * 60_000;
@@ -118,17 +119,15 @@ export class Git {
   async ignoredAmong(paths: readonly string[]): Promise<string[]> {
     if (paths.length === 0) return [];
     // The dot keeps a name that starts with a colon from being read as a pattern.
-    const answer = await this.given(paths.map((path) => `./${path}`).join('\0')).ask(
-      'check-ignore',
-      '-z',
-      '--stdin',
-    );
-    return (
-      answer
-        ?.split('\0')
-        .filter(Boolean)
-        .map((path) => path.slice('./'.length)) ?? []
-    );
+    const names = paths.map((path) => `./${path}`).join('\0');
+    // Left to itself, git would search the whole index for each path.
+    const answer = await this.given(names).ask('check-ignore', '--no-index', '-z', '--stdin');
+    if (!answer) return [];
+    const tracked = new Set((await this.list('ls-files', '-z')).flatMap(stepsTo));
+    return answer
+      .split('\0')
+      .map((path) => path.slice('./'.length))
+      .filter((path) => path !== '' && !tracked.has(path));
   }
 
   /** Containers and CI machines often have no name set, and git then refuses to commit. */

@@ -1,9 +1,15 @@
+import { namesIn } from '@terminator-kit/core';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Git } from '../git.ts';
 
 /** The repositories that lie within a worktree, submodules among them. */
 export async function nestedRepositories(worktree: Git): Promise<string[]> {
+  return (await foldersApart(worktree)).filter((path) => existsSync(join(worktree.directory, path, '.git')));
+}
+
+/** The folders whose files git does not report, unless they are empty. */
+async function foldersApart(worktree: Git): Promise<string[]> {
   const tracked = (await worktree.list('ls-files', '--stage', '-z')).filter((line) =>
     line.startsWith('160000 '),
   );
@@ -12,12 +18,15 @@ export async function nestedRepositories(worktree: Git): Promise<string[]> {
   return [
     ...tracked.map((line) => line.slice(line.indexOf('\t') + 1)),
     ...untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1)),
-  ].filter((path) => existsSync(join(worktree.directory, path, '.git')));
+  ].filter(
+    (path) =>
+      existsSync(join(worktree.directory, path, '/')) && namesIn(join(worktree.directory, path)).length > 0,
+  );
 }
 
 /** The work in those repositories that no commit of the outer one would carry, a sentence for each. */
 export async function nestedWork(worktree: Git, base = 'HEAD'): Promise<string[]> {
-  const paths = await nestedRepositories(worktree);
+  const paths = await foldersApart(worktree);
   if (paths.length === 0) return [];
   const submodules = await submodulesOf(worktree);
   const found: string[] = [];
@@ -27,7 +36,9 @@ export async function nestedWork(worktree: Git, base = 'HEAD'): Promise<string[]
       await worktree.attempt('rev-parse', '--verify', '--quiet', `${base}:${path}`)
     ).stdout.trim();
     const published = ['--remotes', '--tags', ...(pinned ? [pinned] : [])];
-    if (!submodules.has(path)) found.push(`${path} is a git repository of its own`);
+    if (!existsSync(join(inner.directory, '.git')))
+      found.push(`the submodule ${path} is not checked out, but holds files`);
+    else if (!submodules.has(path)) found.push(`${path} is a git repository of its own`);
     else if ((await inner.changes()).length > 0) found.push(`the submodule ${path} has uncommitted changes`);
     else if (await inner.run('rev-list', '-1', '--ignore-missing', '--all', '--not', ...published))
       found.push(`the submodule ${path} has commits that are not pushed`);
