@@ -1,4 +1,4 @@
-import { AutomationError } from '@terminator-kit/core';
+import { AutomationError, movePath } from '@terminator-kit/core';
 import {
   type ActiveRun,
   hasFailed,
@@ -108,19 +108,29 @@ async function workOnlyInFolder(files: RunFiles, found: Survey): Promise<string[
 }
 
 async function removeFolder({ checkout, record }: RunFiles): Promise<void> {
-  // Git would otherwise refuse for a submodule, however clean, and for what was brought in.
-  await checkout.exclusively(() =>
-    checkout.run('worktree', 'remove', '--force', record.worktreePath as string),
-  );
+  const path = record.worktreePath as string;
+  if (existsSync(await checkout.at(path).pathOf('locked')))
+    throw new AutomationError('Conflict', `${path} is locked with "git worktree lock"`);
+  // A folder that a kill left half deleted would read as the run's work, so it is first moved aside.
+  await rm(binOf(path), { recursive: true, force: true });
+  await checkout.exclusively(() => {
+    movePath(path, binOf(path));
+    return checkout.run('worktree', 'remove', '--force', path);
+  });
+  await rm(binOf(path), { recursive: true, force: true });
 }
+
+const binOf = (worktreePath: string): string => `${worktreePath}.workflow-mcp-removed`;
 
 async function removeFolderAndBranch(files: RunFiles): Promise<void> {
   const { checkout, record, branch } = files;
   if (worktreeOf(record)) await removeFolder(files);
-  else if (record.worktreePath)
+  else if (record.worktreePath) {
+    await rm(binOf(record.worktreePath), { recursive: true, force: true });
     await checkout.exclusively(() =>
       clearRemains(checkout, record.worktreePath as string, branch, !!record.worktreeIncomplete),
     );
+  }
   if (await checkout.commitOf(`refs/heads/${branch}`))
     await checkout.exclusively(() => checkout.run('branch', '-D', branch));
 }
