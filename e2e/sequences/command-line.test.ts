@@ -115,6 +115,31 @@ test.each(['SIGINT', 'SIGKILL'])('%s leaves no script running', async (signal) =
   await eventually(() => !existsSync(`/proc/${pid}/cwd`));
 });
 
+test('Ctrl+C runs the clean-up steps, and a second one does not wait for them', async () => {
+  const waits = (file, more?) => shell(`echo begun > ${file}; sleep 100`, more);
+  const flow = project({
+    steps: [waits('main'), shell('echo no > skipped'), waits('clean', { if: 'always()' })],
+  });
+  const running = flow.start();
+  await eventually(() => flow.read('main') || undefined);
+  running.child.kill('SIGINT');
+  await eventually(() => flow.read('clean') || undefined);
+  await eventually(() => running.child.exitCode !== null || void running.child.kill('SIGINT'));
+  expect([(await running.finished).code, flow.read('skipped')]).toEqual([1, '']);
+});
+
+test("a batch's conditions are checked against its columns before the first row", async () => {
+  const rows = { 'rows.jsonl': '{"n": 1, "urgent": true}\n{"n": 2}\n' };
+  const flowIf = (condition) => project({ steps: [shell('echo {{n}} >> out', { if: condition })] }, rows);
+  const [slip, right] = [flowIf('!urgnet'), flowIf('!urgent')];
+  expect((await slip.run('--each', 'rows.jsonl')).stderr).toContain('Did you mean "urgent"?');
+  expect([(await right.run('--each', 'rows.jsonl')).code, right.read('out'), slip.read('out')]).toEqual([
+    0,
+    '2\n',
+    '',
+  ]);
+});
+
 test('SIGKILL leaves no shell command running', async () => {
   const flow = project({ steps: [shell('sleep 100 & echo $! > pid; wait')] });
   const running = flow.start();
@@ -144,7 +169,7 @@ test('a row whose troubleshooting never goes back is not counted as entered', as
   ]);
   expect(JSON.parse(flow.read('rows.flow.results.jsonl'))).toMatchObject({
     status: 'failed',
-    message: expect.stringContaining('1 of the main steps'),
+    message: expect.stringContaining('Troubleshooting did not jump back'),
   });
 });
 

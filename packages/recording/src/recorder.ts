@@ -15,6 +15,7 @@ import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { checksFromDiff } from './checks.ts';
 import { type Aim, aimOfClick } from './clicks.ts';
+import { markData } from './data-marks.ts';
 import { type Action, CHECK_ARGUMENTS, type Recording, recordingOf } from './recording.ts';
 import { markAction, secretMarker } from './secret-marks.ts';
 import { withoutPid } from './stable-selectors.ts';
@@ -44,7 +45,15 @@ export function recorded(tool: Tool, access: DesktopAccess): Tool {
       if (tool.effect === 'read') noteWait(recording.actions.at(-1), markSecrets(args), reply);
       else if (!reply.exit_status) {
         const harmless = withoutPassword(tool, args, reply, recording);
-        recording.add(markAction(toAction(tool, harmless, reply, aim), markSecrets));
+        const asSecret = (text: string): string | undefined => {
+          const marked = markSecrets(text);
+          if (marked === text) return undefined;
+          return /^<secret [^<>]*>$/.test(marked)
+            ? text
+            : `<secret ${recording.namePassword(text, 'derived')}>`;
+        };
+        const inert = harmless === args ? markData(tool, args, call.dataIn, asSecret) : harmless;
+        recording.add(markAction(toAction(tool, inert, reply, aim), markSecrets));
       }
       return result;
     },

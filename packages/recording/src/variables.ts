@@ -8,6 +8,7 @@ import {
   traitsOf,
 } from '@terminator-kit/core';
 import { quoteName } from '@terminator-kit/selector';
+import { DATA_MARK, markedValue } from './data-marks.ts';
 
 /** Where in an argument a variable may stand. */
 type Place = ArgumentTraits['variables'];
@@ -98,13 +99,26 @@ export class Variables {
   }
 
   #liftText(place: Place, given: string): string {
+    return given
+      .split(DATA_MARK)
+      .map((part, at) => (at % 2 === 1 ? this.#useData(markedValue(part)) : this.#liftWritten(place, part)))
+      .join('');
+  }
+
+  #useData(value: unknown): string {
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    if (this.#names.has(text)) return this.#useChosen(text);
+    const name = `text_${Object.keys(this.declarations).length + 1}`;
+    if (this.#passwords.has(text)) return this.#useSecret(this.#passwords.get(text)?.recorded ?? name);
+    if (this.holdsPassword(text)) return this.#use(name, { secret: true });
+    return this.#use(name, { ...(typeof value === 'string' && { type: 'string' }), default: value });
+  }
+
+  #liftWritten(place: Place, given: string): string {
     const text = this.#markPasswords(given);
     // A sequence has no way to write these braces, but what a variable holds is taken as it is.
     if (LIKE_A_PLACEHOLDER.test(text) && !this.#names.has(text) && !text.includes('<secret '))
-      return this.#use(`text_${Object.keys(this.declarations).length + 1}`, {
-        type: 'string',
-        default: text,
-      });
+      return this.#useData(text).replace(/ (\S+) /, ' raw($1) ');
     const parts = text.split(SECRET);
     return parts
       .map((part, at) => (at % 2 === 1 ? this.#useSecret(part) : this.#liftValues(place, part)))
