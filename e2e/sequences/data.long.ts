@@ -17,7 +17,10 @@ test('in a real application, any name in a selector finds its own row', async ()
   });
   const open = {
     tool_name: 'open_application',
-    arguments: { app_name: PEOPLE, arguments: ['Keep', ...names.map((_, at) => `\${{ names[${at}] }}`)] },
+    arguments: {
+      app_name: '/usr/bin/python3',
+      arguments: [PEOPLE, 'Keep', ...names.map((_, at) => `\${{ names[${at}] }}`)],
+    },
   };
   const { path, env } = temporaryHome();
   writeFileSync(

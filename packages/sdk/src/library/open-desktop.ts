@@ -86,13 +86,14 @@ function createOperations(
     setZoom: (percentage, options) => caller.act('set_zoom', { percentage }, options),
 
     run: (command, options) => caller.reply('run_command', { run: command }, options),
-    async runSequence(sequence, { signal, onEvent, inputs, startFromStep, endAtStep } = {}) {
+    async runSequence(sequence, { signal, onEvent, inputs, startFromStep, endAtStep, overrideInputs } = {}) {
       const document =
         typeof sequence === 'string' || sequence instanceof URL ? { url: urlOf(sequence) } : sequence;
       const args = {
         ...document,
         ...(inputs && { inputs: { ...(document.inputs as Reply | undefined), ...inputs } }),
         ...(startFromStep && { start_from_step: startFromStep }),
+        ...(overrideInputs && { override_inputs: true }),
         ...(endAtStep && { end_at_step: endAtStep }),
       };
       const { data } = await caller.run(

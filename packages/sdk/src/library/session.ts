@@ -28,6 +28,8 @@ export interface OpenDesktopOptions extends CallOptions {
 export interface SequenceRunOptions extends CallOptions {
   inputs?: Record<string, unknown>;
   startFromStep?: string;
+  /** Resumes the latest state even if it had other inputs. */
+  overrideInputs?: boolean;
   endAtStep?: string;
   /** Hears each step begin and end. */
   onEvent?(event: ToolEvent): void;
