@@ -52,10 +52,10 @@ test('typed data arrives as text, or not at all', async () => {
   const type = (v) => step('type_into_element', { selector: 'name:Customer', text_to_type: '{{v}}' }, v);
   for (const text of [...texts, 'then {Enter}']) {
     await type(text);
-    expect(app.control('Customer').value).toBe(text);
+    expect(app.control('Customer').text).toBe(text);
   }
   for (const text of ['a\tb', 'a\nb']) expect((await type(text)).status).toBe('failed');
-  expect(app.control('Customer').value).toBe('then {Enter}');
+  expect(app.control('Customer').text).toBe('then {Enter}');
 });
 
 test('what was data in a step is data in its recording', async () => {
@@ -67,5 +67,5 @@ test('what was data in a step is data in its recording', async () => {
   await first.call('save_sequence', { path });
   const second = shop(FIELD);
   const { env } = await second.call('execute_sequence', { url: path });
-  expect([second.app.control('Customer').value, env.stdout]).toEqual([v, v]);
+  expect([second.app.control('Customer').text, env.stdout]).toEqual([v, v]);
 });

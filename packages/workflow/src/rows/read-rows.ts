@@ -1,4 +1,12 @@
-import { AutomationError, decodeText, type Diagnostic, encodingNamed, formatDiagnostic, readBytes, throwIfErrors } from '@terminator-kit/core';
+import {
+  AutomationError,
+  decodeText,
+  type Diagnostic,
+  encodingNamed,
+  formatDiagnostic,
+  readBytes,
+  throwIfErrors,
+} from '@terminator-kit/core';
 import { checkValues } from '../plan/variables.ts';
 import { Columns } from './columns.ts';
 import { jsonRows } from './json-rows.ts';

@@ -8,7 +8,8 @@ export interface Row extends ParsedRow {
   number: number;
 }
 
-export interface RowRules extends Pick<PreparedSequence, 'secrets'>, Partial<Pick<PreparedSequence, 'checkNames'>> {
+export interface RowRules
+  extends Pick<PreparedSequence, 'secrets'>, Partial<Pick<PreparedSequence, 'checkNames'>> {
   plan: { variables: Variables };
   source?: Pick<PreparedSequence['source'], 'fields' | 'file'>;
   values: Pick<PreparedSequence['values'], 'defaults' | 'inputs'>;
