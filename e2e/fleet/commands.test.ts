@@ -122,6 +122,12 @@ test.concurrent('rows run once each, and --retry-failed repeats only the one tha
     [1, 2, 3].map((row) => ({ row, status: 'success', fleet: { worker: worker.name } })),
   );
   expect(await fleet.ok('status')).toMatch(new RegExp(`${worker.name}.*${id} +enter.yml .* 3 rows`, 's'));
+
+  const changed = [...submit, '--inputs', '{"month": "June"}'];
+  expect((await fleet.cli(...changed)).stderr).toContain('"month" was not given, and is now "June"');
+  expect((await fleet.cli(...changed, '--results', 'june.jsonl', '--id', id)).stderr).toContain(
+    'rows with other inputs',
+  );
 });
 
 test.concurrent("cancel ends the run's processes, and names the step that it was at", async () => {

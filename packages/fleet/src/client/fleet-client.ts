@@ -56,7 +56,11 @@ export class FleetClient {
   }
 
   /** Gives false, and changes nothing, if a run has or had this id. */
-  async start(id: string, request: RunRequest, place: Pick<RunLabel, 'row' | 'rows'> = {}): Promise<boolean> {
+  async start(
+    id: string,
+    request: RunRequest,
+    place: Pick<RunLabel, 'row' | 'rows' | 'shared'> = {},
+  ): Promise<boolean> {
     const started = await this.#call(
       () =>
         this.#client.workflow.start(WORKFLOW_TYPE, {

@@ -13,6 +13,8 @@ export interface RunLabel {
   row?: number;
   /** How many rows its batch has sent. */
   rows?: number;
+  /** A digest of the inputs that the rows of its batch share. */
+  shared?: string;
 }
 
 export function labelOf({ retries, lostAfterMs, ...submission }: RunRequest): RunLabel {

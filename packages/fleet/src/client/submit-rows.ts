@@ -48,6 +48,7 @@ export async function submitRows(submission: RowsSubmission): Promise<{ id: stri
     const batch = { ...submission, rows, ledger };
     const lastRun = rows.map((row) => ledger.resultOf(row)?.fleet?.run).findLast(Boolean);
     id = choices.id ?? (lastRun ? splitRunId(lastRun).id : newId(file));
+    if (choices.id !== undefined) await refuseOtherInputs(id, batch);
     await pMap(rows, (row) => catchUp(row, batch), AT_ONCE);
     queued = await sendDueRows(id, batch);
     await submission.onQueued(id, queued.length);
@@ -57,6 +58,20 @@ export async function submitRows(submission: RowsSubmission): Promise<{ id: stri
   // A `status` or `cancel` that follows finds the rows by listing them, and must not get their earlier runs.
   if (!choices.wait && queued.length > 0) await fleet.batch(id, queued);
   return { id, summary };
+}
+
+/** With a new results file, the server would answer for each row with what it did under the earlier inputs. */
+async function refuseOtherInputs(id: string, { rows, ledger, fleet }: Batch): Promise<void> {
+  if (rows.some((row) => ledger.resultOf(row)?.fleet?.run.startsWith(`${id}/`))) return;
+  const { shared = ledger.sharedDigest } = (await fleet.earlierUse(id)) ?? {};
+  if (shared === ledger.sharedDigest) return;
+  throw new AutomationError(
+    'Conflict',
+    `The id ${id} was used for rows with other inputs. Nothing was sent.`,
+    {
+      hint: 'To start afresh, choose another --id too.',
+    },
+  );
 }
 
 /** Notes what became of a row that an earlier command sent. */
@@ -103,7 +118,11 @@ async function sendDueRows(id: string, batch: Batch): Promise<string[]> {
           fleet: { run, stage },
         });
       note('sending');
-      const isNew = await fleet.start(run, requestFor(row), { row: row.number, rows: total });
+      const isNew = await fleet.start(run, requestFor(row), {
+        row: row.number,
+        rows: total,
+        shared: ledger.sharedDigest,
+      });
       note('sent');
       return isNew ? [run] : [];
     },

@@ -120,6 +120,15 @@ test('each interruption has an answer of its own, which does not outlive it', as
   expect(entered).toEqual(['A,GIFT-1', 'C,GIFT-3']);
 });
 
+test('a row waits while its twin is in doubt', async () => {
+  const { run, entered } = batch();
+  const rows = ['A,GIFT-1', 'A,GIFT-1', 'B,GIFT-2'];
+  await expect(run(rows, { dieAt: 'GIFT-1' })).rejects.toThrow('Killed');
+  expect((await run(rows)).counts).toMatchObject({ interrupted: 1, not_run: 1, success: 1 });
+  await run(rows, { interrupted: [{ answer: 'retry' }] });
+  expect(entered).toEqual(['B,GIFT-2', 'A,GIFT-1', 'A,GIFT-1']);
+});
+
 describe('results that were stored', () => {
   const asItWas = ['A,GIFT-1111', 'B,GIFT-2222', 'A,GIFT-3333', 'A,GIFT-4444'];
   const inDoubt = [{ number: 3 }];

@@ -1,5 +1,5 @@
 import { isRecord, roundedKey } from '@terminator-kit/core';
-import { createScanner } from 'jsonc-parser';
+import { createScanner, printParseErrorCode, visit } from 'jsonc-parser';
 import { asText } from '../language/values.ts';
 import type { Variables } from '../plan/variables.ts';
 import type { ParsedRows, Report } from './parsed-row.ts';
@@ -9,7 +9,9 @@ const MAX_COLUMNS = 1000;
 /** Reads JSON Lines, or one array of objects. */
 export function jsonRows(text: string, variables: Variables, report: Report): ParsedRows {
   const whole = parseJson(text);
-  const found = Array.isArray(whole) ? withLines(whole, text) : eachLine(text);
+  const isBrokenArray = whole === undefined && /^\s*\[/.test(text);
+  if (isBrokenArray) reportSyntax(text, report);
+  const found = Array.isArray(whole) ? withLines(whole, text) : isBrokenArray ? [] : eachLine(text);
   const objects = found.flatMap(({ line, value }) => {
     if (!isRecord(value)) {
       report(line, 'Each line must be one JSON object, or the whole file one array of them.');
@@ -33,6 +35,19 @@ export function jsonRows(text: string, variables: Variables, report: Report): Pa
     return { line, inputs, cells };
   });
   return { columns, headerLine: rows[0]?.line ?? 1, rows };
+}
+
+function reportSyntax(text: string, report: Report): void {
+  let first: { line: number; cause: string } | undefined;
+  visit(
+    text,
+    {
+      onError: (code, _offset, _length, line) =>
+        void (first ??= { line: line + 1, cause: printParseErrorCode(code) }),
+    },
+    { disallowComments: true },
+  );
+  report(first?.line ?? 1, `This is not a valid JSON array of objects (${first?.cause ?? 'InvalidSymbol'}).`);
 }
 
 function eachLine(text: string): { line: number; value: unknown }[] {

@@ -87,14 +87,13 @@ async function parseRows({
   const { variables } = rules.plan;
   const bytes = readBytes(file);
   const countKnown = (cells: string[]): number => columns.countKnown(cells);
-  const nameOf = (header: string): string => columns.nameOf(header);
   if (WORKBOOK_SIGNATURES.includes(bytes.toString('hex', 0, 4))) {
     if (encoding !== undefined)
       throw new AutomationError('InvalidArgument', `--encoding is for text, and ${file} is a workbook`);
     const { readWorkbook } = await import('./tables/read-workbook.ts');
     const isUsed = (header: string): boolean => columns.isUsed(header);
     const grid = await readWorkbook(bytes, { file, sheet, countKnown, isUsed, report, warn });
-    return tableRows(grid, variables, nameOf, report);
+    return tableRows(grid, variables, columns, report);
   }
   if (sheet !== undefined)
     throw new AutomationError('InvalidArgument', `--sheet is for a workbook, and ${file} is not one`);
@@ -105,5 +104,5 @@ async function parseRows({
   if (/\.(?:jsonl|ndjson|json)$/i.test(file) || /^\s*(?:\[\s*)?\{/.test(text))
     return jsonRows(text, variables, report);
   const { readCsv } = await import('./tables/read-csv.ts');
-  return tableRows(readCsv(text, file, countKnown, report), variables, nameOf, report);
+  return tableRows(readCsv(text, file, countKnown, report), variables, columns, report);
 }

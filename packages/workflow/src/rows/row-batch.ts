@@ -90,8 +90,9 @@ export function answerFor(
   ledger: RowLedger,
   { interrupted = [] }: RowChoices,
 ): 'retry' | 'done' | undefined {
-  const about = (name?: string) => interrupted.findLast(({ interruption }) => interruption === name);
-  return (about(ledger.resultOf(row)?.interruption) ?? about(undefined))?.answer;
+  const about = (name?: string): 'retry' | 'done' | undefined =>
+    interrupted.find(({ interruption }) => interruption === name)?.answer;
+  return about(ledger.resultOf(row)?.interruption) ?? about(undefined);
 }
 
 /** Applies the choices to the row's earlier result, and says whether the row is to be run. */

@@ -69,6 +69,11 @@ export class RowLedger {
     return this.#opened.table;
   }
 
+  /** Of the inputs that the rows share. */
+  get sharedDigest(): string {
+    return this.#opened.shared.digest;
+  }
+
   keyOf(row: Row): RowKey {
     return this.#opened.keys.get(row) as RowKey;
   }

@@ -49,6 +49,7 @@ test.each([
   ['full_name,age,Age\nA,1,2', /Two columns are named "age"/],
   ['full_name,age,menber\nA,1,true', /column "menber", and "member" has none/],
   ['full_name;age\nA;1.234', /thousands or decimals/],
+  ['full_name\tage\tfee\nA\t1.234\t12,50', /thousands or decimals/],
   ['full_name,age\n"A,1', /:2:1: Quote Not Closed/],
   [Buffer.from('full_name,age\nZoë,1', 'latin1'), /:2:1: This is not UTF-8.*--encoding windows-1252/],
   ['{"full_name":"A","age":1}\n[1]', /:2:1: Each line/],
@@ -57,6 +58,11 @@ test.each([
   ['full_name,age\nA,1.1\nB,2.2\nTotal,3.3', /:4:1: This row totals/],
   ['full_name,age\nA,1\nExported on Monday', /:3:1: This line has one cell/],
   ['full_name,age\n', /has no rows/],
+  ['full_name,age\nA,1\n#N/A,2', /:3:1: In "full_name": #N\/A is a spreadsheet's error/],
+  [
+    '[\n{"full_name":"A","age":1},\n{"full_name":"B",\n"age":NaN}\n]',
+    /^[^\n]*:4:1: This is not a valid JSON array[^\n]*$/,
+  ],
 ])('refuses %j', (content, message) => expect(rowsOf(content)).rejects.toThrow(message));
 
 test('a last row that is only named Total is a row', async () => {

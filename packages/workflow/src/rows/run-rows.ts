@@ -29,18 +29,19 @@ interface RowsRun {
 /** Runs the sequence for each row that has no result yet. */
 export function runRows(table: RowTable, run: RowsRun): Promise<BatchSummary> {
   return runBatch(table, run.input, run.choices, async (ledger) => {
-    const due = new Set(table.rows.filter((row) => takeUp(row, ledger, run.choices)));
-    if (due.size > 0)
-      run.onDoubts(
-        doubtsAbout(
-          table.rows.filter((row) => !due.has(row)),
-          ledger,
-        ),
-      );
+    const takenUp = new Set(table.rows.filter((row) => takeUp(row, ledger, run.choices)));
+    const doubts = doubtsAbout(
+      table.rows.filter((row) => !takenUp.has(row)),
+      ledger,
+    );
+    // Whoever looks for a row in doubt would find its twin, and take that for it.
+    const doubted = new Set(doubts.map(({ number }) => ledger.keyOf(table.rows[number - 1] as Row).digest));
+    const due = [...takenUp].filter((row) => !doubted.has(ledger.keyOf(row).digest));
+    if (due.length > 0) run.onDoubts(doubts);
     let ran = 0;
     for (const row of due) {
       if (run.signal.aborted) break;
-      run.onRowStart(due.size - ran++);
+      run.onRowStart(due.length - ran++);
       await runRow(row, ledger, run);
     }
     return ran;

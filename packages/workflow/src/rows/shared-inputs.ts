@@ -28,6 +28,10 @@ export class SharedInputs {
     this.#defaults = kept(values.defaults);
   }
 
+  get digest(): string {
+    return digestOf(spelled(this.#values));
+  }
+
   /** Those that the row has no cell for. */
   of({ inputs }: Row): Values {
     return Object.fromEntries(Object.entries(this.#values).filter(([name]) => !Object.hasOwn(inputs, name)));

@@ -24,7 +24,8 @@ export function shownNumber(value: number, pattern: string | undefined, epoch = 
       problem: 'has more digits than a spreadsheet keeps. Format it as text, and type it again',
     };
   // Without a format, what is shown depends on the column's width.
-  if (pattern === undefined || pattern === '@' || /^general$/i.test(pattern)) return { text: String(plain) };
+  if (pattern === undefined || pattern === '@' || /^general$/i.test(pattern))
+    return { text: String(plain), number: plain };
   try {
     const { type, isDate } = getFormatInfo(pattern);
     const shift = epoch === 1904 && (type === 'date' || type === 'datetime') ? DAYS_FROM_1900_TO_1904 : 0;
