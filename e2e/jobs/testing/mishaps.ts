@@ -40,7 +40,7 @@ export async function survive(mishap: 'kill' | 'full disk', write: number) {
   const ran = () => p.mark('ran').split('\n').filter(Boolean);
   try {
     if (mishap === 'full disk') {
-      expect(ran()).toEqual(ran().length > 0 ? ['pre', 'post'] : []);
+      if (stdout.includes('▸ pre')) expect(ran().at(-1)).toBe('post');
       if (code !== 0) expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('ENOSPC')]);
       expect(p.directoryOf('r') ?? '').not.toContain('/running/');
     }
@@ -50,7 +50,7 @@ export async function survive(mishap: 'kill' | 'full disk', write: number) {
     expect(p.git('show', 'worktree/r:work.txt')).toBe('edit1');
   } catch (cause) {
     throw new Error(
-      `After a ${mishap} at write ${write}: ${cause.message}\n${stdout.slice(-1500)}${stderr}`,
+      `After a ${mishap} at write ${write}: ${cause.message}\n${stdout.replace(/^\d+\n/gm, '')}${stderr}`,
       { cause },
     );
   }

@@ -1,7 +1,7 @@
-import { AutomationError, PRIVATE_FILE, unlessMissing } from '@terminator-kit/core';
+import { AutomationError, PRIVATE_FILE, PRIVATE_FOLDER, unlessMissing } from '@terminator-kit/core';
 import { randomUUID } from 'node:crypto';
-import { realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join, parse, resolve } from 'node:path';
+import { mkdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, parse, resolve } from 'node:path';
 import { durationOf } from './duration.ts';
 import { firstFreeName, generatedName, slugOf, suggestCommand } from './names.ts';
 import { isAlive, ownIdentity } from '@terminator-kit/process';
@@ -58,6 +58,8 @@ export function admitRun(
   if (state !== undefined) draft.writeState(state);
   writeFileSync(join(draft.path, 'context.md'), launch.prompt ?? '', PRIVATE_FILE);
   for (const log of [PROGRESS_FILE, 'changelog.md']) writeFileSync(join(draft.path, log), '', PRIVATE_FILE);
+  // On a full disk there would be no room to make it.
+  mkdirSync(dirname(store.folder({ ...record, stage: 'error' }).path), PRIVATE_FOLDER);
   store.move(draft, record);
   return record;
 }
