@@ -78,6 +78,8 @@ export class JobLoop {
           tasks.add(task);
         } else await Promise.race(tasks);
       }
+      // A job may have moved the position on and then failed to save it.
+      await Promise.all(tasks);
     } catch (error) {
       this.#session.stop(describeError(error));
       await Promise.allSettled(tasks);
