@@ -1,3 +1,4 @@
+import { unlessMissing } from '@terminator-kit/core';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -34,7 +35,7 @@ export function leaks(folders: string[], ...outputs: string[]): string[] {
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => join(parentPath, name));
   return [
-    ...files.filter((path) => shows(readFileSync(path, 'utf8'))),
+    ...files.filter((path) => shows(unlessMissing(() => readFileSync(path, 'utf8')) ?? '')),
     ...outputs.flatMap((text) => text.split('\n')).filter(shows),
   ];
 }

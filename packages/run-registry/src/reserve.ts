@@ -14,9 +14,11 @@ const pathOf = (folder: string, purpose: Purpose): string => join(folder, `reser
 
 /** Sets disk space aside, so that a run which fills the disk can still end in order. */
 export function holdReserves(folder: string, recordBytes: number): void {
-  // Zeros would take no room on a file system that compresses.
-  for (const purpose of PURPOSES)
-    writeFileSync(pathOf(folder, purpose), randomBytes(RESERVE_BYTES[purpose] + recordBytes), PRIVATE_FILE);
+  for (const purpose of PURPOSES) {
+    // Zeros would take no room on a file system that compresses. These bytes never spell text that a search finds.
+    const filling = randomBytes(RESERVE_BYTES[purpose] + recordBytes).map((byte) => 0x80 | (byte & 0x3f));
+    writeFileSync(pathOf(folder, purpose), filling, PRIVATE_FILE);
+  }
 }
 
 export function releaseReserves(folder: string, purposes = PURPOSES): void {
