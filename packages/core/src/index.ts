@@ -28,6 +28,7 @@ export {
 } from './errors.ts';
 export { dataDirectory, entryPath, packageRoot, packageVersion } from './locations.ts';
 export { didYouMean, nearestWord } from './nearest.ts';
+export { finishesWithin } from './patterns/deadline.ts';
 export { UserPattern } from './patterns/user-pattern.ts';
 export { type Limit, Progress } from './progress.ts';
 export { roundedKey } from './rounded-number.ts';

@@ -45,7 +45,7 @@ steps:
     '11:7: run_command has no argument "timeoutMs". Did you mean "timeout_ms"?',
     '12:7: warning: run_command has no argument "capture_output", so it was ignored.',
     '13:5: There is no key "If". Did you mean "if"?',
-    '14:5: There is no key "dry_run".',
+    '14:5: There is no key "dry_run". Only "if" decides whether this runs.',
     '15:5: There is no key "failOnError". Did you mean "fail_on_error"?',
   ]);
 });

@@ -27,8 +27,8 @@ describe('decoding', () => {
   });
 
   test.each([
-    [Buffer.from('a\r\nb\r\nMüller', 'latin1'), /^a\.txt:3:1: This is not UTF-8 text.*Windows code page/],
-    [Buffer.from('steps: []', 'utf16le'), /^a\.txt:1:1: .*UTF-16 without a byte order mark/],
+    [Buffer.from('a\r\nb\r\nMüller', 'latin1'), /^a\.txt:3:2: This is not UTF-8 text.*Windows code page/],
+    [Buffer.from('steps: []', 'utf16le'), /^a\.txt:1:2: .*UTF-16 without a byte order mark/],
     [
       Buffer.concat([Buffer.from('\ufeffé\n'), Buffer.from('é\n', 'latin1')]),
       /^a\.txt:2:1: .*another encoding/,

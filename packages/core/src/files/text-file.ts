@@ -44,16 +44,17 @@ export function decodeText(bytes: Uint8Array, file: string, reading: Reading = {
 
 function notText(bytes: Uint8Array, file: string, { encoding = 'utf-8', advice }: Reading): AutomationError {
   const loose = legacyHookDecode(bytes, encoding);
-  const line = loose.slice(0, loose.search(/[\uFFFD\0]/)).split(/\r\n?|\n/).length;
+  const lines = loose.slice(0, loose.search(/[\uFFFD\0]/)).split(/\r\n?|\n/);
+  const place = `${file}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
   const isMarked = getBOMEncoding(bytes) !== null;
   if (encoding !== 'utf-8' && !isMarked)
-    return new AutomationError('InvalidFile', `${file}:${line}:1: This is not ${encoding} text.`);
+    return new AutomationError('InvalidFile', `${place}: This is not ${encoding} text.`);
   const cause = loose.includes('\0')
-    ? 'It is not a text file, or is UTF-16 without a byte order mark'
+    ? 'It is not a text file, or is UTF-32, or UTF-16 without a byte order mark'
     : isMarked
       ? 'Part of it was probably added in another encoding, or it was cut short'
       : 'It was probably saved in a Windows code page ("ANSI")';
-  const message = `${file}:${line}:1: This is not UTF-8 text. ${cause}. Save it as UTF-8 (in Excel, "CSV UTF-8").`;
+  const message = `${place}: This is not UTF-8 text. ${cause}. Save it as UTF-8 (in Excel, "CSV UTF-8").`;
   return new AutomationError('InvalidFile', advice && !isMarked ? `${message} ${advice}` : message);
 }
 
@@ -68,6 +69,11 @@ export function readTextFile(path: string, maxBytes = MAX_TEXT_FILE_BYTES, readi
 
 /** `text` in the encoding of the bytes that it replaces, with their byte order mark. */
 export function encodeLike(original: Uint8Array, text: string): Buffer {
+  if (/\p{Surrogate}/u.test(text))
+    throw new AutomationError(
+      'InvalidArgument',
+      'The text holds half of a character, which no file can hold',
+    );
   const marked = getBOMEncoding(original);
   if (!marked) return Buffer.from(text);
   const bytes = Buffer.from(`\ufeff${text}`, marked === 'utf-8' ? 'utf8' : 'utf16le');

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { createContext, Script } from 'node:vm';
 import type { RE2JS } from 're2js';
-import { AutomationError, messageOf, systemCode } from '../errors.ts';
+import { AutomationError, messageOf } from '../errors.ts';
 import type { Progress } from '../progress.ts';
+import { finishesWithin } from './deadline.ts';
 import { type Engine, linearEngine, nativeEngine } from './engines.ts';
 
 /** How long JavaScript's own engine may backtrack before the linear one takes over. */
@@ -12,8 +12,6 @@ const LONGEST_MS = 1000;
 const EARNED_MS = 1;
 /** Other work gets a turn after this many characters. */
 const BATCH_LENGTH = 50_000;
-
-let deadline: { script: Script; context: { work?: () => unknown } } | undefined;
 
 /**
  * A regular expression that a user wrote, in JavaScript's syntax. One that backtracks is handed to an engine that
@@ -75,21 +73,13 @@ export class UserPattern {
   #run<T>(size: number, work: (engine: Engine) => T): T {
     const most = this.#mayChangeEngine ? FIRST_TRY_MS : LONGEST_MS;
     this.#creditMs = Math.min(this.#creditMs + EARNED_MS, most) + size / 1000;
-    const { script, context } = (deadline ??= { script: new Script('work()'), context: createContext() });
-    context.work = () => {
+    let result: T | undefined;
+    const finished = finishesWithin(this.#creditMs, () => {
       const start = performance.now();
-      const result = work(this.#engine);
+      result = work(this.#engine);
       this.#creditMs -= performance.now() - start;
-      return result;
-    };
-    try {
-      return script.runInContext(context, { timeout: Math.ceil(Math.max(1, this.#creditMs)) }) as T;
-    } catch (error) {
-      // Deep backtracking can also run out of stack.
-      if (systemCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' && !(error instanceof RangeError)) throw error;
-    } finally {
-      context.work = undefined;
-    }
+    });
+    if (finished) return result as T;
     if (!this.#mayChangeEngine)
       throw new AutomationError('Timeout', `The regular expression ${this.#native} takes too long`, {
         hint: 'Avoid a repeat inside a repeat, such as (a+)+, or leave out look-around and back-references.',

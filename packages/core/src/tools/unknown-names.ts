@@ -25,6 +25,9 @@ const HARMLESS_WORDS = setOf(`
 
 const REHEARSAL = /dryrun|^(?:dry|simulate|preview|noop|whatif|readonly|checkonly|validateonly)$/;
 
+/** Beside a step's own keys, these can only be meant to switch it off or on. */
+const SWITCH = /^(?:enabled?|disabled?|skip|skipped|skipif|unless|onlyif|runif)$/;
+
 export interface NameSetting {
   /** The names that do something in this place. */
   known: readonly string[];
@@ -49,9 +52,11 @@ export interface NameVerdict {
 export function judgeUnknownName(name: string, setting: NameSetting): NameVerdict {
   const { known, beside, fromFile, isArgument } = setting;
   const meant = known.find((real) => !Object.hasOwn(beside, real) && isSlipFor(name, real, isArgument));
+  const isSwitch = REHEARSAL.test(fold(name)) || (known.includes('if') && SWITCH.test(fold(name)));
+  if (isSwitch && meant === undefined)
+    return { matters: true, suggestion: known.includes('if') ? ' Only "if" decides whether this runs.' : '' };
   return {
-    matters:
-      !fromFile || meant !== undefined || REHEARSAL.test(fold(name)) || (isArgument && steers(name, known)),
+    matters: !fromFile || meant !== undefined || (isArgument && steers(name, known)),
     suggestion: didYouMean(meant ?? name, known),
   };
 }

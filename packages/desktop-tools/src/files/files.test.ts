@@ -64,7 +64,7 @@ test('edit_file changes nothing when the text is absent or repeated, or the enco
   await expect(call('edit_file', edit)).rejects.toThrow('2 times');
   await expect(call('edit_file', { ...edit, old_string: 'z' })).rejects.toThrow('is not in');
   await expect(call('edit_file', { ...edit, path: 'latin', old_string: 'c' })).rejects.toThrow(
-    /latin:1:1: This is not UTF-8/,
+    /latin:1:4: This is not UTF-8/,
   );
   expect(read('f').toString()).toBe('a a');
   await call('edit_file', { ...edit, replace_all: true });
@@ -151,4 +151,20 @@ test('grep_files refuses a broken pattern and stops a runaway one', async () => 
   await expect(call('grep_files', { pattern: '(' })).rejects.toMatchObject({ code: 'InvalidArgument' });
   expect(await call('grep_files', { pattern: '^(a+)+$' })).toBe('No line matches ^(a+)+$');
   await expect(call('grep_files', { pattern: '^(?=a)(a+)+$' })).rejects.toMatchObject({ code: 'Timeout' });
+});
+
+test('a glob that backtracks without end is stopped', async () => {
+  put({ ['a'.repeat(80)]: '' });
+  await expect(call('glob_files', { pattern: `${'*a'.repeat(12)}*b` })).rejects.toMatchObject({
+    code: 'Timeout',
+  });
+});
+
+test('half a character is not written as U+FFFD', async () => {
+  put({ f: 'old' });
+  await expect(call('write_file', { path: 'f', content: 'a\ud83d' })).rejects.toThrow('half of a character');
+  await expect(call('edit_file', { path: 'f', old_string: 'o', new_string: '\ud83d' })).rejects.toThrow(
+    'half of a character',
+  );
+  expect(read('f').toString()).toBe('old');
 });

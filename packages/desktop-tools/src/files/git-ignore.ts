@@ -7,8 +7,12 @@ type Listed = (error: Error | null, entries: Dirent[]) => void;
 /**
  * A `readdir` that leaves out what `.gitignore` files name, so that a walk never enters an ignored folder.
  * The files that count are those from the root of `folder`'s repository down, or outside one from `folder` down.
+ * All matching of a folder's entries, the walker's too, happens inside `handOver`.
  */
-export function readdirUnignored(folder: string): typeof readdir {
+export function readdirUnignored(
+  folder: string,
+  handOver: (work: () => void, count: number) => void,
+): typeof readdir {
   const root = repositoryAround(resolve(folder)) ?? resolve(folder);
   const known = new Map<string, Ignore>();
   const rulesIn = (names: string[]): Ignore => {
@@ -26,7 +30,9 @@ export function readdirUnignored(folder: string): typeof readdir {
     const isKept = (entry: Dirent): boolean =>
       names[0] === '..' ||
       !rulesIn(names).ignores([...names, entry.name].join('/') + (entry.isDirectory() ? '/' : ''));
-    readdir(path, { withFileTypes: true }, (error, entries = []) => done(error, entries.filter(isKept)));
+    readdir(path, { withFileTypes: true }, (error, entries = []) =>
+      handOver(() => done(error, entries.filter(isKept)), entries.length),
+    );
   };
   return list as typeof readdir;
 }

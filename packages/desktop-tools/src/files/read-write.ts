@@ -1,4 +1,4 @@
-import { AutomationError, objectSchema, replaceFile, withTraits } from '@terminator-kit/core';
+import { AutomationError, encodeLike, objectSchema, replaceFile, withTraits } from '@terminator-kit/core';
 import { baseFolder, defineFileTool, folderField, resolvePath } from './places.ts';
 import { findSpans, replaceSpans } from './splices.ts';
 import { linesOf, TextDocument } from './text-document.ts';
@@ -49,7 +49,7 @@ export const writeFile = defineFileTool({
   ),
   async run(args, call) {
     const path = resolvePath(args.path, baseFolder(args, call));
-    replaceFile(path, args.content);
+    replaceFile(path, encodeLike(Buffer.alloc(0), args.content));
     return { data: `Wrote ${Buffer.byteLength(args.content)} bytes to ${path}` };
   },
 });

@@ -1,5 +1,6 @@
 import {
   AutomationError,
+  finishesWithin,
   hasCode,
   objectSchema,
   type Progress,
@@ -13,6 +14,7 @@ import { baseFolder, defineFileTool, folderField, resolvePath } from './places.t
 import { linesOf, TextDocument } from './text-document.ts';
 
 const MOST_PATHS = 100;
+const GLOB_MS_PER_FOLDER = 1000;
 const LONGEST_LINE = 500;
 
 export const globFiles = defineFileTool({
@@ -78,12 +80,24 @@ async function listFiles(
   ]);
   // The folder decides which ignore files count, so an absolute pattern starts at its own fixed part.
   const [, fixed = '', rest = pattern] = (isAbsolute(pattern) && /^([^*?[{(]*\/)(.*)$/.exec(pattern)) || [];
-  const folder = fixed || base || resolvePath(pattern, base);
+  const folder = fixed || resolvePath('.', base);
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw new AutomationError('NotFound', `There is no folder ${folder}`);
-  const options = { cwd: folder, fs: { readdir: readdirUnignored(folder) }, followSymbolicLinks: false };
   const paths = await progress.race(
-    glob(rest, { ...options, signal: progress.signal, absolute: fixed !== '' }),
+    new Promise<string[]>((resolve, reject) => {
+      let isStuck = false;
+      const readdir = readdirUnignored(folder, (match, count) => {
+        if (isStuck || finishesWithin(GLOB_MS_PER_FOLDER + count, match)) return;
+        isStuck = true;
+        reject(
+          new AutomationError('Timeout', `The glob ${pattern} takes too long`, {
+            hint: 'Use fewer * in one name.',
+          }),
+        );
+      });
+      const options = { cwd: folder, fs: { readdir }, followSymbolicLinks: false, absolute: fixed !== '' };
+      glob(rest, { ...options, signal: progress.signal }).then(resolve, reject);
+    }),
   );
   return { folder, paths: paths.sort() };
 }

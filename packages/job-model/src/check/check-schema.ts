@@ -1,4 +1,4 @@
-import { type DataPath, didYouMean, isRecord } from '@terminator-kit/core';
+import { type DataPath, isRecord, judgeUnknownName, nearestWord } from '@terminator-kit/core';
 import type { Findings } from '../load/findings.ts';
 import { own, toList } from '../model/values.ts';
 import type { SchemaNode } from '../model/schema-nodes.ts';
@@ -14,7 +14,7 @@ const TYPES: Record<string, { words?: string; holds(value: unknown): boolean }> 
 };
 
 /**
- * Checks the findings' document. Unknown keys are warnings; everything else is an error. The schema is walked,
+ * Checks the findings' document. An unknown key is a warning, unless a job or step would do something else without it. The schema is walked,
  * since loading Ajv and compiling it took a third of a short run. A test holds the two to the same verdicts.
  */
 export function checkAgainstSchema(schema: SchemaNode, findings: Findings): void {
@@ -27,8 +27,17 @@ export function checkAgainstSchema(schema: SchemaNode, findings: Findings): void
       const known = own(properties, key) ?? others;
       if (known) check(known, child, [...path, key]);
       if (known !== false) continue;
-      const message = `The key "${key}" is unknown.${didYouMean(key, Object.keys(properties))}`;
-      findings.warn('unknown-key', [...path, key], message, 'key');
+      const setting = {
+        known: Object.keys(properties),
+        beside: value as object,
+        fromFile: true,
+        isArgument: false,
+      };
+      const { matters, suggestion } = judgeUnknownName(key, setting);
+      // A misspelt label changes nothing that runs.
+      const isLabel = ['name', 'description'].includes(nearestWord(key, setting.known) ?? '');
+      const level = matters && 'if' in properties && !isLabel ? 'error' : 'warn';
+      findings[level]('unknown-key', [...path, key], `The key "${key}" is unknown.${suggestion}`, 'key');
     }
   };
   check(schema, findings.root, []);

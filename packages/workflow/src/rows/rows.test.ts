@@ -51,7 +51,7 @@ test.each([
   ['full_name;age\nA;1.234', /thousands or decimals/],
   ['full_name\tage\tfee\nA\t1.234\t12,50', /thousands or decimals/],
   ['full_name,age\n"A,1', /:2:1: Quote Not Closed/],
-  [Buffer.from('full_name,age\nZoë,1', 'latin1'), /:2:1: This is not UTF-8.*--encoding windows-1252/],
+  [Buffer.from('full_name,age\nZoë,1', 'latin1'), /:2:3: This is not UTF-8.*--encoding windows-1252/],
   ['{"full_name":"A","age":1}\n[1]', /:2:1: Each line/],
   ['[\n{"full_name":"A","age":1},\n{"age":2}\n]', /:3:1: .*"full_name" is required/],
   ['{"full_name":"A","age":1,"card":12345678901234567891}', /:1:1: In "card": .* so many digits/],
@@ -149,7 +149,7 @@ test('a code page is read when it is named, and only when it fits', async () => 
   expect(await cellsOf(japanese, { encoding: 'shift_jis' })).toEqual([['東京']]);
   expect(await cellsOf('\uFEFFname\nZoë', { encoding: 'windows-1252' })).toEqual([['Zoë']]);
   await expect(cellsOf('name\nZoë', { encoding: 'windows-1252' })).rejects.toThrow('is UTF-8');
-  await expect(cellsOf(western, { encoding: 'shift_jis' })).rejects.toThrow(':2:1: This is not shift_jis');
+  await expect(cellsOf(western, { encoding: 'shift_jis' })).rejects.toThrow(':2:3: This is not shift_jis');
   await expect(cellsOf(western, { encoding: 'ansi' })).rejects.toThrow('not a known encoding');
 });
 
