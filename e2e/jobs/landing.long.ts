@@ -284,6 +284,35 @@ describe('a retest', () => {
     },
   );
 
+  test('keeps what the user writes and commits in the worktree meanwhile', async () => {
+    const p = landingProject({ files: { '.gitignore': '*.log\n' }, jobs: { test: held } });
+    await p.pass('x', 'echo 1 > x.txt');
+    moveOn(p);
+    const merging = p.start('merge', 'x');
+    await p.marked('held');
+    writeFileSync(p.inWorktree('x', 'committed.txt'), 'committed\n');
+    execFileSync('bash', ['-c', COMMIT], { cwd: p.inWorktree('x') });
+    const names = ['x.txt', 'staged.txt', 'new.txt', 'ignored.log'];
+    for (const name of names) writeFileSync(p.inWorktree('x', name), `my ${name}`);
+    p.git('-C', p.inWorktree('x'), 'add', 'staged.txt');
+    p.release('go');
+    const { code, stderr } = await merging.finished;
+    expect([code, p.read('x.txt'), p.has('new.txt'), p.has('committed.txt')]).toEqual([
+      0,
+      '1\n',
+      false,
+      false,
+    ]);
+    const commit = /committed in the worktree.*: (\w+)/.exec(stderr)![1];
+    expect(p.git('show', `${commit}:committed.txt`)).toBe('committed');
+    expect(await p.prune()).toContain(`left commits on ${commit}`);
+    await p.ok('discard', 'x', '--yes');
+    const folder = /Moved to (.*)/.exec(stderr)![1];
+    expect(names.map((name) => readFileSync(join(folder, name), 'utf8'))).toEqual(
+      names.map((name) => `my ${name}`),
+    );
+  });
+
   test('does not count if the target moves meanwhile', async () => {
     const p = landingProject({ jobs: { test: held } });
     await p.pass('x', 'echo 1 > x.txt');

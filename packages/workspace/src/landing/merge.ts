@@ -176,9 +176,10 @@ class Merge {
     delivery: Delivery,
   ): Promise<void> {
     const { record } = this.#files;
+    const { onNotice } = this.#request;
     const why = target ? `${this.#into} has moved on` : 'The work has changed since it was judged';
-    this.#request.onNotice('info', `${why}. Testing again: ${judges.jobs.join(', ')}`);
-    const { conflicts = [], failure } = await tryOut(this.#files, found, judges, target);
+    onNotice('info', `${why}. Testing again: ${judges.jobs.join(', ')}`);
+    const { conflicts = [], failure } = await tryOut(this.#files, found, judges, { target, onNotice });
     this.#assertNoConflict(conflicts, delivery);
     if (failure === undefined) return;
     const what = target ? `together with ${this.#into}` : 'as it now is';

@@ -9,11 +9,13 @@ import { allBrought } from '../worktree/brought.ts';
 import { checkOutWorktree, fillSubmodules, furnish } from '../worktree/furnish.ts';
 import { sortIgnored } from '../worktree/ignored.ts';
 import { checkoutOf, worktreeOf } from '../worktree/locate.ts';
+import { dependencyFolderOf } from '../worktree/rebuildable.ts';
 import type { RunFiles } from '../worktree/run-files.ts';
 import { stage, type Survey } from '../worktree/survey.ts';
 import { conflictsIn } from './admission.ts';
 import { assertNoIgnoredInTheWay, PLAIN_MERGE } from './into-checkout.ts';
-import type { Judges } from './request.ts';
+import type { Judges, MergeRequest } from './request.ts';
+import { SetAside } from './set-aside.ts';
 
 /** The user's hooks are for what lands, and a trial never does. */
 const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
@@ -30,7 +32,7 @@ export async function tryOut(
   files: RunFiles,
   found: Survey,
   judges: Judges,
-  target?: string,
+  { target, onNotice }: { target?: string; onNotice: OnNotice },
 ): Promise<Verdict> {
   const prefix = await checkoutOf(files.record).run('rev-parse', '--show-prefix');
   const judge = async (git: Git, isNew: boolean): Promise<Verdict> => {
@@ -43,14 +45,22 @@ export async function tryOut(
     return { failure: await judges.run({ root: git.directory, workingDirectory, isNew }) };
   };
   const { worktree } = files;
-  return worktree ? inOwnWorktree(files, worktree, found, judge) : inNewWorktree(files, found, judge);
+  return worktree
+    ? inOwnWorktree(files, worktree, found, judge, onNotice)
+    : inNewWorktree(files, found, judge);
 }
 
+type OnNotice = MergeRequest['onNotice'];
 type Judge = (git: Git, isNew: boolean) => Promise<Verdict>;
 
 /** On a detached head, so that the run's branch never holds the trial. */
-async function inOwnWorktree(files: RunFiles, worktree: Git, found: Survey, judge: Judge): Promise<Verdict> {
-  const root = worktree.directory;
+async function inOwnWorktree(
+  files: RunFiles,
+  worktree: Git,
+  found: Survey,
+  judge: Judge,
+  onNotice: OnNotice,
+): Promise<Verdict> {
   const before = await readStatus(worktree, { ignored: true });
   const { files: ignored, rebuildable } = await sortIgnored(worktree, before);
   const wasThere = coveredBy(
@@ -61,14 +71,38 @@ async function inOwnWorktree(files: RunFiles, worktree: Git, found: Survey, judg
   try {
     return await judge(worktree, false);
   } finally {
-    // What a retest wrote is no part of the work, and another can write it again.
-    await worktree.run('reset', '--quiet', '--hard');
-    await returnToWork(files, worktree.with(OUR_MOVE));
-    const after = await readStatus(worktree, { ignored: true });
-    const written = [...after.untracked, ...(await sortIgnored(worktree, after)).files];
-    for (const path of written.filter((other) => !wasThere(other)))
-      await rm(join(root, path), { recursive: true, force: true });
+    await undoTrial(files, worktree, wasThere, onNotice);
   }
+}
+
+/** What was written meanwhile is no part of the work, but some of it may be the user's. */
+async function undoTrial(
+  files: RunFiles,
+  worktree: Git,
+  wasThere: (path: string) => boolean,
+  onNotice: OnNotice,
+): Promise<void> {
+  const aside = await SetAside.from(files, worktree.directory);
+  const keepWritten = async (): Promise<string[]> => {
+    const status = await readStatus(worktree, { ignored: true });
+    const { files: ignored } = await sortIgnored(worktree, status);
+    const added = [...status.untracked, ...ignored].filter((path) => !wasThere(path));
+    const edited = [...status.staged, ...status.unstaged];
+    await aside.copy([...edited, ...added.filter((path) => !dependencyFolderOf(path))]);
+    return added;
+  };
+  await keepWritten();
+  const lastMove = await lastMoveOf(worktree);
+  const head = await worktree.run('rev-parse', '--short=12', 'HEAD');
+  await worktree.run('reset', '--quiet', '--hard');
+  await returnToWork(files, worktree, lastMove);
+  // The run's own branch may ignore other files than the trial did.
+  for (const path of await keepWritten())
+    await rm(join(worktree.directory, path), { recursive: true, force: true });
+  const kept = aside.describe();
+  if (kept) onNotice('warning', kept);
+  if (lastMove.startsWith('commit'))
+    onNotice('warning', `committed in the worktree during the retest, and not merged: ${head}`);
 }
 
 async function inNewWorktree(files: RunFiles, { tip }: Survey, judge: Judge): Promise<Verdict> {
@@ -104,16 +138,17 @@ export async function abandonTrial(files: RunFiles): Promise<void> {
       'Keep what a retest left',
     );
   }
-  const lastMove = await worktree.run('log', '--walk-reflogs', '-1', '--format=%gs', 'HEAD', '--');
-  await returnToWork(
-    files,
-    lastMove.startsWith(OUR_MOVE.GIT_REFLOG_ACTION) ? worktree.with(OUR_MOVE) : worktree,
-  );
+  await returnToWork(files, worktree, await lastMoveOf(worktree));
 }
 
-async function returnToWork(files: RunFiles, worktree: Git): Promise<void> {
+const lastMoveOf = (worktree: Git): Promise<string> =>
+  worktree.run('log', '--walk-reflogs', '-1', '--no-show-signature', '--format=%gs', 'HEAD', '--');
+
+/** After someone else's move this is a plain checkout, so that their commits are seen to be left behind. */
+async function returnToWork(files: RunFiles, worktree: Git, lastMove: string): Promise<void> {
+  const git = lastMove.startsWith(OUR_MOVE.GIT_REFLOG_ACTION) ? worktree.with(OUR_MOVE) : worktree;
   const { tip = '', branch } = files.manifest.trial ?? {};
-  await worktree.run(
+  await git.run(
     ...NO_HOOKS,
     'checkout',
     '--quiet',
