@@ -245,7 +245,7 @@ describe('a retest', () => {
   test('leaves none of its own files in the work', async () => {
     const test = {
       ...JUDGE,
-      steps: [{ run: 'if [ -e later.txt ]; then touch junk junk.log; echo junk >> x.txt; fi' }],
+      steps: [{ run: 'if [ -e later.txt ]; then touch junk junk.log; fi' }],
     };
     const p = landingProject({ files: { '.gitignore': '*.log\n' }, jobs: { test } });
     await p.pass('x', 'echo 1 > x.txt');
@@ -253,6 +253,19 @@ describe('a retest', () => {
     await p.ok('merge', 'x');
     expect([p.has('junk'), p.read('x.txt')]).toEqual([false, '1\n']);
     expect(await p.prune()).toContain('Removed 1');
+  });
+
+  test('does not count a pass on files that changed meanwhile', async () => {
+    const test = { ...JUDGE, steps: [{ run: 'rm -f later.txt' }] };
+    const p = landingProject({ jobs: { test } });
+    await p.pass('x', 'echo 1 > x.txt');
+    moveOn(p);
+    const { code, stderr } = await p.start('merge', 'x').finished;
+    expect([code, p.has('x.txt'), stderr]).toEqual([
+      1,
+      false,
+      expect.stringContaining('later.txt changed while'),
+    ]);
   });
 
   const held = {
@@ -297,9 +310,9 @@ describe('a retest', () => {
     p.git('-C', p.inWorktree('x'), 'add', 'staged.txt');
     p.release('go');
     const { code, stderr } = await merging.finished;
-    expect([code, p.read('x.txt'), p.has('new.txt'), p.has('committed.txt')]).toEqual([
-      0,
-      '1\n',
+    expect([code, p.has('x.txt'), p.has('new.txt'), p.has('committed.txt')]).toEqual([
+      1,
+      false,
       false,
       false,
     ]);

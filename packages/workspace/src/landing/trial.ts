@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { readStatus, uncommitted } from '../checkout/status.ts';
 import type { Git } from '../git.ts';
-import { coveredBy } from '../paths.ts';
+import { coveredBy, listSome } from '../paths.ts';
 import { allBrought } from '../worktree/brought.ts';
 import { checkOutWorktree, fillSubmodules, furnish } from '../worktree/furnish.ts';
 import { sortIgnored } from '../worktree/ignored.ts';
@@ -42,12 +42,21 @@ export async function tryOut(
     else await fillSubmodules(files.checkout, git);
     const workingDirectory = resolve(git.directory, prefix);
     mkdirSync(workingDirectory, { recursive: true });
-    return { failure: await judges.run({ root: git.directory, workingDirectory, isNew }) };
+    const tried = await git.run('rev-parse', 'HEAD');
+    const failure = await judges.run({ root: git.directory, workingDirectory, isNew });
+    return { failure: failure ?? (await changedSince(git, tried)) };
   };
   const { worktree } = files;
   return worktree
     ? inOwnWorktree(files, worktree, found, judge, onNotice)
     : inNewWorktree(files, found, judge);
+}
+
+/** A pass says nothing of the tree that would land, if the jobs saw another. */
+async function changedSince(git: Git, tried: string): Promise<string | undefined> {
+  const changed = await git.list('diff', '--name-only', '-z', '--ignore-submodules=untracked', tried, '--');
+  if (changed.length === 0) return undefined;
+  return `The jobs passed, but not on what would land: ${listSome(changed)} changed while they ran`;
 }
 
 type OnNotice = MergeRequest['onNotice'];
