@@ -28,9 +28,9 @@ export async function clearField(
 ): Promise<void> {
   const { tree } = desktop.driver;
   const { treeLagMs } = tree.pacing(field.app.owner.pid);
-  const before = await typist.length(progress);
-  /** Gives whether the text is seen to be untouched. */
-  const press = async (...strokes: KeyStroke[]): Promise<boolean> => {
+  const before = (await typist.length(progress)) ?? 0;
+  /** Gives the length of the text that is seen to be left. */
+  const press = async (from: number, ...strokes: KeyStroke[]): Promise<number> => {
     // One at a time: together they would also empty a field that has just taken the focus.
     await typist.type({ strokes, hold, secret: true }, 0, progress).catch((error: unknown) => {
       const { code, message, hint, data } = toAutomationError(error);
@@ -42,15 +42,16 @@ export async function clearField(
       );
     });
     await typist.land(0, progress);
-    return (
-      Boolean(before) && (await typist.awaitLength((now) => now !== before, treeLagMs, progress)) === before
-    );
+    return from && ((await typist.awaitLength((now) => now !== from, treeLagMs, progress)) ?? 0);
   };
   const selectText = (): Promise<boolean> => tree.perform(field.node, { kind: 'selectText' }, progress);
   if (!isPartOfDocument(field)) {
-    // Under some key bindings the shortcut only moves the caret.
-    if ((await press(selectAll(desktop), BACKSPACE)) && (await selectText())) await press(BACKSPACE);
-  } else if (await selectText()) await press(BACKSPACE);
+    // Under some key bindings the shortcut only moves the caret, or does nothing.
+    const left = await press(before, selectAll(desktop), BACKSPACE);
+    // An emptied rich editor keeps its last line break.
+    const emptied = left === 0 || (left === 1 && before > 2);
+    if (!emptied && (await selectText())) await press(left, BACKSPACE);
+  } else if (await selectText()) await press(before, BACKSPACE);
   else {
     throw new AutomationError('UnsupportedOperation', `${label(field.node)} cannot be cleared by itself`, {
       hint: 'Select its text with press_key, and type with clear_before_typing off.',

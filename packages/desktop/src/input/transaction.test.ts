@@ -153,6 +153,9 @@ test.each([
   ['OK', 'SIGSEGV', {}, 'ApplicationExited'],
   ['Cancel', 1, {}, undefined],
   ['Quit', 'SIGABRT', {}, undefined],
+  ['Close', 1, {}, undefined],
+  ['Close Tab', 'SIGSEGV', {}, 'ApplicationExited'],
+  ['Save and close', 'SIGABRT', {}, 'ApplicationExited'],
   ['Save', 1, { mayExit: true }, undefined],
 ])('%s that ends its application with %s, given %j, fails with %s', async (name, status, options, code) => {
   const { run, app } = scene({ role: 'Button', name, onPress: () => app.exit(status) });
@@ -187,6 +190,35 @@ test('text is added where keys have put the caret', async () => {
   await run(pressKeys, at('name:City'), parseKeys('{Home}'), {});
   await run(typeText, at('name:City'), 'New ', { clear: false });
   expect(app.control('City').text).toBe('New York');
+});
+
+test.each(['ab', 'wrong.txt'])('%j is replaced in a field that ignores Select All', async (text) => {
+  const { run, app, driver } = scene({ role: 'Edit', name: 'File', text });
+  app.control('File').selection = [text.length, text.length];
+  const sendKeys = driver.input.sendKeys.bind(driver.input);
+  driver.input.sendKeys = (strokes, ...rest) =>
+    sendKeys(
+      strokes.filter(({ modifiers }) => modifiers.length === 0),
+      ...rest,
+    );
+  await run(typeText, at('name:File'), 'right.txt', {});
+  expect(app.control('File').text).toBe('right.txt');
+});
+
+test.each([
+  ['goes on', 'unconfirmed'],
+  ['stays', 'confirmed'],
+])('a click after which a blank label shows a time that %s is %s', async (course, effect) => {
+  const tick = (second) => {
+    label.name = `12:00:${second}`;
+    if (course === 'goes on') app.after(250, () => tick(second + 1));
+  };
+  const { run, app } = scene(
+    { role: 'Button', name: 'Go', onPress: () => tick(10) },
+    { role: 'Text', name: 'Time' },
+  );
+  const label = Object.assign(app.control('Time'), { name: '' });
+  expect((await run(click, at('name:Go'), {})).effect).toBe(effect);
 });
 
 test('a paragraph is never cleared with Select All', async () => {

@@ -79,6 +79,8 @@ function textOf({ name, value = '' }: UiNode): string {
 
 /** The same words around a number that has stepped on, or around a row of dots that has grown. */
 function looksLikeTick(from: string, to: string): boolean {
+  // A clock may be blank until its first tick.
+  if (from === '' && /\d:\d\d:\d\d/.test(to)) return true;
   if (from === to || from.replace(FILLER, '') !== to.replace(FILLER, '')) return false;
   const [before, after] = [from.replace(/\D/g, ''), to.replace(/\D/g, '')];
   if (before === after) return before === '';

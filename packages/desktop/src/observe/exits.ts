@@ -12,20 +12,23 @@ const DYING_MS = 300;
 const POLL_MS = 10;
 
 const QUITS =
-  /(?<!\p{L})(quit|exit|close|beenden|schließen|quitter|fermer|salir|cerrar|esci|chiudi|sair|fechar|afsluiten|sluiten|выход|выйти|закрыть)(?!\p{L})|退出|关闭|終了|閉じる|^[×✕]$/iu;
+  /(?<!\p{L})(quit|exit|beenden|quitter|salir|esci|sair|afsluiten|выход|выйти)(?!\p{L})|退出|終了/iu;
+/** These close a tab or a dialog as often as the application, so they excuse no crash. */
+const CLOSES =
+  /(?<!\p{L})(close|schließen|fermer|cerrar|chiudi|fechar|sluiten|закрыть)(?!\p{L})|关闭|閉じる|^[×✕]$/iu;
 const ANSWERS = /^(ok|cancel|yes|no|done|finish|discard|restart|relaunch)\b/i;
 
 export function closingOfPress({ node, window }: Element): Closing | undefined {
   if (node === window.node) return 'likely';
   if (QUITS.test(node.name)) return 'meant';
-  return window.node.dialog || ANSWERS.test(node.name) ? 'likely' : undefined;
+  return window.node.dialog || CLOSES.test(node.name) || ANSWERS.test(node.name) ? 'likely' : undefined;
 }
 
 export function closingOfKeys(element: Element, strokes: readonly KeyStroke[]): Closing | undefined {
   const last = strokes.at(-1);
   if (!last) return undefined;
   const name = 'key' in last ? last.key : last.character.toLowerCase();
-  if (last.modifiers.length > 0) return ['q', 'w', 'F4'].includes(name) ? 'meant' : 'likely';
+  if (last.modifiers.length > 0) return ['q', 'F4'].includes(name) ? 'meant' : 'likely';
   if (name === 'Escape' || element.window.node.dialog) return 'likely';
   // The letter or the Enter may work a menu, a button or a terminal.
   if (element.node === element.window.node) return 'likely';
