@@ -31,6 +31,7 @@ describe('a shell step', () => {
       'success',
     ],
     ['or a script', [bad, script('const [reply] = bad_result; return reply.exit_status')], 'success'],
+    ['even among comments', [bad, script('/* a */ // b\nreturn " # // " + exit_status // c')], 'success'],
     [
       'or a script in a file',
       [
@@ -45,6 +46,16 @@ describe('a shell step', () => {
       'failed',
     ],
     ['or the bare name means a later one', [bad, shell(':'), say('{{exit_status}}')], 'failed'],
+    [
+      'or a script has it only in comments',
+      [bad, script('// if (exit_status) throw 1\n/*\n bad_result.exit_status\n*/\nreturn 1 // exit_status')],
+      'failed',
+    ],
+    [
+      'or a Python script does',
+      [bad, shell('# assert exit_status == 0\nreturn 1', {}, { engine: 'python' })],
+      'failed',
+    ],
     ['or a command has a variable of that name', [bad, shell('exit_status=1')], 'failed'],
     [
       'or it says so itself',

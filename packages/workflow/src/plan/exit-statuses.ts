@@ -6,6 +6,9 @@ import { allSteps } from './read-plan.ts';
 const WORD = /(?<![\w-])exit_status\b/;
 /** The name alone or in `env`, where it is that of the latest command. */
 const LATEST = /(?:\benv(?:\??\.|\[["']|\.get\(["'])|(?<![\w.-]|\[["']|\.get\(["']))exit_status\b/;
+/** JavaScript's and Python's. After a quote on its line, the mark may be part of a string. */
+const LINE_COMMENT = /^((?:[^'"`\n]*?[ \t])??)(?:\/\/|#).*/gm;
+const BLOCK_COMMENT = /^[ \t]*\/\*[^]*?(?:\*\/|(?![^]))/gm;
 
 export function isShellStep(step: Step): boolean {
   return step.kind === 'tool' && step.tool === 'run_command' && step.arguments.engine == null;
@@ -29,7 +32,7 @@ function stepsRead({ steps, route, parser }: Plan, readScript: (path: string) =>
   const all = allSteps(steps);
   const mainCount = allSteps(steps.slice(0, route.mainCount)).length;
   const { source } = parser ?? {};
-  const parserText = source ? ('code' in source ? source.code : scriptIn(source.file)) : '';
+  const parserText = source ? codeOf('code' in source ? source.code : scriptIn(source.file)) : '';
   const before = new Map(all.map((step) => [step, textOf(step, scriptIn)]));
   const after = (step: Step): string => step.jumps.map(({ condition }) => condition.text).join('\n');
   const byId = new Map(all.map((step) => [step.id, step]));
@@ -87,10 +90,15 @@ function textOf(step: Step, scriptIn: (path: unknown) => string): string {
     const first = inner.findIndex(isShellStep);
     texts.push(...inner.slice(0, first < 0 ? undefined : first + 1).map((one) => textOf(one, scriptIn)));
   } else if (isScriptStep(step)) {
-    mapLeaves(step.arguments, (leaf) => texts.push(String(leaf)));
-    texts.push(scriptIn(step.arguments.script_file ?? step.arguments.script_file_path));
+    mapLeaves(step.arguments, (leaf) => texts.push(codeOf(String(leaf))));
+    texts.push(codeOf(scriptIn(step.arguments.script_file ?? step.arguments.script_file_path)));
   } else texts.push(...placeholdersIn(step.arguments));
   return texts.join('\n');
+}
+
+/** A check that has been commented out judges nothing. */
+function codeOf(script: string): string {
+  return script.replace(BLOCK_COMMENT, '').replace(LINE_COMMENT, '$1');
 }
 
 /** A script reads the env by name, and may add any name to it. */
