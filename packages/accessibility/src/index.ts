@@ -38,6 +38,13 @@ export {
   type WindowCommand,
   type WindowPort,
 } from './screen-port.ts';
-export { type AppWindow, type ElementAction, exited, type Pacing, type TreePort } from './tree-port.ts';
+export {
+  type AppWindow,
+  type ElementAction,
+  exited,
+  MAX_TEXT_LENGTH,
+  type Pacing,
+  type TreePort,
+} from './tree-port.ts';
 export { parseKeys, textToStrokes } from './keys.ts';
 export { bannerPatch, boxPatches, type Patch, type RenderText } from './overlay-layout.ts';

@@ -4,6 +4,9 @@ import type { NameFilter } from './name-filter.ts';
 import type { CellPosition, Detail, NodeRef, Owner, UiNode } from './node.ts';
 import type { NativeWindow } from './screen-port.ts';
 
+/** Longer text is cut, so that one huge document cannot stall every read of its window. */
+export const MAX_TEXT_LENGTH = 1_000_000;
+
 export interface AppWindow {
   node: UiNode;
   /** Absent where the window system does not let other programs see windows. */

@@ -1,4 +1,4 @@
-import { parseKeys } from '@terminator-kit/accessibility';
+import { MAX_TEXT_LENGTH, parseKeys } from '@terminator-kit/accessibility';
 import { table } from '@terminator-kit/driver-memory';
 import fc from 'fast-check';
 import { pressKeys } from '../input/keys.ts';
@@ -95,4 +95,16 @@ test('a field that takes the focus as another is being cleared keeps its text', 
   await expect(run(typeText, at('name:Title'), 'new', {})).rejects.toMatchObject({ code: 'ElementObscured' });
   expect(got(app).filter((input) => input.endsWith('Search'))).toEqual([]);
   expect(app.control('Search').text).toBe('kept');
+});
+
+test('a tab is not added by rewriting a field that may have been read only in part', async () => {
+  const long = 'x'.repeat(MAX_TEXT_LENGTH);
+  const { run, app } = scene(
+    { role: 'Edit', name: 'Short', text: 'old', multiLine: true },
+    { role: 'Edit', name: 'Long', text: long, multiLine: true },
+  );
+  const adding = { clear: false, literal: true };
+  await run(typeText, at('name:Short'), 'a\tb', adding);
+  await expect(run(typeText, at('name:Long'), 'a\tb', adding)).rejects.toThrow('cannot be read whole');
+  expect([app.control('Short').text, app.control('Long').text === long]).toEqual(['olda\tb', true]);
 });

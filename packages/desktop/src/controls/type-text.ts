@@ -1,4 +1,10 @@
-import { flatten, type KeyStroke, textToStrokes } from '@terminator-kit/accessibility';
+import {
+  flatten,
+  type KeyStroke,
+  MAX_TEXT_LENGTH,
+  textToStrokes,
+  type UiNode,
+} from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { describe, refresh } from '../find/reading.ts';
@@ -127,6 +133,7 @@ async function typeIntoField(
   const clear = cleared && length !== 0;
   let typed: Outcome;
   if (literal && text.includes('\t')) {
+    if (!cleared) await requireWholeValue(desktop, field, progress);
     typed = await perform(
       desktop,
       element,
@@ -179,6 +186,17 @@ async function typeIntoField(
     });
     throw failure;
   }
+}
+
+/** A tab is added by writing the whole field anew, which would drop whatever of it was not read. */
+async function requireWholeValue(desktop: Desktop, field: UiNode, progress: Progress): Promise<void> {
+  const { value } = field;
+  if (value ? value.length < MAX_TEXT_LENGTH : !(await textLength(desktop, field, progress))) return;
+  throw new AutomationError(
+    'UnsupportedOperation',
+    `${label(field)} cannot be read whole, so text with a tab cannot be added to it`,
+    { hint: 'Nothing was sent. Take the tab out of the text.' },
+  );
 }
 
 function orCompleted(expect: Expectation, text: string): Expectation {

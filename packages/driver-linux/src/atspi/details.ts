@@ -1,11 +1,9 @@
-import { type Detail, flatten, type Role, type UiNode } from '@terminator-kit/accessibility';
+import { type Detail, flatten, MAX_TEXT_LENGTH, type Role, type UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional } from './application.ts';
 import { readExtents, toScreen } from './placement.ts';
 import { hasInterface, type Item, NativeRole, NULL_PATH, type ObjectReference } from './protocol.ts';
 import { sourceOf } from './sources.ts';
 
-/** Longer text is cut, so that one huge document cannot stall every read of its window. */
-const MAX_TEXT_LENGTH = 1_000_000;
 const MAX_ACTIONS = 64;
 
 const WITHOUT_NUMBER: readonly Role[] = [

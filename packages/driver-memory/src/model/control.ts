@@ -9,6 +9,7 @@ type States = Pick<
   | 'editable'
   | 'password'
   | 'skipsHandlers'
+  | 'multiLine'
   | 'toggled'
   | 'selected'
   | 'expanded'

@@ -43,6 +43,7 @@ export class NodeReader {
     };
     if (control.viewHeight !== undefined) node.scrollable = true;
     if (control.skipsHandlers) node.skipsHandlers = true;
+    if (control.multiLine) node.multiLine = true;
     if (cell) node.cell = { ...cell };
     if (headers) node.table = { rows: Math.ceil(node.childCount / headers.length), columns: headers.length };
     if (control === root) this.describe(node, control, 'bounds');

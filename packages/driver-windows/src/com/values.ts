@@ -1,9 +1,7 @@
+import { MAX_TEXT_LENGTH } from '@terminator-kit/accessibility';
 import { AutomationError } from '@terminator-kit/core';
 import { integerFrom, memoryAt, pointerFrom, Struct, WIN, win } from '@terminator-kit/win32';
 import { Com } from './com.ts';
-
-/** Longer text is cut, so that one huge document cannot stall every read of its window. */
-export const MAX_TEXT_LENGTH = 1_000_000;
 
 export type Value = string | number | boolean | number[] | Com<'IAccessible'> | undefined;
 

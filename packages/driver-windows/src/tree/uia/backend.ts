@@ -1,9 +1,15 @@
-import type { CellPosition, ElementAction, Rect, UiNode } from '@terminator-kit/accessibility';
+import {
+  type CellPosition,
+  type ElementAction,
+  MAX_TEXT_LENGTH,
+  type Rect,
+  type UiNode,
+} from '@terminator-kit/accessibility';
 import { AutomationError } from '@terminator-kit/core';
 import { UIA, WIN, win } from '@terminator-kit/win32';
 import { Com, createInstance, releasing } from '../../com/com.ts';
 import { isGone, throwIfFailed } from '../../com/failures.ts';
-import { MAX_TEXT_LENGTH, stringFrom } from '../../com/values.ts';
+import { stringFrom } from '../../com/values.ts';
 import { askWindow } from '../../windows/messages.ts';
 import type { Backend, Reading } from '../backend.ts';
 import { performAction } from './actions.ts';
