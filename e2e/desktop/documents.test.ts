@@ -27,6 +27,27 @@ test('mousepad takes text, a menu command and Save As through its file dialog', 
   expect(readFileSync(file, 'utf8')).toBe('DÉJÀ VU\n日本 {OK}');
 });
 
+test('data with a tab is added at the end, and refused where the caret is elsewhere', async () => {
+  const { pid, call } = await open(mcp, 'mousepad');
+  const target = { pid, selector: 'role:Edit' };
+  const addAfter = (key) =>
+    mcp.call('execute_sequence', {
+      inputs: { cell: 'a\tb' },
+      steps: [
+        { tool_name: 'press_key', arguments: { ...target, key } },
+        {
+          tool_name: 'type_into_element',
+          arguments: { ...target, text_to_type: '${{ cell }}', clear_before_typing: false },
+        },
+      ],
+    });
+  await call('type_into_element', 'role:Edit', { text_to_type: 'one ' });
+  const outcome = (key) => addAfter(key).then(JSON.stringify, String);
+  expect(await outcome('{Ctrl}{Home}')).toContain('cannot be put at the caret');
+  expect(await outcome('{Ctrl}{End}')).not.toContain('cannot be put');
+  expect((await call('validate_element', 'role:Edit')).element.text).toBe('one a\tb');
+});
+
 test('a list of 100,000 rows shows those in sight and its total, and a far row is found and opened', async () => {
   const app = await openWidgets(mcp, 3, 100_000);
   const tree = await app.tree();

@@ -24,7 +24,8 @@ export type ElementAction =
   | { kind: 'selectText' }
   /** `to` is where its top left corner should end up, for a driver that can choose. */
   | { kind: 'scrollIntoView'; to?: Point }
-  | { kind: 'setText'; text: string }
+  /** With `onlyFromEnd`, a driver that can read the caret declines unless it stands at the end. */
+  | { kind: 'setText'; text: string; onlyFromEnd?: boolean }
   | { kind: 'setNumber'; value: number }
   /** Selects or deselects an item within `container`, or else within its parent. */
   | { kind: 'select'; selected: boolean; container?: NodeRef };

@@ -5,7 +5,7 @@ import {
   textToStrokes,
   type UiNode,
 } from '@terminator-kit/accessibility';
-import { AutomationError, type Progress } from '@terminator-kit/core';
+import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { describe, refresh } from '../find/reading.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
@@ -134,13 +134,18 @@ async function typeIntoField(
   let typed: Outcome;
   if (literal && text.includes('\t')) {
     if (!cleared) await requireWholeValue(desktop, field, progress);
-    typed = await perform(
-      desktop,
-      element,
-      { kind: 'setText', text: whole },
-      options,
-      progress,
-      holds(whole, TYPED),
+    const write = { kind: 'setText', text: whole, onlyFromEnd: !atEnd } as const;
+    typed = await perform(desktop, element, write, options, progress, holds(whole, TYPED)).catch(
+      (error: unknown) => {
+        if (!hasCode(error, 'UnsupportedOperation')) throw error;
+        throw new AutomationError(
+          error.code,
+          `Text with a tab cannot be put at the caret of ${label(field)}`,
+          {
+            hint: 'Nothing was sent. It can be added only at the end of a field that lets its text be written.',
+          },
+        );
+      },
     );
   } else if (readable) {
     const action = { strokes, clear, secret, hold: 'element', fills: true } as const;

@@ -39,6 +39,7 @@ export async function performAction(caller: Caller, node: UiNode, action: Elemen
     case 'setText':
       // D-Bus cannot carry a NUL.
       if (!hasInterface(item, 'EditableText') || action.text.includes('\0')) return false;
+      if (action.onlyFromEnd && !(await isCaretAtEnd(caller, path))) return false;
       return accepted(caller.call(path, 'EditableText', 'SetTextContents', 's', action.text));
     case 'setNumber':
       // Chromium accepts a number for an empty number field, and drops it.
@@ -54,6 +55,13 @@ export async function performAction(caller: Caller, node: UiNode, action: Elemen
       return index >= 0 && accepted(caller.call(container, 'Selection', member, 'i', index));
     }
   }
+}
+
+async function isCaretAtEnd(caller: Caller, path: string): Promise<boolean> {
+  const [caret, length] = await Promise.all(
+    ['CaretOffset', 'CharacterCount'].map((name) => caller.get<number>(path, 'Text', name)),
+  );
+  return caret === length;
 }
 
 async function invoke(caller: Caller, item: Item, name: string | undefined): Promise<boolean> {
