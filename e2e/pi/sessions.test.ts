@@ -181,7 +181,7 @@ test('workflow mode starts off, and hides only the workflow tools', async () => 
   expect(own.join()).not.toContain('workflow');
   await pi.command('/workflow on');
   await pi.shows('Workflow mode is on');
-  expect(await activeTools()).toHaveLength(own.length + 10);
+  expect(await activeTools()).toHaveLength(own.length + 12);
   await pi.command('/workflow ');
   await pi.shows('Workflow mode is off');
   expect(await activeTools()).toEqual(own);

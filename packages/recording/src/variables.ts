@@ -117,8 +117,10 @@ export class Variables {
   #liftWritten(place: Place, given: string): string {
     const text = this.#markPasswords(given);
     // A sequence has no way to write these braces, but what a variable holds is taken as it is.
-    if (LIKE_A_PLACEHOLDER.test(text) && !this.#names.has(text) && !text.includes('<secret '))
-      return this.#useData(text).replace(/ (\S+) /, ' raw($1) ');
+    if (LIKE_A_PLACEHOLDER.test(text) && !this.#names.has(text) && !text.includes('<secret ')) {
+      const isPlainText = place === 'words' && !/[\t\r\n]|\{\w+\}$/.test(text);
+      return this.#useData(text).replace(/ (\S+) /, isPlainText ? '$&' : ' raw($1) ');
+    }
     const parts = text.split(SECRET);
     return parts
       .map((part, at) => (at % 2 === 1 ? this.#useSecret(part) : this.#liftValues(place, part)))
