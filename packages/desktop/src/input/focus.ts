@@ -91,7 +91,7 @@ async function gainsFocus(
 
 /**
  * Puts the caret at the end of a field, whose text may be selected, unless the caller has placed it with keys and
- * the focus has not `moved` since. Gives whether it is at the end.
+ * the focus has not `moved` since. Gives whether it is at the end: some drivers, as with MSAA, cannot move it.
  */
 export async function placeCaret(
   desktop: Desktop,
@@ -100,8 +100,7 @@ export async function placeCaret(
   progress: Progress,
 ): Promise<boolean> {
   if (!moved && inputOf(desktop).caretPlacedIn === field.owner.pid) return false;
-  await desktop.attend(field.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+  return desktop.attend(field.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
     desktop.driver.tree.perform(field, { kind: 'caretToEnd' }, attended),
   );
-  return true;
 }
