@@ -5,7 +5,8 @@ import { runCalculator } from './calculator.ts';
 
 test('built and installed globally, it runs the example on Node 20 and 24', async () => {
   const prefix = temporaryFolder();
-  await npm(['run', 'build'], packageRoot(), 20);
+  // From its cache Nx would put dist/ back file by file, under the tests that are running from it.
+  await npm(['run', 'build', '--', '--skip-nx-cache'], packageRoot(), 20);
   await npm(['install', '--global', '--prefix', prefix, '.'], packageRoot(), 20);
   for (const node of [20, 24]) {
     const folder = join(prefix, 'lib/node_modules/terminator-kit');

@@ -77,6 +77,7 @@ const targets = {
   build: () => setUp([], true),
   start: () => setUp(['start']),
   test: () => setUp(['start', 'test'], true),
+  long: () => setUp(['start', 'test', 'long'], true),
   macos: () => setUp(['macos']),
   windows: () => setUp(process.platform === 'win32' ? [] : ['start', 'windows']),
   bench: () => setUp(['start', 'bench']),

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execute, fail, say, writeTemporary } from '../testing/sequence.ts';
 
@@ -79,6 +79,8 @@ test('only the latest runs are kept', async () => {
   const { start, resume, folder } = flow();
   await start({ who: 'Anna' });
   for (let count = 0; count < 1100; count++) writeFileSync(join(folder, `runs/${count}.json`), '');
+  // Files written within one tick of the clock are of the same age.
+  utimesSync(join(folder, 'runs/0.json'), 0, 0);
   await start({ who: 'Bob' });
   expect([readdirSync(join(folder, 'runs')).length, existsSync(join(folder, 'runs/0.json'))]).toEqual([
     1000,
