@@ -63,6 +63,13 @@ export interface RunEnding {
   terminalStop?: boolean;
 }
 
+/** What agents have used. `cost_usd` is there only if one of them reported a cost. */
+export interface Usage {
+  input_tokens: number;
+  output_tokens: number;
+  cost_usd?: number;
+}
+
 /** The content of `run.json`. */
 export interface RunRecord extends RunLaunch, Partial<RunEnding> {
   /** Absent in records that workflow-mcp wrote. */
@@ -81,6 +88,8 @@ export interface RunRecord extends RunLaunch, Partial<RunEnding> {
   executionState?: ExecutionState;
   executionCursor?: ExecutionCursor;
   activeRepairId?: string;
+  /** Of all its attempts. */
+  usage?: Usage;
   worktreeBranch?: string;
   worktreePath?: string;
   /** The commit that the worktree started from. */

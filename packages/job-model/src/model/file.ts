@@ -86,6 +86,7 @@ export interface WorkflowFile {
   repair?: JobDefinition | WrittenStep[];
   templates?: Record<string, JobDefinition>;
   jobs: Record<string, JobDefinition>;
+  budget?: { usd?: number; tokens?: number };
   'max-workflows'?: number;
   'system-prompt'?: string;
   'launch-command'?: string;

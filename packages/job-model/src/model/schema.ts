@@ -80,6 +80,13 @@ export const OWN_WORKFLOW_KEYS = {
   tags: listOf(text()),
   imports: names('YAML files merged under this one, relative to it.'),
   workspace: text('The registry namespace of its runs.'),
+  budget: record({
+    usd: {
+      ...typed('number', "Stops the run's agents at this cost, as they report it."),
+      exclusiveMinimum: 0,
+    },
+    tokens: { ...typed('integer', "Stops the run's agents at this many tokens, in and out."), minimum: 1 },
+  }),
   'max-workflows': { ...typed('integer', 'How many runs of this file may be live at once.'), minimum: 1 },
   'system-prompt': text("The start of every job's JOB_SYSTEM_PROMPT."),
   'launch-command': text('Opens a terminal for the run; {name} and {command} are filled in.'),

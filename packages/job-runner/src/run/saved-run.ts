@@ -15,6 +15,14 @@ export interface Settings {
   secretNames: string[];
 }
 
+export interface Conversation {
+  agent: string;
+  /** The agent's own name for it. */
+  id: string;
+  /** How many entries of `news` it has been told. */
+  heard: number;
+}
+
 /** What a recovery needs beyond the record. */
 export interface SavedRun {
   version: number;
@@ -36,10 +44,19 @@ export interface SavedRun {
   worktreeReady?: boolean;
   /** The first summary that a step recorded, masked. */
   summary?: string;
+  /** What has happened to the run that its agents must hear of, oldest first, masked. */
+  news?: string[];
+  /** By job and step: the conversation that its agent would continue. */
+  conversations?: Record<string, Conversation>;
 }
 
 export function newSavedRun(settings: Settings, position: Position): SavedRun {
   return { version: SAVED_VERSION, settings, position, outputs: {}, parts: {}, writers: {} };
+}
+
+/** Each `agent` step is told `text`, which must be masked, when it next runs. The caller saves the state. */
+export function tellAgents(saved: SavedRun, text: string): void {
+  saved.news = [...(saved.news ?? []), text];
 }
 
 export function checkVersion(saved: SavedRun | undefined): SavedRun | undefined {

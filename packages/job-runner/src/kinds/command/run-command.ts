@@ -1,57 +1,23 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createStepDecision, readStepDecision } from '../../decisions/decision-file.ts';
+import { expectDecision, type StepDecision } from '../../decisions/step-decision.ts';
 import { expand, type Scope } from '@terminator-kit/job-model';
-import { expectArtifacts } from '../../steps/expect-artifacts.ts';
 import type { StepRequest } from '../../steps/host-executor.ts';
 import { awaitHost, LAST_WORDS_MS, runOnTerminal, runProcess } from '../../steps/run-process.ts';
 import { launchScript } from '../../steps/shell.ts';
-import { decisionFile, processEnvironment } from '../../steps/step-environment.ts';
+import { processEnvironment } from '../../steps/step-environment.ts';
 import type { ActiveStep, Failure } from '../../steps/step-types.ts';
 import { workingDirectory } from '../../steps/working-directory.ts';
 import { type Command, resolveCommand, resolveRunConfig } from './resolve-command.ts';
 
 /** Runs a `customRun`, `interactiveRun` or `run` step, and judges it. */
 export async function runCommandStep(active: ActiveStep<Command>): Promise<Failure | undefined> {
-  const { list, label, directory, place } = active;
-  const { session, frame } = list.attempt;
-  const { id } = frame.job;
-  const artifacts = await expectArtifacts(active);
-  const expectDecision = (required: boolean): void =>
-    createStepDecision(decisionFile(directory), {
-      schemaVersion: 1,
-      job: id,
-      step: label,
-      restartTargets: frame.setting.restartTargets,
-      required,
-      nudges: 0,
-      owedFiles: [...artifacts.owed, ...(place.isLast ? session.writes.products(id) : [])],
-    });
-
-  const { exitCode, required } = await execute(active, expectDecision);
-  const { decision } = readStepDecision(decisionFile(directory)) ?? {};
-  const reason = decision?.reason ?? decision?.summary ?? 'It gave no reason.';
-  if (decision?.decision === 'fail') return { message: reason, final: true };
-  if (decision?.decision === 'fix') {
-    active.requests.push({ restartFrom: decision.restartFrom, body: reason });
-    return undefined;
-  }
-  // Judged before the summary goes into changelog.md, which may be an artifact.
-  const unwritten = artifacts.check();
-  if (decision?.summary) {
-    session.reporter.milestone(`${frame.label} › ${label}: ${decision.summary}`);
-    session.saved.summary ??= decision.summary;
-  }
-  if (exitCode !== 0) return { message: `exited with code ${exitCode}` };
-  if (required && !decision)
-    return { message: 'ended with no recorded outcome: nothing ran "workflow-mcp step complete"' };
-  return unwritten;
+  const decision = await expectDecision(active);
+  const exitCode = await execute(active, decision);
+  return decision.judge(exitCode === 0 ? undefined : { message: `exited with code ${exitCode}` });
 }
 
-async function execute(
-  active: ActiveStep<Command>,
-  expectDecision: (required: boolean) => void,
-): Promise<{ exitCode: number; required?: boolean }> {
+async function execute(active: ActiveStep<Command>, decision: StepDecision): Promise<number> {
   const { step, list, progress } = active;
   const { session, frame } = list.attempt;
   const { stepExecutor, terminal } = session.launch.options;
@@ -63,9 +29,9 @@ async function execute(
       prompt: expand(prompt, scope),
       ...(systemPrompt !== undefined && { systemPrompt: expand(systemPrompt, scope) }),
     };
-    expectDecision(false);
+    decision.open(false);
     const execution = await progress.race(Promise.resolve(stepExecutor.custom({ ...request, customRun })));
-    if (execution) return { exitCode: await awaitHost(active, execution, 0) };
+    if (execution) return awaitHost(active, execution, 0);
   }
 
   const { request, scope } = describe(active, false);
@@ -73,26 +39,17 @@ async function execute(
   if (!resolved)
     throw new Error('customRun needs a host that executes it, and the step has no run or interactiveRun');
   const { shell, ...command } = resolved;
-  const required = command.template !== undefined;
-  expectDecision(required);
+  decision.open(command.template !== undefined);
   const execution = await progress.race(Promise.resolve(stepExecutor?.command?.({ ...request, ...command })));
-  if (execution) {
-    return {
-      required,
-      exitCode: await awaitHost(active, execution, command.interactive ? 0 : undefined),
-    };
-  }
+  if (execution) return awaitHost(active, execution, command.interactive ? 0 : undefined);
 
   const isSecret = session.launch.masker.findIn(command.command).length > 0;
   const stem = join(active.directory, 'script');
   const { path, text, argv, variables } = launchScript(shell, command.command, stem, isSecret);
   writeFileSync(path, text, { mode: 0o700 });
   const launch = { argv, cwd: request.cwd, env: { ...request.env, ...variables } };
-  if (command.interactive && terminal) return { required, exitCode: await runOnTerminal(active, launch) };
-  return {
-    required,
-    exitCode: await runProcess(active, launch, command.interactive ? LAST_WORDS_MS.piped : undefined),
-  };
+  if (command.interactive && terminal) return runOnTerminal(active, launch);
+  return runProcess(active, launch, command.interactive ? LAST_WORDS_MS.piped : undefined);
 }
 
 function describe(active: ActiveStep<Command>, custom: boolean): { request: StepRequest; scope: Scope } {
