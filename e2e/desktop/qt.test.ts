@@ -28,6 +28,8 @@ test("typing replaces a spin box's number, and a password stays secret", async (
 test("a value and a check box are set as a person would, so the application's handlers run", async () => {
   const set = await app.call('set_value', 'role:Edit && name:Reference', { value: 'R-200' });
   expect([set.effect, app.reports('Reference').at(-1)]).toEqual(['confirmed', 'R-200']);
+  await app.call('set_value', 'role:Spinner', { value: '42' });
+  expect(app.reports('Ordered').at(-1)).toBe(42);
   await app.call('set_selected', 'name:Half', { state: false });
   expect(app.reports('Half')).toEqual([2, 0]);
 });

@@ -1,11 +1,15 @@
 import type { UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { describe } from '../find/reading.ts';
-import type { Found, Target } from '../find/target.ts';
+import { DEFAULT_PATIENCE_MS, describe } from '../find/reading.ts';
+import { type Found, type Target, targetOf } from '../find/target.ts';
 import { label } from '../find/views.ts';
-import type { Acted, ActionOptions } from '../input/action.ts';
+import { type Acted, type ActionOptions, afterDelivery } from '../input/action.ts';
+import { locateForKeys } from '../input/focus.ts';
+import { sendKeys } from '../input/keys.ts';
 import { locateForApi, perform } from '../input/perform.ts';
+import type { Expectation, Outcome } from '../observe/outcome.ts';
+import { takesRealInput, withHandlersSkipped } from './handlers.ts';
 
 export async function setRangeValue(
   desktop: Desktop,
@@ -24,7 +28,7 @@ export function rangeOf(node: UiNode): NonNullable<UiNode['range']> {
   throw new AutomationError('UnsupportedOperation', `${label(node)} has no numeric value`);
 }
 
-export function writeNumber(
+export async function writeNumber(
   desktop: Desktop,
   element: Found,
   value: number,
@@ -40,8 +44,31 @@ export function writeNumber(
   }
   // Some toolkits keep the value in single precision.
   const tolerance = Math.max(1, Math.abs(value)) * 1e-6;
-  return perform(desktop, element, { kind: 'setNumber', value }, options, progress, {
+  const expect: Expectation = {
     unmet: ({ node }) =>
       Math.abs(rangeOf(node).current - value) <= tolerance ? undefined : `holds ${node.value}, not ${value}`,
+  };
+  const written = await perform(desktop, element, { kind: 'setNumber', value }, options, progress, expect);
+  if (!element.node.skipsHandlers) return written;
+  if (!takesRealInput(element, options)) return withHandlersSkipped(written);
+  const left = await endEdit(desktop, element, expect, options, progress).catch((error: unknown) => {
+    const failure = afterDelivery(error);
+    failure.data.delivered = true;
+    throw failure;
   });
+  return { ...written, ...left, changes: [...written.changes, ...left.changes] };
+}
+
+/** The number is not typed, since its decimal mark is the locale's. But the edit is over only once the focus has left. */
+async function endEdit(
+  desktop: Desktop,
+  written: Found,
+  expect: Expectation,
+  options: ActionOptions,
+  progress: Progress,
+): Promise<Outcome> {
+  const target = targetOf(written, options.patienceMs ?? DEFAULT_PATIENCE_MS);
+  const { element } = await locateForKeys(desktop, target, options, progress);
+  const strokes = [{ key: 'Tab', modifiers: [] }] as const;
+  return sendKeys(desktop, element, { strokes, hold: 'element', expect }, options, progress);
 }

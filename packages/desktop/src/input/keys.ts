@@ -76,6 +76,7 @@ export async function sendKeys(
       expect,
       secret,
       closing,
+      answers: element.window.node.dialog && command && 'key' in final && final.key === 'Enter',
       focusCounts: true,
       keepsCaret: !action.clear,
     };

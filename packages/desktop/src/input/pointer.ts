@@ -74,6 +74,7 @@ export function click(
       send: (sending) => sendClick(desktop, point, options.type, sending),
       expect: expect ?? (plain ? expectationOfPress(node) : undefined),
       focusCounts: node.editable === true || node.role === 'Edit',
+      answers: element.window.node.dialog && node.role === 'Button',
       closing: closingOfPress(element),
     };
     const seen = await withPointer(desktop, element, action, { ...options, home }, progress);

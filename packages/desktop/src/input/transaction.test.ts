@@ -156,6 +156,8 @@ test.each([
   ['Close', 1, {}, undefined],
   ['Close Tab', 'SIGSEGV', {}, 'ApplicationExited'],
   ['Save and close', 'SIGABRT', {}, 'ApplicationExited'],
+  ['Save and quit', 'SIGSEGV', {}, 'ApplicationExited'],
+  ['Save & Exit', 0, {}, undefined],
   ['Save', 1, { mayExit: true }, undefined],
 ])('%s that ends its application with %s, given %j, fails with %s', async (name, status, options, code) => {
   const { run, app } = scene({ role: 'Button', name, onPress: () => app.exit(status) });

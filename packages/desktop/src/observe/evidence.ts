@@ -1,36 +1,42 @@
 import type { UiNode } from '@terminator-kit/accessibility';
-import type { Element } from '../find/views.ts';
+import type { AppView, Element } from '../find/views.ts';
 import type { Change } from './diff.ts';
+import { Blur } from './blur.ts';
 import { hasHeldStill, isRestless, type Restlessness, type Track } from './restlessness.ts';
+import { looksLikeTick, showsTimeOfDay, textOf } from './ticks.ts';
 
 /** `pending` is a change that may be a clock's, and counts only if it then holds still. */
 type Weight = 'caused' | 'pending' | 'none';
 
-const FILLER = /[\d.…|/\\\-\u2800-\u28ff]+/g;
+type Suspicion = 'nothing' | 'clock' | 'slow clock';
 
 /** Decides which changes an action can have caused. It is made just before the input is sent. */
 export class Evidence {
   readonly #subject: Element;
   readonly #restlessness: Restlessness;
-  readonly #before = new Map<Track, Pick<Track, 'doubt' | 'changes'>>();
-  /** Whether each change was suspect when it was first seen. */
-  readonly #suspect = new Map<Track, boolean>();
+  readonly #before = new Map<Track, Pick<Track, 'doubt' | 'changes' | 'slow'> & { rested: boolean }>();
+  /** What each change might have been when it was first seen. */
+  readonly #suspicions = new Map<Track, Suspicion>();
 
   constructor(subject: Element, restlessness: Restlessness) {
     this.#subject = subject;
     this.#restlessness = restlessness;
     for (const node of subject.app.nodes) {
       const track = restlessness.trackOf(node);
-      if (track) this.#before.set(track, { doubt: track.doubt, changes: track.changes });
+      if (!track) continue;
+      const { doubt, changes, slow } = track;
+      this.#before.set(track, { doubt, changes, slow, rested: hasHeldStill(track, true) });
     }
   }
 
   /** `late` says that the toolkit has had time enough to show a direct effect. */
-  weigh(changes: readonly Change[], late: boolean): Weight {
+  weigh(changes: readonly Change[], app: AppView, late: boolean): Weight {
+    const blur = new Blur(this.#subject, app);
     // An element that was replaced in its place shows as one gone and one come.
     const gone = new Map(changes.flatMap(({ was, now }) => (was && !now ? [[this.#trackOf(was), was]] : [])));
     const come = new Set(changes.flatMap(({ was, now }) => (now && !was ? [this.#trackOf(now)] : [])));
     const weights = changes.map(({ was, now }) => {
+      if (blur.explains({ was, now })) return 'none';
       const track = this.#trackOf(now ?? was);
       if (track && !now && come.has(track)) return 'none';
       return this.#weighOne(track, was ?? gone.get(track), now, late);
@@ -43,7 +49,6 @@ export class Evidence {
   }
 
   #weighOne(own: Track | undefined, was: UiNode | undefined, now: UiNode | undefined, late: boolean): Weight {
-    if (was && now && this.#isBlur(was, now)) return 'none';
     // What comes or goes is judged by the container that it does so in.
     let track = now ? own : own?.parent;
     while (track && !this.#before.has(track)) track = track.parent;
@@ -52,18 +57,17 @@ export class Evidence {
     const [from, to] = was && now ? [textOf(was), textOf(now)] : ['', ''];
     if (showsTimeOfDay(from, to)) return 'none';
     const ticks = looksLikeTick(from, to) && !this.#echoes(to);
-    if (!this.#suspect.has(track))
-      this.#suspect.set(track, isRestless(before) || (before.doubt > 0 && (ticks || (late && from !== to))));
-    if (!this.#suspect.get(track)) return 'caused';
+    let suspicion = this.#suspicions.get(track);
+    if (!suspicion) {
+      const slowly = ticks ? before.slow || (late && !before.rested) : before.slow && late;
+      const quickly = isRestless(before) || (before.doubt > 0 && (ticks || (late && from !== to)));
+      suspicion = slowly ? 'slow clock' : quickly ? 'clock' : 'nothing';
+      this.#suspicions.set(track, suspicion);
+    }
+    if (suspicion === 'nothing') return 'caused';
     // A status may pass through a step or two before it rests.
     if (track.changes - before.changes > (ticks ? 1 : 2)) return 'none';
-    return hasHeldStill(track) ? 'caused' : 'pending';
-  }
-
-  /** A field tidies its text when it loses the focus, whatever took that. Being emptied is no tidying. */
-  #isBlur(was: UiNode, now: UiNode): boolean {
-    const tidied = was.editable === true && was.value !== now.value && Boolean(now.value);
-    return tidied && was.focused && !now.focused && was.ref !== this.#subject.node.ref;
+    return hasHeldStill(track, suspicion === 'slow clock') ? 'caused' : 'pending';
   }
 
   /** A display that now ends with the name of the key that was pressed. */
@@ -71,31 +75,4 @@ export class Evidence {
     const { name } = this.#subject.node;
     return name !== '' && text.endsWith(name) && !/\d:\d/.test(text);
   }
-}
-
-function textOf({ name, value = '' }: UiNode): string {
-  return value.trim() === name ? name : `${name} ${value}`.trim();
-}
-
-/** The same words around a number that has stepped on, or around a row of dots that has grown. */
-function looksLikeTick(from: string, to: string): boolean {
-  // A clock may be blank until its first tick.
-  if (from === '' && /\d:\d\d:\d\d/.test(to)) return true;
-  if (from === to || from.replace(FILLER, '') !== to.replace(FILLER, '')) return false;
-  const [before, after] = [from.replace(/\D/g, ''), to.replace(/\D/g, '')];
-  if (before === after) return before === '';
-  if (before === '' || after === '') return false;
-  const worded = /\p{L}|[%:]/u.test(to);
-  return (
-    worded ||
-    Math.abs(Number(after) - Number(before)) <= 3 ||
-    (before.length === after.length && after.length > 2)
-  );
-}
-
-/** A clock without seconds holds still for a minute, and is known by turning from the last minute to this one. */
-function showsTimeOfDay(from: string, to: string): boolean {
-  const [before, after] = [from, to].map((text) => Number(/\d:(\d\d)(?![\d:])/.exec(text)?.[1]));
-  const minute = new Date().getMinutes();
-  return after === minute && before === (minute + 59) % 60 && looksLikeTick(from, to);
 }

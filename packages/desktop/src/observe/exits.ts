@@ -16,11 +16,14 @@ const QUITS =
 /** These close a tab or a dialog as often as the application, so they excuse no crash. */
 const CLOSES =
   /(?<!\p{L})(close|schließen|fermer|cerrar|chiudi|fechar|sluiten|закрыть)(?!\p{L})|关闭|閉じる|^[×✕]$/iu;
+/** "Save and quit" does work first, which a crash would lose. */
+const SAVES =
+  /(?<!\p{L})(save|apply|send|and|und|et|y|e|en|и)(?!\p{L})|[&+,]|speicher|enregistr|guardar|salva|opslaan|сохран|保存/iu;
 const ANSWERS = /^(ok|cancel|yes|no|done|finish|discard|restart|relaunch)\b/i;
 
 export function closingOfPress({ node, window }: Element): Closing | undefined {
   if (node === window.node) return 'likely';
-  if (QUITS.test(node.name)) return 'meant';
+  if (QUITS.test(node.name)) return SAVES.test(node.name) ? 'likely' : 'meant';
   return window.node.dialog || CLOSES.test(node.name) || ANSWERS.test(node.name) ? 'likely' : undefined;
 }
 

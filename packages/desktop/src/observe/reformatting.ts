@@ -1,4 +1,5 @@
 const SEPARATORS = /[\s()/-]/g;
+const CODE_DIGITS = 7;
 /** A number, with a currency or unit around it. */
 const AMOUNT =
   /^([-\u2212]?)\p{Sc}?\s?([-\u2212]?)(\d(?:[\d.,'’\s]*\d)?)(?:\s?[\p{Sc}%°]|\s\p{L}{1,8}|px|pt|cm|mm)?$/u;
@@ -22,7 +23,22 @@ export function isReformatting(given: string, shown: string): boolean {
       SEPARATORS,
       '',
     );
-  return plain(wanted) === plain(held);
+  return plain(wanted) === plain(held) && (isCode(wanted) || keepsGroupsApart(wanted, held));
+}
+
+/** A postcode, or a telephone or account number, whose gaps are only for the eye. */
+function isCode(text: string): boolean {
+  return /\p{L}/u.test(text) || text.replace(/\D/g, '').length >= CODE_DIGITS || /^\d{1,3} \d{3}$/.test(text);
+}
+
+/** `1/2` and `10-20` are not `12` and `1020`. */
+function keepsGroupsApart(wanted: string, held: string): boolean {
+  const gapsIn = (text: string): number[] =>
+    [...text.matchAll(/(?<=\d)\D+(?=\d)/g)].map(
+      ({ index }) => text.slice(0, index).replace(/\D/g, '').length,
+    );
+  const kept = new Set(gapsIn(held));
+  return gapsIn(wanted).every((gap) => kept.has(gap));
 }
 
 function amountIn(text: string): number | undefined {

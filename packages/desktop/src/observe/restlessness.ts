@@ -1,9 +1,12 @@
 import type { Owner, UiNode } from '@terminator-kit/accessibility';
 import type { Desktop } from '../desktop.ts';
 import type { AppView } from '../find/views.ts';
+import { looksLikeTick, textOf } from './ticks.ts';
 
 /** What has held still for this long is no clock. */
 const STILL_MS = 1250;
+/** The same for what may be a slow one, such as the size of a growing file. */
+export const SLOW_STILL_MS = 5500;
 /** A change that comes this long after the last input is not its effect. */
 const EFFECT_MS = 2500;
 /** The doubt at which any change of an element is suspect, whatever it looks like. */
@@ -15,12 +18,15 @@ export interface Track {
   readonly parent: Track | undefined;
   place: string;
   look: string;
+  text: string;
   changes: number;
   /** When it was first and last seen to look as it does. */
   since: number;
   seenAt: number;
   /** 0 once it has been seen to hold still, 1 while it is new or has changed unwatched, and more for each change that no input explains. */
   doubt: number;
+  /** It has changed at a time, or in a way, that a slow clock would, and has not rested since. */
+  slow: boolean;
   /** The input that its last change followed. */
   changedAfter: number;
 }
@@ -54,10 +60,19 @@ export class Restlessness {
       const look = lookOf(node, shown);
       const known = this.#byRef.get(node.ref) ?? vacated.get(place);
       const track = known ?? {
-        ...{ parent, place, look, changes: 0, doubt: 1, changedAfter: -Infinity },
+        ...{
+          parent,
+          place,
+          look,
+          text: textOf(node),
+          changes: 0,
+          doubt: 1,
+          slow: false,
+          changedAfter: -Infinity,
+        },
         ...{ since: app.readAt, seenAt: app.readAt },
       };
-      if (known) this.#update(known, look, app, ahead);
+      if (known) this.#update(known, node, look, app, ahead);
       track.place = place;
       byRef.set(node.ref, track);
       this.#ofNode.set(node, track);
@@ -67,23 +82,28 @@ export class Restlessness {
     this.#byRef = byRef;
   }
 
-  #update(track: Track, look: string, { askedAt, readAt }: AppView, ahead: boolean): void {
+  #update(track: Track, node: UiNode, look: string, { askedAt, readAt }: AppView, ahead: boolean): void {
     if (look === track.look) {
       // Time spent waiting for the answer is left out: a frozen clock holds still too.
       track.seenAt = askedAt;
       if (hasHeldStill(track)) track.doubt = track.doubt > 1 ? 1 : 0;
+      if (hasHeldStill(track, true)) track.slow = false;
       return;
     }
+    const text = textOf(node);
     const explained = track.changedAfter !== this.#inputAt && track.seenAt < this.#inputAt + EFFECT_MS;
     if (!explained) track.doubt = Math.min(RESTLESS, track.doubt + 1);
     else if (track.doubt < RESTLESS) track.doubt = ahead ? 1 : Math.min(track.doubt, 1);
-    Object.assign(track, { look, since: readAt, seenAt: readAt, changedAfter: this.#inputAt });
+    const unprompted = track.seenAt >= this.#inputAt + EFFECT_MS;
+    if (looksLikeTick(track.text, text) ? ahead || !explained : unprompted && text !== track.text)
+      track.slow = true;
+    Object.assign(track, { look, text, since: readAt, seenAt: readAt, changedAfter: this.#inputAt });
     track.changes++;
   }
 }
 
-export function hasHeldStill({ since, seenAt }: Track): boolean {
-  return seenAt - since >= STILL_MS;
+export function hasHeldStill({ since, seenAt }: Track, long = false): boolean {
+  return seenAt - since >= (long ? SLOW_STILL_MS : STILL_MS);
 }
 
 export function isRestless({ doubt }: Pick<Track, 'doubt'>): boolean {

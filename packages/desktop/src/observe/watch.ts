@@ -6,20 +6,22 @@ import { type AppView, type Element, isInPage, label } from '../find/views.ts';
 import { diffTrees, type TreeDiff } from './diff.ts';
 import { Evidence } from './evidence.ts';
 import type { Expectation, Outcome, Watching } from './outcome.ts';
-import { restlessnessOf } from './restlessness.ts';
+import { restlessnessOf, SLOW_STILL_MS } from './restlessness.ts';
 import { readShownValues, readWithValues, REREAD_MS, settle } from './settle.ts';
 import { windowChanges } from './window-changes.ts';
 
 /** How long a change that must happen may take. */
 const EXPECTED_EFFECT_MS = 2000;
 /** How much longer a change that may be a clock's is watched. */
-const PENDING_MS = 2000;
+const PENDING_MS = SLOW_STILL_MS + 750;
 
 /** What would prove that an action has worked. With no `expect`, any change does that it can have caused. */
 export interface Proof {
   expect?: Expectation;
   /** Moving the focus is this action's purpose, and so confirms it. */
   focusCounts?: boolean;
+  /** It answers a dialog, which may take a while to go. */
+  answers?: boolean;
   /** What was sent is secret, and a piece that went astray may show among the changes. */
   secret?: boolean;
 }
@@ -133,18 +135,18 @@ async function awaitExpected(
 async function awaitChange(
   desktop: Desktop,
   { element, evidence }: Baseline,
-  { focusCounts = false }: Proof,
+  { focusCounts = false, answers }: Proof,
   { mustChange }: Watching,
   progress: Progress,
 ): Promise<Finding> {
   const { pid } = element.app.owner;
   const directUntil = performance.now() + desktop.driver.tree.pacing(pid).treeLagMs;
-  const until = mustChange ? performance.now() + EXPECTED_EFFECT_MS : directUntil;
+  const until = mustChange || answers ? performance.now() + EXPECTED_EFFECT_MS : directUntil;
   for (let late = false; ;) {
     const askedAt = performance.now();
     const { app, after } = await reread(desktop, element, progress);
     const diff = compare(element, app);
-    const weight = evidence.weigh(diff.changed, late);
+    const weight = evidence.weigh(diff.changed, app, late);
     const confirmed = weight === 'caused' || (diff.focusMoved && focusCounts);
     const last = askedAt >= until + (weight === 'pending' ? PENDING_MS : 0);
     if (confirmed || last || app.windows.length === 0) return { app, after, confirmed };

@@ -112,7 +112,8 @@ function tidyQtNode(node: UiNode, item: Item, parent: UiNode | undefined): void 
     node.editable = true;
   // Its direct ways emit neither `clicked` nor `editingFinished`.
   const switches = node.toggled !== undefined && ['CheckBox', 'RadioButton'].includes(node.role);
-  if (switches || (node.role === 'Edit' && node.multiLine === false)) node.skipsHandlers = true;
+  const oneLine = node.role === 'Spinner' ? node.editable : node.role === 'Edit' && node.multiLine === false;
+  if (switches || oneLine) node.skipsHandlers = true;
   const plain = node.name.replace(QT_MARKUP, '');
   if (plain !== node.name)
     rename(node, plain.replace(/&\w+;/g, (entity) => ENTITIES[entity] ?? entity).trim());
