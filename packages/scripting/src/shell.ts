@@ -2,6 +2,7 @@ import { type Progress, readTextFile } from '@terminator-kit/core';
 import { readFileSync } from 'node:fs';
 import { DRAIN_MS, startChild } from './child.ts';
 import { Output } from './output.ts';
+import { excusingEarlyReaders } from './pipefail.ts';
 
 export const PYTHON = 'python3';
 export const DEFAULT_SHELL = process.platform === 'win32' ? 'powershell' : 'bash';
@@ -17,15 +18,12 @@ const SHELLS = {
   node: [process.execPath, ['-e'], []],
 } satisfies Record<string, [string, string[], string[]]>;
 
-/** A reader that stops early makes the writer before it fail, though nothing is wrong. */
-const READS_IN_PART = /\|\s*(?:head\b|[ef]?grep\s[^|\n]*?(?<=\s)-(?:\w*[qm]|-quiet|-max-count))/;
-
 export type ShellName = keyof typeof SHELLS;
 export const SHELL_NAMES = Object.keys(SHELLS) as ShellName[];
 
 export interface ShellCommand {
   shell: ShellName;
-  source: { command: string } | { file: string };
+  source: { command: string } | { file: string; prelude?: string };
   directory: string;
   env: NodeJS.ProcessEnv;
   /** For the shell itself. */
@@ -88,7 +86,7 @@ function stoppingAtFailure(
   // A file need not be UTF-8, and the words that are looked for are ASCII.
   const text = 'file' in source ? readFileSync(source.file, 'latin1').replaceAll('\0', '') : source.command;
   if (shell === 'bash')
-    return { source, flags: READS_IN_PART.test(text) ? ['-e'] : ['-e', '-o', 'pipefail'] };
+    return { source: withPrelude(source, excusingEarlyReaders(text)), flags: ['-e', '-o', 'pipefail'] };
   const settings =
     "$ErrorActionPreference = 'Stop'; " +
     (/\$LASTEXITCODE|\$\?/i.test(text) ? '' : '$PSNativeCommandUseErrorActionPreference = $true; ');
@@ -107,12 +105,18 @@ function stoppingAtFailure(
     : { source: { command: settings + text } };
 }
 
+function withPrelude(source: ShellCommand['source'], prelude: string): ShellCommand['source'] {
+  return 'file' in source ? { ...source, prelude } : { command: prelude + source.command };
+}
+
 function invocationOf(shell: ShellName, source: ShellCommand['source']): Invocation {
   const [program, commandFlags, fileFlags] = SHELLS[shell];
   const text = 'file' in source && (shell === 'bash' || shell === 'sh') ? readTextFile(source.file) : '';
   // These shells take the carriage returns of a file saved on Windows for part of each command.
-  if ('file' in source && text.includes('\r\n'))
-    return { program, args: [...commandFlags, text.replaceAll('\r\n', '\n'), source.file] };
+  if ('file' in source && (source.prelude || text.includes('\r\n'))) {
+    const body = text.includes('\r\n') ? text.replaceAll('\r\n', '\n') : '. "$0"';
+    return { program, args: [...commandFlags, (source.prelude ?? '') + body, source.file] };
+  }
   const args =
     'file' in source ? [...fileFlags, source.file] : [...commandFlags, commandText(shell, source.command)];
   return { program, args };

@@ -16,6 +16,16 @@ describe('a shell step', () => {
   test.each([
     ['fails with its command', [bad, say('no')], 'failed'],
     ['fails at a pipe whose writer does', [shell('false | cat')], 'failed'],
+    ['and on another line than such a reader', [shell('yes | head -1\nfalse | cat\ntrue')], 'failed'],
+    [
+      'but not before a reader in a function, a substitution or a long pipeline',
+      [
+        shell(
+          'f() {\n yes | head -1\n}\nf\nx=$(yes | head -1)\nyes |\n head -1 \\\n | cat\n: kept\ntest "$_" = kept\nif yes | grep -q y\nthen true\nelse false\nfi',
+        ),
+      ],
+      'success',
+    ],
     ['but not when the reader had enough', [shell('yes | head -1; yes | grep -q y')], 'success'],
     ['passes what the command itself handles', [shell('false || true; if false; then :; fi')], 'success'],
     ['passes under fail_on_error: false', [shell('exit 3', {}, { fail_on_error: false })], 'success'],
