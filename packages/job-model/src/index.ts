@@ -20,6 +20,7 @@ export type { Finding } from './load/findings.ts';
 export { loadAction, type Metadata } from './load/load-action.ts';
 export { type CheckOptions, loadWorkflow } from './load/load-workflow.ts';
 export type { RunDirectoryEntry, WorkflowFile } from './model/file.ts';
+export type { Occasion } from './model/policy.ts';
 export {
   matchesAny,
   parseReference,

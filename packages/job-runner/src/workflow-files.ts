@@ -4,6 +4,7 @@ import {
   type Finding,
   type LoadedWorkflow,
   loadWorkflow,
+  type Occasion,
   summaryOf,
   type Workflow,
   type WorkflowFile,
@@ -15,8 +16,8 @@ import { STEP_KINDS } from './kinds/index.ts';
 export const WORKFLOW_SCHEMA = workflowSchema(STEP_KINDS);
 
 /** Throws every error at once. A job that needs Docker is refused only by a launch that includes it. */
-export function requireWorkflow(path: string, cwd?: string): Required<LoadedWorkflow> {
-  const { workflow, findings } = loadWorkflow(STEP_KINDS, path, {}, cwd);
+export function requireWorkflow(path: string, cwd?: string, occasion?: Occasion): Required<LoadedWorkflow> {
+  const { workflow, findings } = loadWorkflow(STEP_KINDS, path, occasion, cwd);
   throwIfErrors(findings.filter(({ code }) => code !== 'needs-docker'));
   return { workflow: workflow as Workflow, findings };
 }

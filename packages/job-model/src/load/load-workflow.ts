@@ -7,6 +7,7 @@ import { checkRunConfig } from '../check/check-run-config.ts';
 import { checkAgainstSchema } from '../check/check-schema.ts';
 import { checkSteps } from '../check/check-steps.ts';
 import type { WorkflowFile } from '../model/file.ts';
+import type { Occasion } from '../model/policy.ts';
 import { repositoryOf } from '../model/reference.ts';
 import { workflowSchema } from '../model/schema.ts';
 import type { StepSyntaxes } from '../model/step-syntax.ts';
@@ -26,7 +27,7 @@ export interface CheckOptions {
 export function loadWorkflow(
   kinds: StepSyntaxes,
   given: string,
-  options: CheckOptions = {},
+  options: CheckOptions & Occasion = {},
   cwd = '.',
 ): LoadedWorkflow {
   const root = repositoryOf(resolve(given)) ?? cwd;
@@ -50,7 +51,7 @@ export function loadWorkflow(
 function loadFile(
   kinds: StepSyntaxes,
   path: string,
-  options: CheckOptions,
+  options: CheckOptions & Occasion,
   loadCalled: (path: string) => LoadedWorkflow,
 ): LoadedWorkflow {
   const findings = new Findings(path);
@@ -60,11 +61,11 @@ function loadFile(
   if (findings.hasErrors) return { findings: findings.list };
 
   const respelt = keepSpellings(schema, findings);
-  let read = readWorkflow(kinds, path, findings.root as WorkflowFile, findings);
+  let read = readWorkflow(kinds, path, findings.root as WorkflowFile, findings, options);
   // Only a file that has been read can say whose it is.
   if (respelt.length > 0 && read.workflow.policy.readsNumbersAsGitHub) {
     readAsGitHub(respelt, findings);
-    read = readWorkflow(kinds, path, findings.root as WorkflowFile, findings);
+    read = readWorkflow(kinds, path, findings.root as WorkflowFile, findings, options);
   }
   const { workflow, stepsByJob } = read;
   const steps = [...stepsByJob.values()].flat();

@@ -1,7 +1,7 @@
 import { isRecord } from '@terminator-kit/core';
 import { basename, extname } from 'node:path';
 import { HOOK_NAMES, type JobDefinition, type Trigger, type WorkflowFile } from '../model/file.ts';
-import { policyFor } from '../model/policy.ts';
+import { type Occasion, policyFor } from '../model/policy.ts';
 import { repositoryOf } from '../model/reference.ts';
 import { OWN_JOB_KEYS, OWN_STEP_KEYS, OWN_WORKFLOW_KEYS } from '../model/schema.ts';
 import type { StepSyntaxes } from '../model/step-syntax.ts';
@@ -19,6 +19,7 @@ export function readWorkflow(
   path: string,
   file: WorkflowFile,
   findings: Findings,
+  occasion: Occasion,
 ): { workflow: Workflow; stepsByJob: Map<Job, PlacedStep[]> } {
   const hasTemplateJobs = Object.keys(file.jobs).some((id) => id.startsWith('.'));
   applyTemplates(file, findings);
@@ -65,7 +66,7 @@ export function readWorkflow(
     triggers.has('agent_decision') ||
     jobs.some((job) => hasAny(job, OWN_JOB_KEYS)) ||
     steps.some(({ written }) => hasAny(written, stepKeys));
-  const policy = policyFor({ onlyGitHubKeys: !usesOwnKeys, repository });
+  const policy = policyFor({ onlyGitHubKeys: !usesOwnKeys, repository }, occasion);
   const name = String(file.name ?? basename(path, extname(path)));
   const { sources } = findings;
   return { workflow: { path, sources, name, file, policy, triggers, jobs, blocks, runners }, stepsByJob };

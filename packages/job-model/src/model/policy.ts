@@ -6,8 +6,22 @@ interface Origin {
   repository: string | undefined;
 }
 
+/** What a launch adds to that. */
+export interface Occasion {
+  /** The file is handed a task, so its jobs are expected to leave work in the checkout. */
+  hasPrompt?: boolean;
+  /** Hosted, whatever its keys and place. */
+  github?: boolean;
+  inPlace?: boolean;
+}
+
 /** Every behaviour in which files differ. Other code reads these fields, and never asks whose file it is. */
 export interface Policy {
+  /** Jobs are treated as GitHub's machines would treat them: `runs-on` names a system, and the host is left alone. */
+  isHosted: boolean;
+  /** Each job and leg starts in an empty folder, which `actions/checkout` fills. */
+  givesJobsWorkspaces: boolean;
+
   /** An unquoted `01234` or `1.10` is a number, and so loses its spelling. */
   readsNumbersAsGitHub: boolean;
   /** No job may be called `pre`, `post` or `repair`. */
@@ -49,9 +63,13 @@ export interface Policy {
 
 const GITHUB_JOB_MINUTES = 360;
 
-export function policyFor({ onlyGitHubKeys, repository }: Origin): Policy {
+export function policyFor({ onlyGitHubKeys, repository }: Origin, occasion: Occasion): Policy {
   const gitHubWouldRunIt = onlyGitHubKeys && repository !== undefined;
+  const isHosted = occasion.github === true || (gitHubWouldRunIt && !occasion.hasPrompt);
   return {
+    isHosted,
+    givesJobsWorkspaces: isHosted && !occasion.inPlace,
+
     readsNumbersAsGitHub: onlyGitHubKeys,
     reservesBlockNames: !onlyGitHubKeys,
     refusesUnknownKeys: gitHubWouldRunIt,

@@ -7,6 +7,7 @@ import {
   resolveMap,
   type Variables,
 } from '@terminator-kit/job-model';
+import { occasionOfCall } from '../hosted/hosting.ts';
 import { type Call, type JobPlace, jobScope } from '../run/frames.ts';
 import { requireWorkflow } from '../workflow-files.ts';
 
@@ -19,7 +20,7 @@ export function openCall(place: JobPlace, root: string, path: string): Call {
       `Workflows call each other more than ${MAX_CALL_DEPTH} levels deep`,
     );
   }
-  const { workflow } = requireWorkflow(path, root);
+  const { workflow } = requireWorkflow(path, root, occasionOfCall(setting.launch));
   const scope = jobScope(place);
   const inputs = resolveMap(job.with, scope, 'with');
   const secrets: Variables =

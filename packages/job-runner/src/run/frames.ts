@@ -41,6 +41,8 @@ export interface JobPlace {
 export interface JobFrame extends JobPlace {
   github: Context;
   runner: Context;
+  /** Lies over the host's variables and under the file's. Only processes see it. */
+  privateEnv: Variables;
   /** Grows through `GITHUB_ENV`. */
   env: Variables;
   /** Grows through `GITHUB_PATH`; the first is searched first. */
@@ -68,6 +70,7 @@ export function openFrame(place: JobPlace, temp: string, withJobKeys = true): Jo
     ...place,
     github: githubContext(setting, job.id),
     runner: runnerContext(setting, join(temp, 'temp')),
+    privateEnv: {},
     env: {},
     paths: [],
     variables: {

@@ -18,8 +18,9 @@ import {
   selectRunner,
   type Workflow,
 } from '@terminator-kit/job-model';
-import { withoutGitLocation } from '@terminator-kit/workspace';
+import { repositoryAt, withoutGitLocation } from '@terminator-kit/workspace';
 import { defaultEvent, readPayload } from '../github/event.ts';
+import { checkHosting, hostingOf, UNHOSTED } from '../hosted/hosting.ts';
 import { requireWorkflow } from '../workflow-files.ts';
 import type { RunOptions } from './options.ts';
 import { checkVersion, type SavedRun, type Settings } from './saved-run.ts';
@@ -35,11 +36,14 @@ export async function prepareLaunch(options: RunOptions): Promise<Launch> {
   const registry = options.registry ?? new WorkflowRegistryService(hostEnv.WORKFLOW_MCP_HOME);
   const record = options.recover?.record;
   const here = resolve(options.cwd ?? '.');
+  const stored = record && checkVersion(await registry.readState<SavedRun>(record));
+  const hosting = record ? (stored?.settings.hosting ?? UNHOSTED) : hostingOf(options);
   const { workflow, findings } = requireWorkflow(
     resolve(here, options.workflowPath),
     record?.originalRepoPath ?? here,
+    { ...hosting, hasPrompt: !!(record ?? options).prompt?.trim() },
   );
-  const stored = record && checkVersion(await registry.readState<SavedRun>(record));
+  if (!record) checkHosting(hosting, workflow);
   const secrets = gatherSecrets(options, here, stored?.settings.secretNames ?? [], hostEnv);
   const masker = new Secrets();
   for (const [name, secret] of Object.entries(secrets)) masker.add(secret, name);
@@ -51,6 +55,7 @@ export async function prepareLaunch(options: RunOptions): Promise<Launch> {
     const saved = stored && storedSecrets.revealRun(stored);
     const settings = saved?.settings ?? settingsOf(options, workflow, here);
     settings.secretNames = Object.keys(secrets);
+    settings.hosting = hosting;
     const jobs = selectJobs(workflow, asked.job);
     if (record && options.job !== undefined) jobNamed(jobs, options.job);
     const isSelected = (location: string): boolean =>
@@ -72,7 +77,7 @@ export async function prepareLaunch(options: RunOptions): Promise<Launch> {
       options,
       workflow,
       jobs,
-      cwd: record?.originalRepoPath ?? checkoutFor(workflow, here),
+      cwd: record?.originalRepoPath ?? (await checkoutFor(workflow, here)),
       registry,
       // From a git hook, git's variables would point the steps at the user's checkout.
       hostEnv: workflow.file.worktree ? withoutGitLocation(hostEnv) : hostEnv,
@@ -85,6 +90,7 @@ export async function prepareLaunch(options: RunOptions): Promise<Launch> {
         choice: declaredName('choice', asked.choice, workflow.file.choices),
       },
       settings,
+      hosting,
       secrets,
       masker,
       storedSecrets,
@@ -112,9 +118,12 @@ export function checkPrompt(prompt: string): void {
   );
 }
 
-function checkoutFor(workflow: Workflow, here: string): string {
-  const root = workflow.policy.launchRoot;
-  return root !== undefined && here.startsWith(root + sep) ? root : here;
+async function checkoutFor({ policy }: Workflow, here: string): Promise<string> {
+  const root = policy.launchRoot;
+  if (root === undefined || root === here) return here;
+  if (here.startsWith(root + sep)) return root;
+  // A folder that is no checkout, such as the home, is not what the file means to check out.
+  return policy.givesJobsWorkspaces && !(await repositoryAt(here)) ? root : here;
 }
 
 function settingsOf(options: RunOptions, workflow: Workflow, here: string): Settings {

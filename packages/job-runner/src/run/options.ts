@@ -35,6 +35,14 @@ export interface RunOptions {
   vars?: Record<string, string>;
   /** Globs of actions whose steps are skipped. */
   skipUses?: string[];
+  /** Treats any file as hosted. */
+  github?: boolean;
+  /** A hosted job checks out the last commit, without what is uncommitted. */
+  committed?: boolean;
+  /** Hosted jobs share the checkout, in place of a workspace each. */
+  inPlace?: boolean;
+  /** By `runs-on` label: `host` runs its jobs here, whatever system it names. */
+  platforms?: Record<string, string>;
   /** Resumes this claimed run, with the settings that it was launched with. */
   recover?: { record: RunRecord; claimId?: string };
   /** Lets a recovery go on although the tree has changed since the run left it. */

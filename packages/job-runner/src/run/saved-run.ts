@@ -4,6 +4,14 @@ import type { Position } from '../repair/machine.ts';
 
 export const SAVED_VERSION = 2;
 
+export interface Hosting {
+  github?: boolean;
+  committed?: boolean;
+  inPlace?: boolean;
+  /** Patterns of the `runs-on` labels that mean this host. */
+  hostLabels: string[];
+}
+
 /** The parts of a launch that its record does not hold. */
 export interface Settings {
   keepGoing: boolean;
@@ -13,6 +21,8 @@ export interface Settings {
   vars: Variables;
   skipUses: string[];
   secretNames: string[];
+  /** Absent in the runs of a release that hosted nothing. */
+  hosting?: Hosting;
 }
 
 export interface Conversation {

@@ -3,7 +3,7 @@ import type { Inputs, Job, Selection, Variables, Workflow } from '@terminator-ki
 import type { WorkflowRegistryService } from '@terminator-kit/run-registry';
 import type { Checkout } from '@terminator-kit/workspace';
 import type { RunOptions } from './options.ts';
-import type { SavedRun, Settings } from './saved-run.ts';
+import type { Hosting, SavedRun, Settings } from './saved-run.ts';
 import type { StoredSecrets } from './stored-secrets.ts';
 
 /** A launch that has passed every check that needs nothing to be run. */
@@ -21,6 +21,7 @@ export interface Launch {
   inputs: Inputs;
   selection: Selection;
   settings: Settings;
+  hosting: Hosting;
   secrets: Variables;
   masker: Secrets;
   storedSecrets: StoredSecrets;
@@ -29,6 +30,14 @@ export interface Launch {
   saved?: SavedRun;
   /** Judging jobs are running again for a merge. */
   isRetest?: boolean;
+}
+
+export interface OwnWorkspace {
+  /** Holds the workspace, `runner.temp` and all else that is private to the job, and is kept or removed with them. */
+  folder: string;
+  path: string;
+  /** The user's checkout, or the run's worktree. It is only read. */
+  source: string;
 }
 
 /** Where a job runs. A dry run makes one up. */
@@ -42,7 +51,10 @@ export interface Setting {
   directory: string;
   /** For files that last no longer than the run. */
   scratch: string;
+  /** Its path is where steps run. */
   checkout: Checkout;
+  /** Set within a job that has a workspace of its own. */
+  ownWorkspace?: OwnWorkspace;
   /** Variables that only this part of the run has, such as those of a repair. */
   variables: Variables;
   /** Told to agents about the open repair. */

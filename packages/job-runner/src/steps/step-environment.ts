@@ -1,6 +1,7 @@
 import { variableOf } from '@terminator-kit/process';
 import { delimiter, join } from 'node:path';
 import type { Variables } from '@terminator-kit/job-model';
+import { withoutGitLocation } from '@terminator-kit/workspace';
 import { type Context, contextVariables } from '../github/contexts.ts';
 import { inputVariables } from '../run/frames.ts';
 import { type ActiveStep, kindOf } from './step-types.ts';
@@ -25,7 +26,8 @@ export function processEnvironment(active: ActiveStep, extra: Variables): Variab
   const env = {
     // Logs are UTF-8, but on Windows Python writes to a pipe in a code page, and fails on text outside it.
     ...(process.platform === 'win32' && { PYTHONIOENCODING: 'utf-8' }),
-    ...launch.hostEnv,
+    ...(frame.setting.ownWorkspace ? withoutGitLocation(launch.hostEnv) : launch.hostEnv),
+    ...frame.privateEnv,
     ...(frame.call.workflow.policy.setsCiVariables && { CI: 'true', GITHUB_ACTIONS: 'true' }),
     ...frame.env,
     ...active.env,
