@@ -25,7 +25,7 @@ export {
   MARKS,
   plainLines,
 } from './report/plain-lines.ts';
-export { formatSummary } from './report/summary.ts';
+export { describeCaveats, describeWorkspaces, formatSummary } from './report/summary.ts';
 export type { RegisteredRun, RunOptions } from './run/options.ts';
 export { judgesOf } from './run/retest.ts';
 export { runWorkflow } from './run/run-workflow.ts';

@@ -9,6 +9,7 @@ export interface RecoveryChoices {
   runner?: string;
   job?: string;
   acceptChanges?: boolean;
+  fromFailedStep?: boolean;
   dryRun?: boolean;
   /** A claim that a host has already made. */
   claimId?: string;
@@ -20,12 +21,12 @@ export interface RecoveryChoices {
 export async function withRecovery<T>(
   registry: WorkflowRegistryService,
   record: RunRecord,
-  { runner, job, acceptChanges, dryRun, claimId: adopted, ownerSessionId }: RecoveryChoices,
+  { runner, job, acceptChanges, fromFailedStep, dryRun, claimId: adopted, ownerSessionId }: RecoveryChoices,
   replay: (options: RunOptions) => Promise<T>,
 ): Promise<T> {
   assertRecoverable(record);
   const { workspace, runKey, runId, workflowPath, originalRepoPath: cwd } = record;
-  const options = { workflowPath, cwd, runner, job, acceptChanges, dryRun };
+  const options = { workflowPath, cwd, runner, job, acceptChanges, fromFailedStep, dryRun };
   if (dryRun) return replay({ ...options, recover: { record } });
   const claimId =
     adopted ?? (await registry.claimRunRecovery(workspace, runKey, ownerSessionId, runId)).claimId;

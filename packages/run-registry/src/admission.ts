@@ -120,6 +120,9 @@ export function promoteRun(store: RunStore, failed: RunRecord, promotion: Promot
     failedJob,
     failedStep,
     terminalStop,
+    notRun,
+    resumedAt,
+    keptWorkspaces,
     stale,
     staleReason,
     ...kept

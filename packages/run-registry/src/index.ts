@@ -17,6 +17,7 @@ export {
   type Launcher,
   OWNER_ENV,
   type RunAddress,
+  type RunCaveats,
   type RunEnding,
   type RunOutcome,
   type RunRecord,

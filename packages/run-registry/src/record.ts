@@ -54,7 +54,16 @@ export interface RunLaunch {
   launcher?: Launcher;
 }
 
-export interface RunEnding {
+/** What qualifies the verdict of a run with hosted jobs. */
+export interface RunCaveats {
+  /** The jobs and legs that ask for another system. */
+  notRun?: { job: string; runsOn: string }[];
+  /** Those that went on at a step in a used workspace, which makes the run no clean one. */
+  resumedAt?: { job: string; step: string }[];
+  keptWorkspaces?: { job: string; path: string }[];
+}
+
+export interface RunEnding extends RunCaveats {
   outcome: RunOutcome;
   exitCode: number;
   errorMessage?: string;

@@ -32,10 +32,20 @@ export function addEngineCommands(program: Command): void {
     .option('--event <name>', 'the trigger to act as')
     .option('--event-file <file>', "the event's payload, as JSON")
     .option('--var <NAME=VALUE>', 'a value of the vars context (repeatable)', assignment)
+    .option('--github', 'host any file as those in .github/workflows are: a workspace for each job')
+    .option('--committed', 'hosted jobs check out the last commit, without uncommitted files')
+    .option('--in-place', 'hosted jobs run in your checkout, and may change it')
+    .option(
+      '--platform <LABEL=host>',
+      'run hosted jobs with this runs-on label here (repeatable)',
+      assignment,
+    )
     .option('--skip-uses <pattern>', 'skip the steps whose action matches this glob (repeatable)', repeated);
   addSecretOptions(run).action(async (workflowPath, { input, var: vars, secret, secretFile, ...flags }) => {
     const options = { ...flags, ...secretOptions({ secret, secretFile }), workflowPath, inputs: input, vars };
-    process.exitCode = await (await import('./run-in-terminal.ts')).runInTerminal(options);
+    process.exitCode = await (
+      await import('./run-in-terminal.ts')
+    ).runInTerminal({ ...options, platforms: flags.platform });
   });
 
   program

@@ -3,7 +3,8 @@ import { withRecovery } from '@terminator-kit/job-tools';
 import { namedRun, type RunFlags } from './named-run.ts';
 import { runInTerminal } from './run-in-terminal.ts';
 
-interface RecoverFlags extends RunFlags, Pick<RunOptions, 'runner' | 'job' | 'acceptChanges' | 'dryRun'> {
+interface RecoverFlags
+  extends RunFlags, Pick<RunOptions, 'runner' | 'job' | 'acceptChanges' | 'fromFailedStep' | 'dryRun'> {
   recoveryClaim?: string;
 }
 

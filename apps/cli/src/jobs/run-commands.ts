@@ -70,6 +70,10 @@ export function addRunCommands(program: Command): void {
     .argument('<runKey>', RUN)
     .option('-j, --job <id>', 'resume at this job instead')
     .option('--accept-changes', 'go on although HEAD or files have changed since the run ended')
+    .option(
+      '--from-failed-step',
+      "go on at a hosted job's failed step, in its kept workspace, with your latest edits",
+    )
     .option('--runner <name>', 'use another runner for the replay')
     .option('--dry-run', 'print what would run, and change nothing')
     .option('--recovery-claim <id>', 'adopt the claim that a host has made')

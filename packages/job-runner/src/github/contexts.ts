@@ -1,5 +1,5 @@
 import { hostname, userInfo } from 'node:os';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { inputsAsText, toText, type Variables } from '@terminator-kit/job-model';
 import type { Setting } from '../run/setting.ts';
 import { refsOf } from './event.ts';
@@ -74,7 +74,7 @@ export function githubContext(setting: Setting, jobId: string): Context {
   };
 }
 
-export function runnerContext({ launch }: Setting, temp: string): Context {
+export function runnerContext({ launch, ownWorkspace }: Setting, temp: string): Context {
   const debug = [launch.secrets, launch.settings.vars].some((values) => values.ACTIONS_STEP_DEBUG === 'true');
   return {
     name: hostname(),
@@ -82,6 +82,8 @@ export function runnerContext({ launch }: Setting, temp: string): Context {
     arch: process.arch === 'ia32' ? 'X86' : process.arch.toUpperCase(),
     environment: 'self-hosted',
     temp,
+    // Not the folder around the user's own checkout, since steps build in it.
+    workspace: dirname(ownWorkspace?.path ?? temp),
     tool_cache: join(launch.registry.home, 'tool-cache'),
     ...(debug && { debug: '1' }),
   };

@@ -1,5 +1,6 @@
 import { describeError, headOf } from '@terminator-kit/core';
 import { type Job, own } from '@terminator-kit/job-model';
+import { wasResumed } from '../hosted/caveats.ts';
 import { archiveRepair, repairFiles } from '../repair/archive.ts';
 import {
   finishJob,
@@ -149,7 +150,8 @@ export class JobLoop {
     }
     removeRequest(session.run.directory, 'proceed.md');
     const status = resultOf(outcome, launch.workflow);
-    if (status === 'success') await session.witness.passed(id);
+    // A merge takes only a clean run's word, and has any other checked again.
+    if (status === 'success' && !wasResumed(saved, id)) await session.witness.passed(id);
     this.#finish(
       id,
       status === 'fix' ? { status, requests: this.#requestsOf(outcome) } : { status, proceedTo },

@@ -27,11 +27,20 @@ export function openCall(place: JobPlace, root: string, path: string): Call {
     job.secrets === 'inherit' ? call.secrets : expandMap(job.secrets, scope, 'secrets');
   const faults = callFaults(workflow, inputs, job.secrets === 'inherit' ? undefined : secrets);
   if (faults.length > 0) throw new AutomationError('InvalidFile', faults.join('\n'));
+  const declared = workflow.triggers.get('workflow_call')?.inputs;
+  // In a dry run, a value that only running can give is still an expression, which fits no type but text.
+  const pending = Object.entries(inputs).filter(
+    ([, value]) => setting.isDescribed && String(value).includes('${{'),
+  );
+  const untyped = Object.entries(declared ?? {}).map(([name, input]) => {
+    const isPending = pending.some(([given]) => given.toLowerCase() === name.toLowerCase());
+    return [name, isPending ? {} : input] as const;
+  });
   const { GITHUB_TOKEN } = setting.launch.secrets;
   return {
     workflow,
     root,
-    inputs: resolveInputs(workflow.triggers.get('workflow_call')?.inputs, inputs).values,
+    inputs: resolveInputs(Object.fromEntries(untyped), inputs).values,
     secrets: { ...(GITHUB_TOKEN !== undefined && { GITHUB_TOKEN }), ...secrets },
     prefix: `${label} / `,
     depth: call.depth + 1,

@@ -1,11 +1,12 @@
 import { AutomationError, describeError } from '@terminator-kit/core';
 import { mkdirSync } from 'node:fs';
 import { expandMap, resolvePositive, type Variables } from '@terminator-kit/job-model';
+import type { JobWorkspace } from '../hosted/job-workspace.ts';
 import { STEP_KINDS } from '../kinds/index.ts';
 import { listScope } from '../steps/list-scope.ts';
 import { runSteps } from '../steps/run-steps.ts';
 import { type Attempt, type Failure, kindOf, type StepList } from '../steps/step-types.ts';
-import { type JobFrame, type JobPlace, openFrame, PASSING, scopeOf } from '../run/frames.ts';
+import { hasOwnWorkspace, type JobFrame, type JobPlace, openFrame, PASSING, scopeOf } from '../run/frames.ts';
 import { describeFailure, type Outcome, outcomeOf } from './outcome.ts';
 import type { Session } from '../run/session.ts';
 import { TimeLimit } from './time-limit.ts';
@@ -26,9 +27,16 @@ export async function runAttempts(
 ): Promise<Outcome> {
   try {
     for (let retry = 0; ; retry++) {
-      const frame = openFrame(place, session.newScratchPath('job'));
-      const retries = retriesOf(frame);
-      const outcome = await runAttempt({ session, frame, stdout }, signal);
+      const workspace = await workspaceFor(session, place);
+      let retries: number;
+      let outcome = outcomeOf('failure');
+      try {
+        const frame = (await workspace?.enter(signal)) ?? openFrame(place, session.newScratchPath('job'));
+        retries = retriesOf(frame);
+        outcome = await runAttempt({ session, frame, stdout }, signal, workspace);
+      } finally {
+        await workspace?.close(outcome.status);
+      }
       const { status, failure } = outcome;
       if (status !== 'failure' || !failure || failure.final || retry >= retries || signal.aborted)
         return outcome;
@@ -46,6 +54,11 @@ export async function runAttempts(
   }
 }
 
+async function workspaceFor(session: Session, place: JobPlace): Promise<JobWorkspace | undefined> {
+  if (!hasOwnWorkspace(place)) return undefined;
+  return (await import('../hosted/job-workspace.ts')).JobWorkspace.open(session, place);
+}
+
 function retriesOf({ job, call, env, setting }: JobFrame): number {
   const readsVariable = job.at[0] === 'jobs' && call.workflow.policy.readsMaxRetries;
   const declared = setting.launch.env.MAX_RETRIES ?? (readsVariable ? env.MAX_RETRIES : undefined);
@@ -55,6 +68,7 @@ function retriesOf({ job, call, env, setting }: JobFrame): number {
 async function runAttempt(
   start: Pick<Attempt, 'session' | 'frame' | 'stdout'>,
   outer: AbortSignal,
+  workspace: JobWorkspace | undefined,
 ): Promise<Outcome> {
   const { session, frame } = start;
   const { job, call } = frame;
@@ -66,12 +80,12 @@ async function runAttempt(
   const limit = new TimeLimit(minutes, outer);
   const { signal } = limit;
   const attempt: Attempt = { ...start, kinds: STEP_KINDS, limit, requests: [], afterwards: [] };
-  const list: StepList = { attempt, signal, results: {}, background: [] };
+  const list: StepList = { attempt, signal, results: workspace?.results ?? {}, background: [] };
   let cutStep: string | undefined;
   const noteCut = (): void => void (cutStep = attempt.latestStep);
   signal.addEventListener('abort', noteCut);
   try {
-    await runAllSteps(list);
+    await runAllSteps(list, workspace);
   } finally {
     limit.clear();
     signal.removeEventListener('abort', noteCut);
@@ -96,14 +110,16 @@ async function runAttempt(
 }
 
 /** The job's own steps, between the `pre` and `post` scripts of its actions. */
-async function runAllSteps(list: StepList): Promise<void> {
+async function runAllSteps(list: StepList, workspace: JobWorkspace | undefined): Promise<void> {
   const { session, frame, afterwards } = list.attempt;
   const { steps } = frame.job;
-  for (const [index, step] of steps.entries()) {
+  const from = workspace?.firstStep ?? 0;
+  for (const [index, step] of [...steps.entries()].slice(from)) {
     const failure = await kindOf(list.attempt, step).prepare?.(list, step, { index, total: steps.length });
     list.failure ??= failure;
   }
-  await runSteps(list, steps);
+  await runSteps(list, steps, from, (index) => workspace?.note(list, index));
+  workspace?.note(list, steps.length);
   for (let task; (task = afterwards.pop());) {
     if (list.signal.aborted) list.cleanUp ??= session.orCleanUp(list.signal);
     const failure = await task(list);

@@ -1,4 +1,5 @@
 import { describeError } from '@terminator-kit/core';
+import { inspectCheckout } from '@terminator-kit/workspace';
 import { join } from 'node:path';
 import { fetchRepository } from '../actions/fetch-repository.ts';
 import { expandMap, type Job, orderJobs, parseReference } from '@terminator-kit/job-model';
@@ -21,7 +22,14 @@ export async function runCall(run: JobRun, uses: string, runJob: RunJob): Promis
     reference.kind === 'remote'
       ? await fetchRepository(session, place.setting, reference, signal)
       : place.call.root;
-  const called = new CalledJobs(run, openCall(place, root, join(root, reference.path)), runJob);
+  const call = openCall(place, root, join(root, reference.path));
+  let { setting } = place;
+  if (call.workflow.policy.givesJobsWorkspaces && !place.call.workflow.policy.givesJobsWorkspaces) {
+    // The caller's jobs work in the checkout, and may have committed.
+    const { sha, ref } = await inspectCheckout(setting.checkout.path);
+    setting = { ...setting, checkout: { ...setting.checkout, sha, ref: ref || setting.checkout.ref } };
+  }
+  const called = new CalledJobs({ ...run, place: { ...place, setting } }, call, runJob);
   await called.runAll();
   return called.outcome();
 }

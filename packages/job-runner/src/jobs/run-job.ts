@@ -1,5 +1,7 @@
 import { describeError } from '@terminator-kit/core';
 import { own, resolveFlag } from '@terminator-kit/job-model';
+import { otherSystemOf } from '../hosted/platform.ts';
+import { isPartOf } from '../report/events.ts';
 import { jobScope } from '../run/frames.ts';
 import { combine, type Outcome, outcomeOf } from './outcome.ts';
 import { runAttempts } from './run-attempts.ts';
@@ -11,13 +13,14 @@ import { type Legs, legsOf } from './strategy.ts';
 export async function runJob(run: JobRun): Promise<Outcome> {
   const { session, place } = run;
   session.reporter.forget(place.label);
+  const { notRun = {} } = session.saved;
+  for (const label of Object.keys(notRun))
+    if (isPartOf(label, place.label)) Reflect.deleteProperty(notRun, label);
   let legs: Legs | undefined;
   try {
     legs = legsOf(place);
   } catch (error) {
-    const outcome = outcomeOf('failure', { message: describeError(error) });
-    reportOutcome(session, place.label, outcome);
-    return outcome;
+    return fail(run, error);
   }
   if (!legs) return runLeg(run);
   return legs.places.length > 0 ? runMatrix(run, legs) : skip(run, 'its matrix excludes every combination');
@@ -50,6 +53,16 @@ async function runLeg(run: JobRun, onEnd?: (outcome: Outcome) => void): Promise<
     session.reporter.kept(label, 'completed');
     return { ...outcomeOf('success'), outputs: kept, kept: true };
   }
+  let runsOn: string | undefined;
+  try {
+    runsOn = otherSystemOf(place);
+  } catch (error) {
+    return fail(run, error);
+  }
+  if (runsOn !== undefined) {
+    (session.saved.notRun ??= {})[label] = runsOn;
+    return skip(run, `not run: it asks for ${runsOn}`);
+  }
   const work = async (): Promise<Outcome> => {
     if (signal.aborted) return { ...skip(run, String(signal.reason)), status: 'cancelled' };
     const outcome = await runAndReport(run);
@@ -59,6 +72,12 @@ async function runLeg(run: JobRun, onEnd?: (outcome: Outcome) => void): Promise<
   if (job.uses === undefined) return session.jobSlots.use(work);
   // A caller holds no slot, since the jobs that it calls need them.
   return session.omits(job.uses) ? skip(run, 'left out by --skip-uses') : work();
+}
+
+function fail({ session, place }: JobRun, error: unknown): Outcome {
+  const outcome = outcomeOf('failure', { message: describeError(error) });
+  reportOutcome(session, place.label, outcome);
+  return outcome;
 }
 
 async function runAndReport(run: JobRun): Promise<Outcome> {

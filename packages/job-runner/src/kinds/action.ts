@@ -21,7 +21,7 @@ export const action: StepKind<ActionUse> = {
   async describe({ name, uses }, plan) {
     const what = matchesAny(uses, plan.frame.setting.launch.settings.skipUses)
       ? OMITTED
-      : (await import('../actions/describe-action.ts')).describeAction(uses, plan);
+      : await (await import('../actions/describe-action.ts')).describeAction(uses, plan);
     return [name === undefined ? what : `${uses}: ${what}`];
   },
   prepare: async (list, step, place) =>

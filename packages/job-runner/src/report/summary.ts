@@ -1,4 +1,4 @@
-import { suggestCommand } from '@terminator-kit/run-registry';
+import { type RunCaveats, shellWord, suggestCommand } from '@terminator-kit/run-registry';
 import { join } from 'node:path';
 import type { RunResult } from '../run/options.ts';
 import type { Annotation } from './events.ts';
@@ -42,11 +42,34 @@ export function formatSummary(result: RunResult): string {
     ending.push(`Review: ${suggestCommand('diff', record)}`);
     if (outcome === 'success') ending.push(`Merge: ${suggestCommand('merge', record)}`);
   }
+  ending.push(...describeWorkspaces(record));
   if (record.stage === 'error') ending.push(`Recover: ${suggestCommand('recover-workflow', record)}`);
+  if (record.stage === 'error' && record.keptWorkspaces)
+    ending.push(
+      `Go on at the failed step: ${suggestCommand('recover-workflow', record, '--from-failed-step')}`,
+    );
+  ending.push(...describeCaveats(record));
   return [...sections, ending]
     .filter((lines) => lines.length > 0)
     .map((lines) => `\n${lines.join('\n')}\n`)
     .join('');
+}
+
+export function describeWorkspaces({ keptWorkspaces = [] }: RunCaveats): string[] {
+  return keptWorkspaces.map(({ job, path }) => `Workspace of ${job}: ${path}`);
+}
+
+/** A line for each way in which the verdict says less than GitHub's would. */
+export function describeCaveats({ resumedAt, notRun }: RunCaveats): string[] {
+  const resumed = resumedAt?.map(({ job, step }) => `${job} went on at "${step}"`).join(', ');
+  const left = notRun?.map(({ job, runsOn }) => (job.includes(runsOn) ? job : `${job} on ${runsOn}`));
+  const count = left?.length === 1 ? '1 job was' : `${left?.length} jobs were`;
+  const override = `--platform ${shellWord(`${notRun?.[0]?.runsOn}=host`)}`;
+  return [
+    resumed && `This was not a clean run: ${resumed}, in a kept workspace.`,
+    left &&
+      `${count} not run, for want of another system: ${left.join(', ')}. To run on this one: ${override}`,
+  ].filter((line) => line !== undefined);
 }
 
 function describeAnnotation({ level, job, file, line, title, message }: Annotation): string {

@@ -58,6 +58,11 @@ export function launchedCall({ workflow, cwd, inputs, secrets }: Launch): Call {
   return { workflow, root: repositoryOf(workflow.path) ?? cwd, inputs, secrets, prefix: '', depth: 0 };
 }
 
+/** The blocks around the jobs, such as `pre`, are about the user's checkout, and stay in it. */
+export function hasOwnWorkspace({ call, job }: JobPlace): boolean {
+  return call.workflow.policy.givesJobsWorkspaces && job.at[0] === 'jobs';
+}
+
 /** What a job's own keys can see, before any step. */
 export function jobScope(place: JobPlace, status = PASSING): Scope {
   return scopeOf(openFrame(place, place.setting.scratch, false), status);
@@ -85,6 +90,8 @@ export function openFrame(place: JobPlace, temp: string, withJobKeys = true): Jo
       ...setting.variables,
     },
   };
+  // As on GitHub, there is none before the job has one. The user's checkout must not stand in for it.
+  if (hasOwnWorkspace(place)) frame.github.workspace = setting.ownWorkspace?.path ?? '';
   const { file } = call.workflow;
   frame.env = expandMap(file.env, scopeOf(frame, PASSING), 'env');
   if (!withJobKeys) return frame;

@@ -47,6 +47,8 @@ export interface RunOptions {
   recover?: { record: RunRecord; claimId?: string };
   /** Lets a recovery go on although the tree has changed since the run left it. */
   acceptChanges?: boolean;
+  /** A failed hosted job goes on at its failed step, in its kept workspace, with the latest edits. */
+  fromFailedStep?: boolean;
 
   registry?: WorkflowRegistryService;
   /** What steps inherit. Default: this process's environment. */

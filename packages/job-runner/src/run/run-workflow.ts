@@ -1,6 +1,7 @@
 import { describeError, keepWhole, maskError } from '@terminator-kit/core';
 import { type ActiveRun, OWNER_ENV, type RunEnding, type RunRecord } from '@terminator-kit/run-registry';
 import { inspectCheckout } from '@terminator-kit/workspace';
+import { caveatsOf } from '../hosted/caveats.ts';
 import { delegateLaunch } from '../launch/delegate.ts';
 import { currentLauncher } from '../launch/launchers.ts';
 import { inputsAsText, own } from '@terminator-kit/job-model';
@@ -55,8 +56,8 @@ async function start(launch: Launch): Promise<RunResult> {
   const launchCommand = options.skipLaunch || options.recover ? undefined : workflow.file['launch-command'];
   if (options.dryRun || launchCommand) for (const warning of launch.warnings) say('warning', warning);
   if (options.dryRun) {
-    say('info', await (await import('./dry-run.ts')).describePlan(setting, saved));
-    const needsDocker = launch.jobs.some((job) => job.container || job.services);
+    const { text, needsDocker } = await (await import('./dry-run.ts')).describePlan(setting, saved);
+    say('info', text);
     return { exitCode: needsDocker ? 1 : 0, outcome: 'dry-run', jobs: [] };
   }
   if (launchCommand) {
@@ -146,7 +147,7 @@ async function runRegistered(
   }
   await session?.close();
   const reports = session?.reporter.close() ?? { jobs: [] };
-  const { failedJob, ...rest } = result;
+  const { failedJob, ...rest } = { ...result, ...caveatsOf(saved) };
   const masked = { ...launch.masker.maskFields(rest), failedJob };
   const record = await run.finish(masked);
   return {

@@ -1,5 +1,6 @@
 import { AutomationError } from '@terminator-kit/core';
 import type { Variables } from '@terminator-kit/job-model';
+import type { CheckoutOptions, JobFolder } from '@terminator-kit/workspace';
 import type { Position } from '../repair/machine.ts';
 
 export const SAVED_VERSION = 2;
@@ -33,6 +34,40 @@ export interface Conversation {
   heard: number;
 }
 
+/** What an `actions/checkout` step asked for. */
+export interface CheckoutUse {
+  /** Relative to the workspace. */
+  path: string;
+  ref: string;
+  /** It follows the user's checkout, whatever `ref` names there. */
+  isEventCommit: boolean;
+  options: CheckoutOptions;
+}
+
+export type StepOutcome = 'success' | 'failure' | 'cancelled' | 'skipped';
+export type StepResults = Record<
+  string,
+  { outputs: Variables; outcome: StepOutcome; conclusion: StepOutcome }
+>;
+
+/** What the steps before the one at `index` have handed on. */
+export interface Checkpoint {
+  index: number;
+  results: StepResults;
+  env: Variables;
+  paths: string[];
+  checkouts: CheckoutUse[];
+}
+
+export interface KeptWorkspace {
+  folder: JobFolder;
+  path: string;
+  attempt: number;
+  checkpoint?: Checkpoint;
+  /** A digest of the steps before the checkpoint. */
+  before?: string;
+}
+
 /** What a recovery needs beyond the record. */
 export interface SavedRun {
   version: number;
@@ -50,6 +85,12 @@ export interface SavedRun {
   writers: Record<string, string>;
   /** The step that uploaded each artifact, in the order of their first uploads. */
   uploads?: Record<string, string>;
+  /** By job or leg: what its failure left. */
+  workspaces?: Record<string, KeptWorkspace>;
+  /** By job or leg: the step at which its last attempt went on in a kept workspace. */
+  resumedAt?: Record<string, string>;
+  /** By job or leg: the `runs-on` label that names another system. */
+  notRun?: Record<string, string>;
   /** The worktree exists and its `afterCreated` hook has passed. */
   worktreeReady?: boolean;
   /** The first summary that a step recorded, masked. */

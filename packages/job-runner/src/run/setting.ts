@@ -3,7 +3,7 @@ import type { Inputs, Job, Selection, Variables, Workflow } from '@terminator-ki
 import type { WorkflowRegistryService } from '@terminator-kit/run-registry';
 import type { Checkout } from '@terminator-kit/workspace';
 import type { RunOptions } from './options.ts';
-import type { Hosting, SavedRun, Settings } from './saved-run.ts';
+import type { CheckoutUse, Hosting, SavedRun, Settings } from './saved-run.ts';
 import type { StoredSecrets } from './stored-secrets.ts';
 
 /** A launch that has passed every check that needs nothing to be run. */
@@ -38,6 +38,10 @@ export interface OwnWorkspace {
   path: string;
   /** The user's checkout, or the run's worktree. It is only read. */
   source: string;
+  /** Identifies the uncommitted files that it has been given so far. */
+  edits: string[];
+  /** Its folders that follow the source. */
+  checkouts: CheckoutUse[];
 }
 
 /** Where a job runs. A dry run makes one up. */

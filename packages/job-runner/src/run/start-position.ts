@@ -1,6 +1,7 @@
 import { AutomationError } from '@terminator-kit/core';
 import { type RunRecord, shellWord, suggestCommand } from '@terminator-kit/run-registry';
 import { type Job, own } from '@terminator-kit/job-model';
+import { checkFailedStep } from '../hosted/caveats.ts';
 import { type Plan, type Position, resume, START } from '../repair/machine.ts';
 import { changesSinceRun, describeLoss, hasLostWorktree } from '@terminator-kit/workspace';
 import type { Launch, Setting } from './setting.ts';
@@ -39,6 +40,7 @@ export function startingState(launch: Launch, plan: Plan): SavedRun {
     settings: launch.settings,
   };
   if (!recover) return saved;
+  checkFailedStep(launch);
   const { formatVersion, failedJob } = recover.record;
   if (!launch.saved && formatVersion === undefined) {
     // A record that workflow-mcp wrote says only which job failed.
@@ -62,7 +64,7 @@ export async function checkTree(
   { results }: Position,
 ): Promise<void> {
   const record = options.recover?.record;
-  if (!record || options.job !== undefined || options.acceptChanges) return;
+  if (!record || options.job !== undefined || options.acceptChanges || options.fromFailedStep) return;
   const changes = await changesSinceRun(registry, record, workflow.sources);
   if (!changes) return;
   const firstOwed = jobs.findIndex(({ id }) => own(results, id) === undefined);

@@ -19,7 +19,7 @@ import {
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { SAVED_VERSION, type SavedRun } from './saved-run.ts';
+import { type KeptWorkspace, SAVED_VERSION, type SavedRun } from './saved-run.ts';
 
 /** What a launch was asked to do, as its record keeps it. */
 type Request = Pick<RunRecord, 'prompt' | 'env' | 'inputs'>;
@@ -109,6 +109,9 @@ export class StoredSecrets {
       outputs: { ...withheld, ...byJob(outputs, conceal) },
       parts: byJob(parts, conceal),
       uploads: conceal(uploads),
+      workspaces: conceal(saved.workspaces),
+      resumedAt: conceal(saved.resumedAt),
+      notRun: conceal(saved.notRun),
     };
   }
 
@@ -131,7 +134,16 @@ export class StoredSecrets {
       // A part that is left out runs again with the rest of its job.
       parts: byJob(stored.parts, (parts) => this.#revealEach(parts)),
       uploads: stored.uploads && this.#revealEach(stored.uploads),
+      workspaces: stored.workspaces && this.#revealWorkspaces(stored.workspaces),
+      resumedAt: this.#concealer.reveal(stored.resumedAt).data,
+      notRun: this.#concealer.reveal(stored.notRun).data,
     };
+  }
+
+  /** One whose steps handed on a masked value is still known, but its job cannot go on in it. */
+  #revealWorkspaces(stored: Record<string, KeptWorkspace>): Record<string, KeptWorkspace> {
+    const bare = byJob(stored, (kept) => ({ ...kept, checkpoint: undefined }));
+    return { ...this.#revealEach(bare), ...this.#revealEach(stored) };
   }
 
   /** The entries that can be revealed whole. */

@@ -2,6 +2,7 @@ import { describeError } from '@terminator-kit/core';
 import { conditionHolds, expand, expandMap, resolveFlag, type Step } from '@terminator-kit/job-model';
 import { type Exports, stepFilePaths } from '../github/step-files.ts';
 import { firstLine } from '../report/plain-lines.ts';
+import type { StepOutcome } from '../run/saved-run.ts';
 import { bodyOf } from './expect-artifacts.ts';
 import { listScope } from './list-scope.ts';
 import { stepVariables } from './step-environment.ts';
@@ -11,7 +12,6 @@ import {
   kindOf,
   type StepBody,
   type StepList,
-  type StepOutcome,
   type StepPlace,
 } from './step-types.ts';
 import { standsAlone, supervise } from './supervise.ts';

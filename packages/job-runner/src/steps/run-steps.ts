@@ -4,8 +4,14 @@ import { runStep } from './run-step.ts';
 import type { StepList } from './step-types.ts';
 
 /** Runs the steps in order. The first failure stays on the list, where later conditions see it. */
-export async function runSteps(list: StepList, steps: readonly Step[]): Promise<void> {
-  for (const [index, step] of steps.entries()) {
+export async function runSteps(
+  list: StepList,
+  steps: readonly Step[],
+  from = 0,
+  beforeStep?: (index: number) => void,
+): Promise<void> {
+  for (const [index, step] of [...steps.entries()].slice(from)) {
+    beforeStep?.(index);
     const place = { index, total: steps.length, isLast: !list.action && index === steps.length - 1 };
     if (step.background) {
       startInBackground(list, step, place);

@@ -1,10 +1,11 @@
 import type { Progress } from '@terminator-kit/core';
-import type { Scope, Step, StepSyntax, Variables } from '@terminator-kit/job-model';
+import type { RemoteReference, Scope, Step, StepSyntax, Variables } from '@terminator-kit/job-model';
 import type { Context } from '../github/contexts.ts';
 import type { Exports } from '../github/step-files.ts';
 import type { FixRequest } from '../repair/machine.ts';
 import type { Transition } from '../report/events.ts';
 import type { JobFrame } from '../run/frames.ts';
+import type { StepResults } from '../run/saved-run.ts';
 import type { Session } from '../run/session.ts';
 import type { TimeLimit } from '../jobs/time-limit.ts';
 import type { StepOutput } from './step-output.ts';
@@ -40,8 +41,6 @@ export interface Attempt {
   stdout?: number;
 }
 
-export type StepOutcome = 'success' | 'failure' | 'cancelled' | 'skipped';
-
 export interface BackgroundTask {
   id: string | undefined;
   cancel: AbortController;
@@ -56,7 +55,7 @@ export interface StepList {
   signal: AbortSignal;
   /** Once `signal` has ended, what limits the steps that still run. */
   cleanUp?: AbortSignal;
-  results: Record<string, { outputs: Variables; outcome: StepOutcome; conclusion: StepOutcome }>;
+  results: StepResults;
   failure?: Failure;
   background: BackgroundTask[];
   /** The `env` of the group or the action's step that these steps are in. */
@@ -112,6 +111,10 @@ export interface PlanView {
   frame: JobFrame;
   kinds: StepKinds;
   describeSteps(steps: readonly Step[]): Promise<string[]>;
+  /** For a hosted job: the folder with a remote repository's files, which lasts as long as the dry run. */
+  fetch?(reference: RemoteReference): Promise<string>;
+  /** Has the plan's last lines name the job as one that will not run to its end. */
+  obstruct(cause: string): void;
 }
 
 /** Everything about one kind of step. `Own` is what it reads from the file. */

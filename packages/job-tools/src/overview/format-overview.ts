@@ -1,4 +1,10 @@
-import { describeTransition, firstLine, formatDuration } from '@terminator-kit/job-runner';
+import {
+  describeCaveats,
+  describeTransition,
+  describeWorkspaces,
+  firstLine,
+  formatDuration,
+} from '@terminator-kit/job-runner';
 import { printable } from '../run-output.ts';
 import type { RunOverview } from './run-overview.ts';
 
@@ -38,6 +44,7 @@ export function formatOverview(run: RunOverview): string {
       run.changedFiles.map(({ path, status }) => `${status.padEnd(8)}  ${path.replaceAll('\n', '\\n')}`),
       SHOWN_FILES,
     ),
+    Notes: [...describeWorkspaces(run), ...describeCaveats(run)],
     Reason: firstOf(linesOf(run.error), SHOWN_ERROR_LINES),
     Next: run.next.map(({ purpose, command }) => `${purpose}: ${command}`),
   };

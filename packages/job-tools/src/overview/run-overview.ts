@@ -6,6 +6,7 @@ import {
   hasFailed,
   isLive,
   readWorkflowProgress,
+  type RunCaveats,
   type RunRecord,
   spansOf,
   statusOf,
@@ -34,10 +35,20 @@ interface NextCommand {
   command: string;
 }
 
-export interface RunOverview extends Pick<
-  RunRecord,
-  'runKey' | 'workspace' | 'runId' | 'workflowPath' | 'prompt' | 'startedAt' | 'finishedAt' | 'worktreeBranch'
-> {
+export interface RunOverview
+  extends
+    RunCaveats,
+    Pick<
+      RunRecord,
+      | 'runKey'
+      | 'workspace'
+      | 'runId'
+      | 'workflowPath'
+      | 'prompt'
+      | 'startedAt'
+      | 'finishedAt'
+      | 'worktreeBranch'
+    > {
   state: string;
   durationMs: number;
   repository?: string;
@@ -64,6 +75,7 @@ export async function overviewOf(registry: WorkflowRegistryService, record: RunR
     ...{ startedAt, finishedAt, durationMs, runDirectory, worktreeBranch },
     repository: (await repositoryOf(record)) ?? record.originalRepoPath,
     error: record.errorMessage ?? (hasFailed(record) ? record.staleReason : undefined),
+    ...{ notRun: record.notRun, resumedAt: record.resumedAt, keptWorkspaces: record.keptWorkspaces },
     ...history,
     ...work,
     next: nextCommands(record, work.landing),

@@ -31,6 +31,21 @@ export const launchFields = {
     ...textMap,
     description: "Variables for every step. They are stored in the run's record, so pass no secrets.",
   },
+  github: {
+    type: 'boolean',
+    description:
+      'Host any file as those in .github/workflows are when given no prompt: each job in a workspace of its own.',
+  },
+  committed: {
+    type: 'boolean',
+    description: 'Hosted jobs check out the last commit, without uncommitted files.',
+  },
+  inPlace: { type: 'boolean', description: 'Hosted jobs run in the checkout itself, and may change it.' },
+  platforms: {
+    ...textMap,
+    description:
+      'Hosted jobs for another system are not run, unless their label is mapped: {"macos-latest": "host"}.',
+  },
   dryRun,
 } as const satisfies Fields;
 
@@ -41,6 +56,11 @@ export const recoverFields = {
     type: 'boolean',
     description:
       'Go on although HEAD or files have changed since the run ended. Jobs that passed are not run again on them; with job, they are.',
+  },
+  fromFailedStep: {
+    type: 'boolean',
+    description:
+      'A failed hosted job goes on at its failed step, in its kept workspace, with the latest edits. Fast, but no clean run.',
   },
   runner: { type: 'string', description: 'Use another runner for the replay.' },
   dryRun,

@@ -1,4 +1,4 @@
-import { readRepairs, readSequenceRuns, type SequenceRun } from '@terminator-kit/job-runner';
+import { describeCaveats, readRepairs, readSequenceRuns, type SequenceRun } from '@terminator-kit/job-runner';
 import type { Entry, EntryStatus, Report } from '../model.ts';
 import {
   isLive,
@@ -87,6 +87,7 @@ export function jobReport(record: RunRecord, directory: string): Report {
       Branch: record.worktreeBranch,
       Runner: record.runner,
       Prompt: record.prompt,
+      Note: describeCaveats(record).join('\n') || undefined,
     },
     // A repair opens in the same millisecond as the job that it restarts may.
     entries: [...jobs, ...repairs].sort((a, b) => order(a) - order(b)),

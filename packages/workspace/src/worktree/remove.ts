@@ -9,6 +9,7 @@ import {
 } from '@terminator-kit/run-registry';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { JobFolders } from '../hosted/job-folders.ts';
 import { isMerged } from '../landing/standing.ts';
 import { listSome } from '../paths.ts';
 import { workBesideTree } from './changes.ts';
@@ -71,6 +72,7 @@ export async function removeRun(
       await check(record);
       if (files) await removeFolderAndBranch(files);
       else if (worktreeOf(record)) await rm(record.worktreePath as string, { recursive: true });
+      await new JobFolders(registry.home).releaseAll(record);
       await registry.removeRun(record, claimId);
     };
     await (files ? files.alone(remove) : remove());

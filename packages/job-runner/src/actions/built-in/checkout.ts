@@ -6,11 +6,13 @@ import type { Failure } from '../../steps/step-types.ts';
 import type { ActiveUse } from '../action-use.ts';
 import { commitAt, fetchCheckout } from '@terminator-kit/workspace';
 import { givenInputs, warn } from '../find-action.ts';
+import { fillWorkspace } from './hosted-checkout.ts';
 
-/** The workspace already is the checkout, and is never changed. Only a `path` of its own gets a copy. */
+/** A job with no workspace of its own is in the checkout already, which is never changed. Only a `path` gets a copy. */
 export async function checkOut(active: ActiveUse): Promise<Failure | undefined> {
   const { frame } = active.list.attempt;
-  const { checkout } = frame.setting;
+  const { checkout, ownWorkspace } = frame.setting;
+  if (ownWorkspace) return fillWorkspace(active, ownWorkspace);
   const { repository = '', ref = '', path = '', 'fetch-depth': depth } = givenInputs(active);
   const isOwn =
     repository === '' || repository.toLowerCase() === toText(frame.github.repository).toLowerCase();

@@ -1,0 +1,97 @@
+import {
+  movePath,
+  namesIn,
+  PRIVATE_FOLDER,
+  readJson,
+  systemCode,
+  writeAtomically,
+} from '@terminator-kit/core';
+import type { RunAddress } from '@terminator-kit/run-registry';
+import { randomUUID } from 'node:crypto';
+import { chmodSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+
+export interface JobFolder {
+  path: string;
+  /** Tells it from a later folder at the same path. */
+  id: string;
+}
+
+type Owner = RunAddress & { id: string };
+
+const OWNER_FILE = 'owner.json';
+
+/**
+ * The folders that hosted jobs work in. Each takes the lowest free number, so that paths repeat from run to run
+ * as they do on GitHub: what tools leave in a cache is full of them.
+ */
+export class JobFolders {
+  readonly #root: string;
+
+  constructor(registryHome: string) {
+    this.#root = join(registryHome, 'jobs');
+  }
+
+  claim({ workspace, runKey }: RunAddress): JobFolder {
+    mkdirSync(this.#root, PRIVATE_FOLDER);
+    const root = realpathSync.native(this.#root);
+    for (let number = 1; ; number++) {
+      const path = join(root, String(number));
+      try {
+        mkdirSync(path);
+      } catch (error) {
+        if (systemCode(error) === 'EEXIST') continue;
+        throw error;
+      }
+      const owner: Owner = { workspace, runKey, id: randomUUID() };
+      writeAtomically(join(path, OWNER_FILE), JSON.stringify(owner));
+      return { path, id: owner.id };
+    }
+  }
+
+  holds({ path, id }: JobFolder): boolean {
+    return ownerOf(path)?.id === id;
+  }
+
+  async release(folder: JobFolder): Promise<void> {
+    if (!this.holds(folder)) return;
+    // Moved aside first, so that no job is given a folder that is half removed.
+    const bin = join(this.#root, `removed-${folder.id}`);
+    movePath(folder.path, bin);
+    await removeTree(bin);
+  }
+
+  /** Removes all that a run holds, also what it had no chance to note. */
+  async releaseAll({ workspace, runKey }: RunAddress): Promise<void> {
+    for (const path of namesIn(this.#root).map((name) => join(this.#root, name))) {
+      const owner = ownerOf(path);
+      if (owner?.workspace === workspace && owner.runKey === runKey)
+        await this.release({ path, id: owner.id });
+    }
+  }
+}
+
+function ownerOf(path: string): Owner | undefined {
+  try {
+    return readJson<Owner>(join(path, OWNER_FILE));
+  } catch {
+    // Another run's damaged folder, or a stray file, is not ours to judge.
+    return undefined;
+  }
+}
+
+/** Some tools, Go among them, leave folders that may not be written. */
+export async function removeTree(path: string): Promise<void> {
+  const remove = (): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 2 });
+  await remove().catch(() => {
+    unlock(path);
+    return remove();
+  });
+}
+
+function unlock(folder: string): void {
+  chmodSync(folder, 0o700);
+  for (const entry of readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) unlock(join(folder, entry.name));
+}
