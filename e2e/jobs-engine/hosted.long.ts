@@ -90,7 +90,7 @@ test("submodules come from the user's own, with their edits, and only when asked
         'cat lib/inner/a.txt; git submodule status --recursive | grep -c "^ "',
       ),
   );
-  const [lib, inner] = ['lib', 'inner'].map((name) => hostedProject(' {}', { 'a.txt': name }));
+  const [lib, inner] = ['lib', 'inner'].map((name) => hostedProject(' {}', { 'a.txt': `${name}\n` }));
   const local = ['-c', 'protocol.file.allow=always', 'submodule', '--quiet'];
   for (const [outer, added, name] of [
     [lib!, inner!, 'inner'],

@@ -34,6 +34,11 @@ export function withoutGitLocation(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return without(env, LOCATING_VARIABLES);
 }
 
+/** For a `Git` that is to have the settings of a run's environment, and not those of this process. */
+export function settingsOf(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return { GIT_CONFIG_GLOBAL: undefined, XDG_CONFIG_HOME: undefined, ...withoutGitLocation(env) };
+}
+
 /** Git commands in one checkout. */
 export class Git {
   readonly directory: string;

@@ -1,6 +1,6 @@
 import { describeError, namesIn, PRIVATE_FILE, type Secrets } from '@terminator-kit/core';
 import { type Job, own, type Variables } from '@terminator-kit/job-model';
-import { endFamilies, removeOnDeath } from '@terminator-kit/process';
+import { endFamilies, removeAfterDeath } from '@terminator-kit/process';
 import { type JobFolder, JobFolders, readGlobalConfig } from '@terminator-kit/workspace';
 import { createHash } from 'node:crypto';
 import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -43,7 +43,7 @@ export class JobWorkspace {
     this.#checkpoint = kept?.checkpoint;
     const folder = this.#folder.path;
     // Steps may leave secrets in it, and nothing can go on from a job that was killed.
-    this.#spare = removeOnDeath(folder);
+    this.#spare = removeAfterDeath(folder);
     const path =
       kept?.path ?? join(folder, 'work', basename(checkout.repository || checkout.path) || 'repository');
     this.#own = {
@@ -103,7 +103,7 @@ export class JobWorkspace {
 
     const step = frame.job.steps[checkpoint.index]?.label ?? '';
     reporter.milestone(`Going on with ${frame.label} at "${step}", in ${path}`);
-    if (checkpoint.index > 0) (saved.resumedAt ??= {})[frame.label] = step;
+    (saved.resumedAt ??= {})[frame.label] = step;
     Object.assign(frame.env, checkpoint.env);
     frame.paths = [...checkpoint.paths];
     const env = { ...launch.hostEnv, ...frame.privateEnv };

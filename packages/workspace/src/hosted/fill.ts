@@ -1,8 +1,8 @@
-import { namesIn, readJson, writeAtomically } from '@terminator-kit/core';
+import { AutomationError, namesIn, readJson, writeAtomically } from '@terminator-kit/core';
 import { cpSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { dirname, join } from 'node:path';
-import { Git, withoutGitLocation } from '../git.ts';
+import { Git, settingsOf } from '../git.ts';
 import {
   borrowHistory,
   branchOf,
@@ -72,6 +72,7 @@ export async function fillCheckout(folder: string, request: FillRequest): Promis
   const target = await obtain(git, request, source);
   const edits = request.withEdits ? await source?.editsOver(target.commit) : undefined;
   const head = edits ? await commitEdits(git, target, edits, request, source) : target.commit;
+  if (head === '') throw new AutomationError('NotFound', `${source?.root} has no commit to check out`);
   if (!keepsHead) await pointAt(git, { ...target, commit: head });
   const tree = edits?.tree ?? (await git.run('rev-parse', `${head}^{tree}`));
   if (!isUpdate) await narrow(git, request, earlier !== undefined);
@@ -102,7 +103,7 @@ function gitIn(folder: string, { from, env, lfs, signal }: FillRequest): Git {
     [`GIT_CONFIG_KEY_${taken + index}`, key],
     [`GIT_CONFIG_VALUE_${taken + index}`, value],
   ]);
-  return new Git(folder, { signal, env: withoutGitLocation(env) }).with({
+  return new Git(folder, { signal, env: settingsOf(env) }).with({
     ...(Object.fromEntries(variables) as NodeJS.ProcessEnv),
     GIT_CONFIG_COUNT: String(taken + settings.length),
     GIT_LFS_SKIP_SMUDGE: lfs ? '0' : '1',

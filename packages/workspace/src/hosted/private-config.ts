@@ -1,7 +1,7 @@
 import { PRIVATE_FILE } from '@terminator-kit/core';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Git, withoutGitLocation } from '../git.ts';
+import { Git, settingsOf } from '../git.ts';
 
 type Entry = [key: string, value: string | undefined];
 
@@ -18,7 +18,7 @@ const refuse = (message: string): string => `echo 'error: ${message}' >&2; exit 
 
 /** The user's global git settings as they apply in `checkout`, with what they include, as the text of one file. */
 export async function readGlobalConfig(checkout: string, env: NodeJS.ProcessEnv): Promise<string> {
-  const git = new Git(checkout, { env: withoutGitLocation(env) });
+  const git = new Git(checkout, { env: settingsOf(env) });
   // A host without git can still run workflows.
   const listing = await git.ask('config', '--list', '--show-scope', '-z').catch(() => undefined);
   const entries = [...(listing ?? '').matchAll(/([^\0]*)\0([^\0\n]*)(?:\n([^\0]*))?\0/g)]

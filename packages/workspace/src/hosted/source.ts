@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync 
 import { delimiter, join, resolve } from 'node:path';
 import { locate } from '../checkout/repository.ts';
 import { readStatus, uncommitted } from '../checkout/status.ts';
-import { Git, withoutGitLocation } from '../git.ts';
+import { Git, settingsOf } from '../git.ts';
 import { within } from '../paths.ts';
 
 /** A working tree that differs from its commit, as a tree of git's. */
@@ -59,7 +59,7 @@ export class Source {
     const root = (await locate(real))?.root;
     if (root === undefined || (root !== real && existsSync(join(real, '.github', 'workflows'))))
       return new Source(real, undefined, surroundings);
-    const git = new Git(root, { env: withoutGitLocation(surroundings.env) });
+    const git = new Git(root, { env: settingsOf(surroundings.env) });
     return new Source(root, await lenderAt(git), surroundings);
   }
 
@@ -85,7 +85,7 @@ export class Source {
     let git = lender?.git;
     if (!git) {
       await new Git(store).run('init', '--quiet', '--bare', '--template=');
-      git = new Git(root, { env: { ...withoutGitLocation(env), GIT_DIR: store, GIT_WORK_TREE: root } });
+      git = new Git(root, { env: { ...settingsOf(env), GIT_DIR: store, GIT_WORK_TREE: root } });
     }
     const status = await readStatus(git);
     if (commit !== '' && status.head === commit && uncommitted(status).length === 0) return undefined;
