@@ -42,8 +42,7 @@ export async function performAction(caller: Caller, node: UiNode, action: Elemen
       if (action.onlyFromEnd && !(await isCaretAtEnd(caller, path))) return false;
       return accepted(caller.call(path, 'EditableText', 'SetTextContents', 's', action.text));
     case 'setNumber':
-      // Chromium accepts a number for an empty number field, and drops it.
-      if (!hasInterface(item, 'Value') || (node.editable && caller.application.toolkit === 'chromium'))
+      if (!hasInterface(item, 'Value') || (node.editable && caller.application.toolkit.fieldsDropNumbers))
         return false;
       return accepted(caller.setNumber(path, 'Value', 'CurrentValue', action.value).then(() => true));
     case 'select': {

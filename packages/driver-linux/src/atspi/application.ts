@@ -2,7 +2,10 @@ import { exited, type Owner } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { Bus, BusError, type Request, type Waiter } from './bus.ts';
 import { type InterfaceName, qualified, ROOT_PATH } from './protocol.ts';
-import { identifyToolkit, type Toolkit } from './toolkit.ts';
+import type { Identity, Quirks } from './toolkit.ts';
+
+export type Toolkit = Quirks<Caller>;
+type Identify = (identity?: Identity) => Toolkit;
 
 /** Enough calls under way to hide the round trips, and few enough to leave no long backlog in a stalled application. */
 export const MAX_IN_FLIGHT = 128;
@@ -16,7 +19,8 @@ interface Queued extends Waiter {
 export class Application {
   readonly busName: string;
   readonly owner: Owner;
-  toolkit: Toolkit = 'other';
+  toolkit: Toolkit;
+  readonly #identify: Identify;
   readonly #sharedBus: Bus;
   #bus: Bus;
   #privateAddress: string | undefined;
@@ -26,7 +30,9 @@ export class Application {
   #inFlight = 0;
   #lastHeard = 0;
 
-  constructor(bus: Bus, busName: string, owner: Owner) {
+  constructor(bus: Bus, busName: string, owner: Owner, identify: Identify) {
+    this.#identify = identify;
+    this.toolkit = identify();
     this.#sharedBus = this.#bus = bus;
     this.busName = busName;
     this.owner = owner;
@@ -94,14 +100,14 @@ export class Application {
 
   /** Properties are read one by one everywhere: `GetAll` crashes Qt 5. */
   async #introduce(caller: Caller): Promise<void> {
-    const [toolkit, version, name] = await Promise.all([
+    const [toolkitName = '', version = '', applicationName = ''] = await Promise.all([
       optional(caller.get<string>(ROOT_PATH, 'Application', 'ToolkitName')),
       optional(caller.get<string>(ROOT_PATH, 'Application', 'Version')),
       optional(caller.get<string>(ROOT_PATH, 'Accessible', 'Name')),
     ]);
-    this.toolkit = identifyToolkit(toolkit ?? '', version ?? '');
-    if (name) this.owner.applicationName = name;
-    if (this.toolkit !== 'qt' && this.toolkit !== 'gtk4') await this.#connectPrivately(caller);
+    this.toolkit = this.#identify({ toolkitName, version, applicationName });
+    if (applicationName) this.owner.applicationName = applicationName;
+    if (this.toolkit.privateSocket) await this.#connectPrivately(caller);
     this.#introduced = true;
   }
 

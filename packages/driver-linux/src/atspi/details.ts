@@ -142,10 +142,8 @@ async function readChoice(caller: Caller, node: UiNode, item: Item): Promise<str
   const near = node.children.flatMap((child) => [child, ...child.children]);
   const entry = near.find(({ role }) => role === 'Edit');
   if (entry) return entry.password ? undefined : readText(caller, sourceOf(entry).item.path);
-  if (toolkit === 'qt') return item.name.trim();
-  if (toolkit === 'gtk4') return firstLabel(node);
-  if (toolkit === 'chromium' || !hasInterface(item, 'Selection'))
-    return flatten(node).find(({ selected }) => selected)?.name;
+  if (toolkit.choiceOf) return toolkit.choiceOf(node, item);
+  if (!hasInterface(item, 'Selection')) return flatten(node).find(({ selected }) => selected)?.name;
   const chosen = await optional(
     caller.call<ObjectReference>(item.path, 'Selection', 'GetSelectedChild', 'i', 0),
   );
@@ -153,14 +151,9 @@ async function readChoice(caller: Caller, node: UiNode, item: Item): Promise<str
   return (await optional(caller.get<string>(chosen[1], 'Accessible', 'Name')))?.trim();
 }
 
-function firstLabel(node: UiNode): string | undefined {
-  if (node.role === 'Text' && node.visible) return node.name;
-  return node.children.map(firstLabel).find((label) => label !== undefined);
-}
-
 async function readIdentity(caller: Caller, node: UiNode, { path }: Item): Promise<void> {
   if (node.automationId !== undefined) return;
-  const web = caller.application.toolkit === 'chromium' || caller.application.toolkit === 'other';
+  const web = caller.application.toolkit.htmlAttributes;
   const [id, attributes] = await Promise.all([
     optional(caller.get<string>(path, 'Accessible', 'AccessibleId')),
     web ? optional(caller.call<Record<string, string>>(path, 'Accessible', 'GetAttributes')) : undefined,

@@ -7,7 +7,6 @@ import { sourceOf } from './sources.ts';
 import { isDisplay } from './translate.ts';
 
 const FIELDS: readonly Role[] = ['ComboBox', 'Edit', 'Slider', 'Spinner'];
-const ONE_CHARACTER = 0;
 
 export function isField({ role }: UiNode): boolean {
   return FIELDS.includes(role);
@@ -16,13 +15,10 @@ export function isField({ role }: UiNode): boolean {
 /** Finds out what a field's role and name leave unsaid: that it is secret, or what a person would call it. */
 export async function identifyField(caller: Caller, reader: ItemReader, node: UiNode): Promise<void> {
   const { item } = sourceOf(node);
-  const mayBeMasked = caller.application.toolkit === 'gtk4' && node.role === 'Edit' && !node.password;
-  if (mayBeMasked && !node.multiLine) Object.assign(node, await readMasking(caller, item));
-  // Qt names a combo box by its choice.
+  const { toolkit } = caller.application;
+  await toolkit.inspectField?.(caller, node);
   const label =
-    caller.application.toolkit === 'qt' &&
-    node.role === 'ComboBox' &&
-    (await readLabel(caller, reader, item));
+    toolkit.comboBoxesNamedByChoice && node.role === 'ComboBox' && (await readLabel(caller, reader, item));
   if (label) Object.assign(node, { rawName: node.rawName ?? node.name, name: label.trim() });
   if (node.name) return;
   node.rawName ??= '';
@@ -32,16 +28,6 @@ export async function identifyField(caller: Caller, reader: ItemReader, node: Ui
     node.name = node.value.trim();
   } else
     node.name = ((await readLabel(caller, reader, item)) ?? (await readPlaceholder(caller, item))).trim();
-}
-
-/** A GTK 4 entry that hides its text passes for a plain one. It draws other characters than it holds. */
-async function readMasking(caller: Caller, item: Item): Promise<Pick<UiNode, 'password' | 'mayHideText'>> {
-  const [drawn, held] = await Promise.all([
-    optional(caller.call<string>(item.path, 'Text', 'GetStringAtOffset', 'iu', 0, ONE_CHARACTER)),
-    optional(caller.call<number>(item.path, 'Text', 'GetCharacterAtOffset', 'i', 0)),
-  ]);
-  if (!drawn || !held) return { mayHideText: true };
-  return drawn.codePointAt(0) === held ? {} : { password: true };
 }
 
 async function readLabel(caller: Caller, reader: ItemReader, { path }: Item): Promise<string | undefined> {

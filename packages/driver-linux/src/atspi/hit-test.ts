@@ -29,10 +29,10 @@ export async function elementAt(
   natives: readonly NativeWindow[],
   progress: Progress,
 ): Promise<NodeRef | undefined> {
-  const { toolkit } = caller.application;
-  if (toolkit === 'gtk4') return askAt(caller, window, point);
+  const { hitTest } = caller.application.toolkit;
+  if (hitTest === 'exact') return askAt(caller, window, point);
   if (natives.some(({ popup, bounds }) => popup && containsPoint(bounds, point))) return undefined;
-  if (toolkit !== 'chromium') return (await topControlAt(caller, window, point))?.ref;
+  if (hitTest === 'none') return (await topControlAt(caller, window, point))?.ref;
   await askAt(caller, window, point);
   // The page answers that much later on a machine with more work than cores.
   const slowdown = (2 * (loadavg()[0] ?? 0)) / availableParallelism();

@@ -1,23 +1,9 @@
-import type { NameFilter, Role } from '@terminator-kit/accessibility';
+import type { NameFilter } from '@terminator-kit/accessibility';
 import { type Caller, MAX_IN_FLIGHT, optional } from './application.ts';
 import { type OutlineEntry, readOutline } from './outline.ts';
 import { hasState, type Item, NULL_PATH, type ObjectReference, qualified } from './protocol.ts';
 import { lookUpRole } from './role-table.ts';
 
-/** Roles that hold no value and no grid. Their objects are not asked for their interfaces, but just tried. */
-const PLAIN: readonly Role[] = [
-  'Button',
-  'CheckBox',
-  'Group',
-  'Hyperlink',
-  'Image',
-  'MenuItem',
-  'Pane',
-  'RadioButton',
-  'Separator',
-  'Text',
-];
-const PLAIN_ON_PAGES: readonly Role[] = [...PLAIN, 'DataItem', 'HeaderItem', 'ListItem'];
 const PLAIN_INTERFACES = [qualified('Action'), qualified('Component')];
 
 const OUTLINE_TRIES = 3;
@@ -123,10 +109,9 @@ export class ItemReader {
 
   async #childReferences(path: string, childCount: number): Promise<(ObjectReference | undefined)[]> {
     const caller = this.#caller;
-    if (caller.application.toolkit !== 'gtk4') {
+    if (!caller.application.toolkit.childrenByIndex) {
       return (await optional(caller.call<ObjectReference[]>(path, 'Accessible', 'GetChildren'))) ?? [];
     }
-    // GTK 4's GetChildren skips a level around the pages of a stack.
     return Promise.all(
       Array.from({ length: childCount }, (_, index) =>
         optional(caller.call<ObjectReference>(path, 'Accessible', 'GetChildAtIndex', 'i', index)),
@@ -166,11 +151,8 @@ async function readKind(caller: Caller, path: string): Promise<Kind> {
     caller.call<number>(path, 'Accessible', 'GetRole'),
     caller.call<number[]>(path, 'Accessible', 'GetState'),
   ]);
-  const { toolkit } = caller.application;
-  // A sheet's cells hold values, and in GTK 4 only the interfaces tell a stack's page from a widget.
-  const plain = toolkit === 'chromium' ? PLAIN_ON_PAGES : toolkit === 'gtk4' ? [] : PLAIN;
   const interfaces =
-    plain.includes(lookUpRole(role)[1]) && !hasState({ states }, 'editable')
+    caller.application.toolkit.plainRoles.includes(lookUpRole(role)[1]) && !hasState({ states }, 'editable')
       ? PLAIN_INTERFACES
       : await caller.call<string[]>(path, 'Accessible', 'GetInterfaces');
   return { role, states, interfaces };

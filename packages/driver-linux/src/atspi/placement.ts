@@ -1,7 +1,6 @@
 import type { NativeWindow, Point, Rect, UiNode } from '@terminator-kit/accessibility';
-import { type Caller, optional } from './application.ts';
+import { type Caller, optional, type Toolkit } from './application.ts';
 import { Coordinates } from './protocol.ts';
-import type { Toolkit } from './toolkit.ts';
 
 /** How the coordinates that a window reports become screen pixels. */
 export interface Placement {
@@ -15,7 +14,7 @@ const AS_REPORTED: Placement = { origin: { x: 0, y: 0 }, scale: 1 };
 const NOWHERE = -1_000_000_000;
 
 export function coordinatesOf(caller: Caller): number {
-  return caller.application.toolkit === 'gtk4' ? Coordinates.window : Coordinates.screen;
+  return caller.application.toolkit.windowCoordinates ? Coordinates.window : Coordinates.screen;
 }
 
 export async function readExtents(caller: Caller, path: string): Promise<Rect | undefined> {
@@ -47,7 +46,7 @@ export function placementOf(
 ): Placement {
   if (!extents || !native) return AS_REPORTED;
   const { bounds } = native;
-  if (toolkit !== 'gtk4')
+  if (!toolkit.windowCoordinates)
     return { origin: AS_REPORTED.origin, scale: scaleBetween(toolkit, extents, bounds) };
   const scale = scaleBetween(toolkit, extents, bounds);
   const border = {
@@ -60,7 +59,7 @@ export function placementOf(
 function scaleBetween(toolkit: Toolkit, logical: Rect, physical: Rect): number {
   // Both sides must agree, or a window caught in mid-resize would pass for a scaled one.
   const ratio = Math.min(physical.width / logical.width, physical.height / logical.height);
-  const step = toolkit === 'gtk3' || toolkit === 'gtk4' ? 1 : 0.25;
+  const step = toolkit.scaleStep;
   return Math.max(1, Math.round(ratio / step) * step);
 }
 

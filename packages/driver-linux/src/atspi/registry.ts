@@ -1,6 +1,7 @@
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
+import { identifyToolkit } from '../toolkits/table.ts';
 import { Application } from './application.ts';
 import { Bus, BusError } from './bus.ts';
 import { type ObjectReference, qualified, REGISTRY, ROOT_PATH } from './protocol.ts';
@@ -101,7 +102,12 @@ export class Registry {
     const processName = processNameOf(pid);
     this.#applications.set(
       busName,
-      new Application(this.#bus, busName, { pid, processName, applicationName: processName }),
+      new Application(
+        this.#bus,
+        busName,
+        { pid, processName, applicationName: processName },
+        identifyToolkit,
+      ),
     );
   }
 }

@@ -1,19 +1,16 @@
 import {
   type AppWindow,
-  flatten,
   type NameFilter,
   type NativeWindow,
   type UiNode,
 } from '@terminator-kit/accessibility';
 import { type Caller, optional } from './application.ts';
 import { identifyField, isField } from './fields.ts';
-import { settleGtk4Visibility } from './gtk4-visibility.ts';
 import { ItemReader } from './items.ts';
 import { pairWindows, placementOf, readExtents, toScreen } from './placement.ts';
 import { hasInterface, hasState, type Item, ROOT_PATH } from './protocol.ts';
 import { createChildNode, createWindowNode, sourceOf } from './sources.ts';
 import { readTableSize, readVisiblePart } from './tables.ts';
-import { preferChildLabel } from './translate.ts';
 
 /** Past this, a table that the cache does not hold is read only where it is on screen. */
 const MAX_LISTED_CELLS = 1000;
@@ -28,9 +25,9 @@ export async function readWindows(
   natives: () => NativeWindow[],
 ): Promise<AppWindow[]> {
   const { application } = caller;
-  // GTK 4's cache says that the root has no children.
-  const count =
-    application.toolkit === 'gtk4' ? await caller.get<number>(ROOT_PATH, 'Accessible', 'ChildCount') : 0;
+  const count = application.toolkit.childrenByIndex
+    ? await caller.get<number>(ROOT_PATH, 'Accessible', 'ChildCount')
+    : 0;
   const reported = await Promise.all(
     (await reader.children(ROOT_PATH, count)).map(async (item) => ({
       node: createWindowNode({
@@ -76,16 +73,13 @@ export async function readTrees(
 ): Promise<AppWindow[]> {
   const { toolkit, owner } = caller.application;
   const reader = new ItemReader(caller);
-  // Qt's cache is empty, and Chromium's lacks every page that was loaded after its first client came.
-  if (toolkit !== 'qt' && toolkit !== 'chromium') await reader.loadCache();
+  if (toolkit.bulk === 'cache') await reader.loadCache();
   const windows = await readWindows(caller, reader, natives);
-  if (toolkit === 'chromium') {
+  if (toolkit.bulk === 'outline') {
     await Promise.all(windows.map(({ node }) => reader.loadOutline(sourceOf(node).item, wanted)));
     for (const window of windows) window.narrowedTo = wanted;
   }
-  const popups = ['gtk4', 'qt'].includes(toolkit)
-    ? natives().filter(({ popup, pid }) => popup && pid === owner.pid)
-    : [];
+  const popups = (): NativeWindow[] => natives().filter(({ popup, pid }) => popup && pid === owner.pid);
   await Promise.all(windows.map(({ node }) => readSubtree(caller, reader, node, popups)));
   return windows;
 }
@@ -94,22 +88,11 @@ export async function readSubtree(
   caller: Caller,
   reader: ItemReader,
   root: UiNode,
-  popups: readonly NativeWindow[] = [],
+  popups: () => readonly NativeWindow[] = () => [],
 ): Promise<void> {
   const walk = new Walk(caller, reader);
   await walk.from(root, 0);
-  if (caller.application.toolkit === 'qt' && popups.length === 0) hideDropDownLists(walk.nodes);
-  if (caller.application.toolkit !== 'gtk4') return;
-  for (const node of walk.nodes) preferChildLabel(node);
-  await settleGtk4Visibility(caller, root, popups);
-}
-
-/** Qt says that a combo box's list is showing, and its choice focused, whether it is open or not. */
-function hideDropDownLists(nodes: readonly UiNode[]): void {
-  const lists = nodes.flatMap(({ role, children }) =>
-    role === 'ComboBox' ? children.filter((child) => child.role === 'List') : [],
-  );
-  for (const node of lists.flatMap((list) => flatten(list))) node.visible = node.focused = false;
+  await caller.application.toolkit.finish?.(caller, { root, nodes: walk.nodes, popups });
 }
 
 /** Builds what the cache holds without waiting, and asks for all its holes at once. */

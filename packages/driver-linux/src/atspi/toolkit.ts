@@ -1,29 +1,47 @@
-import type { Pacing } from '@terminator-kit/accessibility';
+import type { NativeWindow, Pacing, Role, UiNode } from '@terminator-kit/accessibility';
+import type { Item } from './protocol.ts';
 
-export type Toolkit = 'gtk3' | 'gtk4' | 'qt' | 'chromium' | 'other';
-
-export function identifyToolkit(name: string, version: string): Toolkit {
-  if (/^gtk$/i.test(name)) return Number.parseInt(version, 10) >= 4 ? 'gtk4' : 'gtk3';
-  if (/^qt$/i.test(name)) return 'qt';
-  return /chrom/i.test(name) ? 'chromium' : 'other';
+/** What an application says of itself when it is first asked. */
+export interface Identity {
+  toolkitName: string;
+  version: string;
+  applicationName: string;
 }
 
-/**
- * A pressed button is animated for 100 ms by Qt (and by galculator on GTK 3) and for 250 ms by GTK 4. It fires
- * when the animation ends, or swallows a second press until then. Chromium batches its tree updates,
- * and sends positions every 500 ms at most (`GetLocationSerializationDelay`); its hit test relies on them.
- */
-export const PACING: Record<Toolkit, Pacing> = {
-  gtk3: { repeatGapMs: 150, actionLagMs: 0, characterLagMs: 0, commandLagMs: 0, treeLagMs: 150 },
-  gtk4: { repeatGapMs: 0, actionLagMs: 280, characterLagMs: 0, commandLagMs: 0, treeLagMs: 300 },
-  qt: { repeatGapMs: 150, actionLagMs: 130, characterLagMs: 130, commandLagMs: 130, treeLagMs: 150 },
-  chromium: {
-    repeatGapMs: 0,
-    actionLagMs: 0,
-    characterLagMs: 0,
-    commandLagMs: 0,
-    treeLagMs: 700,
-    layoutLagMs: 600,
-  },
-  other: { repeatGapMs: 150, actionLagMs: 0, characterLagMs: 0, commandLagMs: 0, treeLagMs: 400 },
-};
+/** All in which one toolkit differs from another. Each has a file in `toolkits/`, and a row in its `table.ts`. */
+export interface Quirks<Caller> {
+  recognizes(identity: Identity): boolean;
+  pacing: Pacing;
+  /** How much of a tree one call gives: `Cache.GetItems`, `Collection.GetTree`, or neither. */
+  bulk: 'cache' | 'outline' | 'none';
+  /** It may offer a socket of its own, which spares each call the bus. */
+  privateSocket: boolean;
+  /** Its list of children cannot be trusted, so each is asked for by its index. */
+  childrenByIndex?: boolean;
+  /** Roles that hold no value and no grid. Their objects are not asked for their interfaces, but just tried. */
+  plainRoles: readonly Role[];
+  /** It counts from inside its window's border, and knows nothing of the screen. */
+  windowCoordinates?: boolean;
+  /** Its scale factors are multiples of this. */
+  scaleStep: number;
+  /** What it answers for a point: the truth, a guess while it asks the page, or nothing of use. */
+  hitTest: 'exact' | 'late' | 'none';
+  /** An element's `id` and `class` are among its attributes. */
+  htmlAttributes?: boolean;
+  /** A field accepts a number through the API, and may drop it. */
+  fieldsDropNumbers?: boolean;
+  /** A combo box is named by its choice, so its label is the better name. */
+  comboBoxesNamedByChoice?: boolean;
+
+  /** Corrects a new node from its own object and its parent, which a window lacks. */
+  tidy?(node: UiNode, item: Item, parent: UiNode | undefined): void;
+  /** Asks a field what its role and states leave unsaid. */
+  inspectField?(caller: Caller, node: UiNode): Promise<void>;
+  /** Corrects a subtree once all of it has been read. `nodes` is all of it, and `popups` lists the application's. */
+  finish?(
+    caller: Caller,
+    subtree: { root: UiNode; nodes: readonly UiNode[]; popups: () => readonly NativeWindow[] },
+  ): Promise<void> | void;
+  /** What a combo box shows, where its `Selection` does not say. */
+  choiceOf?(node: UiNode, item: Item): string | undefined;
+}

@@ -13,6 +13,7 @@ import type {
   UiNode,
 } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
+import { identifyToolkit } from '../toolkits/table.ts';
 import { performAction } from './actions.ts';
 import { type Caller, optional } from './application.ts';
 import { readDetails } from './details.ts';
@@ -22,7 +23,6 @@ import type { Registry } from './registry.ts';
 import { readSubtree, readTrees, readWindows } from './snapshot.ts';
 import { sourceOf } from './sources.ts';
 import { readCellNames, readCells, readHeaderNames } from './tables.ts';
-import { PACING } from './toolkit.ts';
 import { translate } from './translate.ts';
 
 /** The tree port over AT-SPI. */
@@ -107,7 +107,8 @@ export class AtspiTree implements TreePort {
 
   pacing(pid: number): Pacing {
     const toolkits = this.#registry.byPid(pid).map(({ toolkit }) => toolkit);
-    return PACING[toolkits.includes('chromium') ? 'chromium' : (toolkits[0] ?? 'other')];
+    // A browser also joins the bus with the toolkit of its dialogs.
+    return (toolkits.find(({ pacing }) => pacing.layoutLagMs) ?? toolkits[0] ?? identifyToolkit()).pacing;
   }
 
   silenceMs(pid: number): number {

@@ -1,9 +1,9 @@
 import { centerOf, flatten, type NativeWindow, type Rect, type UiNode } from '@terminator-kit/accessibility';
-import type { Caller } from './application.ts';
-import { readDetails } from './details.ts';
-import { askAt } from './hit-test.ts';
-import { hasInterface } from './protocol.ts';
-import { sourceOf } from './sources.ts';
+import type { Caller } from '../atspi/application.ts';
+import { readDetails } from '../atspi/details.ts';
+import { askAt } from '../atspi/hit-test.ts';
+import { hasInterface } from '../atspi/protocol.ts';
+import { sourceOf } from '../atspi/sources.ts';
 
 /** GTK 4 calls a widget visible even on a page that is not shown, so sizes and hit tests decide. */
 export async function settleGtk4Visibility(

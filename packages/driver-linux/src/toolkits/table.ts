@@ -1,0 +1,14 @@
+import type { Toolkit } from '../atspi/application.ts';
+import type { Identity } from '../atspi/toolkit.ts';
+import { chromium } from './chromium.ts';
+import { generic } from './generic.ts';
+import { gtk3 } from './gtk3.ts';
+import { gtk4 } from './gtk4.ts';
+import { qt } from './qt.ts';
+
+/** The first that recognizes an application is its toolkit. */
+const TOOLKITS: readonly Toolkit[] = [chromium, gtk4, gtk3, qt];
+
+export function identifyToolkit(identity?: Identity): Toolkit {
+  return (identity && TOOLKITS.find((toolkit) => toolkit.recognizes(identity))) ?? generic;
+}
