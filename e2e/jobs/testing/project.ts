@@ -51,7 +51,7 @@ export function project(files: Record<string, string> = {}, extraEnv: Record<str
   const mark = (name: string) =>
     existsSync(join(marks, name)) ? readFileSync(join(marks, name), 'utf8') : '';
   const directoryOf = (key: string) =>
-    ['running', 'completed', 'error']
+    ['running', 'completed', 'error', 'waiting']
       .map((stage) => join(registry, 'workspaces/default', stage, key))
       .find(existsSync);
   /** As a host reads it: straight from the file. */
@@ -74,7 +74,7 @@ export function project(files: Record<string, string> = {}, extraEnv: Record<str
     statuses: async (...flags: string[]) =>
       JSON.parse(await succeeded(cli('list-workflow-statuses', '--format', 'json', ...flags))),
     finished: (key: string) =>
-      eventually(() => /\/(completed|error)\//.test(directoryOf(key) ?? '') && record(key)),
+      eventually(() => /\/(completed|error|waiting)\//.test(directoryOf(key) ?? '') && record(key)),
   };
 }
 

@@ -57,6 +57,7 @@ export {
   readTextFile,
 } from './files/text-file.ts';
 export { patternForAny } from './text-pattern.ts';
+export { formatTable, localTime } from './text-table.ts';
 export {
   type Question,
   type SequenceView,

@@ -25,9 +25,10 @@ export {
   MARKS,
   plainLines,
 } from './report/plain-lines.ts';
-export { describeCaveats, describeWorkspaces, formatSummary } from './report/summary.ts';
-export type { RegisteredRun, RunOptions } from './run/options.ts';
+export { describeApproval, describeCaveats, describeWorkspaces, formatSummary } from './report/summary.ts';
+export type { RegisteredRun, Review, RunOptions } from './run/options.ts';
 export { judgesOf } from './run/retest.ts';
+export { revisionsOf } from './run/saved-run.ts';
 export { runWorkflow } from './run/run-workflow.ts';
 /** @public */
 export type { CommandStepRequest, CustomStepRequest, StepExecutor } from './steps/host-executor.ts';

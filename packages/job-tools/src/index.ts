@@ -1,10 +1,12 @@
 export { callTool } from './call-tool.ts';
 export { discard } from './discard.ts';
 export { type OutputRequest, readOutput } from './follow-output.ts';
+export { mergeWork, type WorkRequest } from './merge-work.ts';
+export { formatRunList } from './overview/format-run-list.ts';
 export { formatOverview } from './overview/format-overview.ts';
-export { type ListedRun, listedRuns } from './overview/run-list.ts';
+export { listedRuns } from './overview/run-list.ts';
 export { overviewOf } from './overview/run-overview.ts';
-export { withRecovery } from './recovery.ts';
+export { type RecoveryChoices, withRecovery } from './recovery.ts';
 export { RunControl } from './run-control.ts';
 export { printable, tailOutput } from './run-output.ts';
 export { RunService } from './run-service.ts';

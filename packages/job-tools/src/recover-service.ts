@@ -7,6 +7,8 @@ export interface RecoverRequest
   extends RecoveryChoices, Pick<RunRequest, 'onRegistered' | 'skipLaunch' | 'secrets' | 'signal'> {
   runKey: string;
   workspace?: string;
+  /** Act only if the run still has this id. */
+  runId?: string;
 }
 
 /** Resumes failed runs for a host. */
@@ -24,6 +26,7 @@ export class RecoverService extends Interruptible {
   recover({
     runKey,
     workspace,
+    runId,
     onRegistered,
     skipLaunch,
     secrets,
@@ -31,7 +34,7 @@ export class RecoverService extends Interruptible {
     ...choices
   }: RecoverRequest): Promise<RunReport> {
     return this.track(given, async (signal) => {
-      const record = await this.#registry.findRun({ runKey, workspace });
+      const record = await this.#registry.findRun({ runKey, workspace, runId });
       return withRecovery(this.#registry, record, choices, (options) =>
         this.#runService.run({ ...options, onRegistered, skipLaunch, secrets, signal }),
       );

@@ -90,7 +90,7 @@ export class Session {
   }
 
   async recover(request: RecoverRequest): Promise<Launched> {
-    const { workspace } = await this.findForRecovery(request);
+    const { workspace } = await (request.review ? this.find(request) : this.findForRecovery(request));
     const ownerSessionId = this.#owner();
     return this.#begin(request.dryRun, (onRegistered) =>
       this.#recoverService.recover({ ...request, workspace, ownerSessionId, onRegistered }),

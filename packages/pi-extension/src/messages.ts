@@ -9,6 +9,7 @@ const TRANSITIONS: Partial<Record<ProgressEvent['status'], string>> = {
   running: 'STARTED',
   completed: 'FINISHED',
   failed: 'FAILED',
+  waiting: 'WAITING',
 };
 
 export function oneLine(text: string): string {
@@ -36,9 +37,14 @@ export function finishNotice(record: RunRecord): string {
   const subject = `Workflow run ${record.runKey} in workspace ${record.workspace}`;
   const outcome = record.effectiveOutcome ?? record.outcome;
   if (outcome === 'skipped') return `${subject} completed.\nIt was skipped: no job ran.`;
+  if (record.waitingFor)
+    return `${subject} is waiting for the user's approval: ${oneLine(shorten(record.waitingFor.message, ERROR_CHARS))}\nCall approve_workflow, which shows it to them. If they want changes, pass those to reject_workflow.`;
   if (outcome === 'success') {
+    const changes = (record.testChanges ?? []).map(
+      (change) => `Tell the user of this change to the tests: ${oneLine(change)}`,
+    );
     const review = `Its work is not merged. Review it with \`${suggestCommand('diff', record)}\`; if the user wants it, \`${suggestCommand('merge', record)}\`.`;
-    return [`${subject} completed.`, ...(record.worktreeBranch ? [review] : [])].join('\n');
+    return [`${subject} completed.`, ...changes, ...(record.worktreeBranch ? [review] : [])].join('\n');
   }
   if (outcome === 'interrupted' && !record.stale)
     return `${subject} was stopped.\nTell the user so. There is nothing to diagnose.`;

@@ -3,17 +3,19 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
 import { durationOf } from './duration.ts';
-import { firstFreeName, generatedName, slugOf, suggestCommand } from './names.ts';
+import { answerHint, firstFreeName, generatedName, slugOf, suggestCommand } from './names.ts';
 import { isAlive, ownIdentity } from '@terminator-kit/process';
 import { endProgressLine, PROGRESS_FILE } from './progress-log.ts';
 import {
   FORMAT_VERSION,
   hasFailed,
   isLive,
+  isWaiting,
   OWNER_ENV,
   type RecoveryClaim,
   type RunLaunch,
   type RunRecord,
+  statusOf,
 } from './record.ts';
 import { RunFolder } from './run-folder.ts';
 import type { RunStore } from './run-store.ts';
@@ -64,7 +66,32 @@ export function admitRun(
   return record;
 }
 
-export function assertRecoverable(record: RunRecord): void {
+/** Why a run that has ended is to become live again. */
+export type Purpose = 'recover' | 'answer' | 'revise';
+
+export function assertReopenable(record: RunRecord, purpose: Purpose): void {
+  const { runKey } = record;
+  if (isWaiting(record)) {
+    if (purpose === 'answer') return;
+    throw new AutomationError('Conflict', `Run ${runKey} is waiting for approval`, {
+      hint: answerHint(record),
+    });
+  }
+  if (purpose === 'answer')
+    throw new AutomationError('Conflict', `Run ${runKey} is not waiting for approval (${statusOf(record)})`);
+  if (purpose === 'recover') return assertRecoverable(record);
+  if (isLive(record)) {
+    throw new AutomationError('Conflict', `Run ${runKey} is still at work`, {
+      hint: `Wait for it, or stop it: ${suggestCommand('stop-workflow', record)}`,
+    });
+  }
+  if (record.masksForgotten) {
+    const message = `Run ${runKey} had secrets and no worktree, so it kept nothing to mask them by and cannot be revised`;
+    throw new AutomationError('Conflict', message, { hint: 'Start a new run.' });
+  }
+}
+
+function assertRecoverable(record: RunRecord): void {
   if (hasFailed(record)) return;
   const state = !isLive(record)
     ? 'has completed'
@@ -81,8 +108,9 @@ export function claimRun(
   store: RunStore,
   found: RunRecord,
   ownerSessionId: string | undefined,
+  purpose: Purpose,
 ): RecoveryClaim {
-  assertRecoverable(found);
+  assertReopenable(found, purpose);
   const record = store.settle(found);
   if (hasLiveClaim(record)) throw alreadyClaimed(record);
   const recoveryClaim = {
@@ -100,8 +128,8 @@ export function hasLiveClaim({ recoveryClaim: claim }: RunRecord): boolean {
 }
 
 export function assertClaimHeld(record: RunRecord, claimId: string | undefined): void {
-  assertRecoverable(record);
   if (claimId !== undefined && record.recoveryClaim?.claimId === claimId) return;
+  assertReopenable(record, 'recover');
   if (record.recoveryClaim) throw alreadyClaimed(record);
   throw new AutomationError('Conflict', `Run ${record.runKey} has no recovery claim ${claimId}`, {
     hint: `Start a new recovery: ${suggestCommand('recover-workflow', record)}`,
@@ -123,6 +151,8 @@ export function promoteRun(store: RunStore, failed: RunRecord, promotion: Promot
     notRun,
     resumedAt,
     keptWorkspaces,
+    waitingFor,
+    testChanges,
     stale,
     staleReason,
     ...kept

@@ -1,7 +1,7 @@
 export type { ActiveRun } from './active-run.ts';
-export { assertRecoverable } from './admission.ts';
+export { assertReopenable } from './admission.ts';
 export { durationOf, endOf } from './duration.ts';
-export { firstFreeName, safeSegment, shellWord, slugOf, suggestCommand } from './names.ts';
+export { answerHint, firstFreeName, safeSegment, shellWord, slugOf, suggestCommand } from './names.ts';
 export { pageOf } from './page.ts';
 export {
   type JobProgress,
@@ -12,8 +12,10 @@ export {
   summarizeWorkflowProgress,
 } from './progress-log.ts';
 export {
+  type ApprovalRequest,
   hasFailed,
   isLive,
+  isWaiting,
   type Launcher,
   OWNER_ENV,
   type RunAddress,

@@ -19,7 +19,7 @@ export interface Span {
   isPart?: boolean;
 }
 
-const ENDINGS = ['completed', 'failed', 'skipped'];
+const ENDINGS = ['completed', 'failed', 'skipped', 'waiting'];
 
 /** Every attempt at every job, in the order in which they began. */
 export function spansOf(events: readonly ProgressEvent[]): Span[] {
@@ -32,7 +32,8 @@ export function spansOf(events: readonly ProgressEvent[]): Span[] {
     let job = latest.get(event.job);
     // A job that a repair jumps over keeps the result that it has.
     if (job?.to !== undefined && event.type === 'job' && event.status === 'skipped') continue;
-    if (!job || (event.type === 'job' && !ends)) {
+    if (job?.last.status === 'waiting' && event.resumes) job.to = undefined;
+    else if (!job || (event.type === 'job' && !ends)) {
       if (job)
         Object.assign(job, {
           isSuperseded: true,

@@ -64,3 +64,8 @@ export function suggestCommand(
     ' ',
   );
 }
+
+/** The two ways on for a waiting run. */
+export function answerHint(run: RunAddress): string {
+  return `Approve: ${suggestCommand('approve', run)}\nReject: ${suggestCommand('reject', run, "-p 'what to change'")}`;
+}

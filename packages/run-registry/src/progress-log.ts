@@ -5,7 +5,7 @@ import { join } from 'node:path';
 export const PROGRESS_FILE = 'progress.ndjson';
 
 export type ProgressStatus =
-  'running' | 'completed' | 'skipped' | 'failed' | 'pause_requested' | 'paused' | 'resumed';
+  'running' | 'completed' | 'skipped' | 'failed' | 'waiting' | 'pause_requested' | 'paused' | 'resumed';
 
 export interface ProgressEvent {
   type: 'job' | 'step';
@@ -18,6 +18,8 @@ export interface ProgressEvent {
   ref?: { kind: string; id: string; label?: string };
   /** The parallel group or the composite action's step that this step is part of. */
   partOf?: string;
+  /** The job goes on after an approval, with the steps that it has done. */
+  resumes?: boolean;
   /** The length of `output.log` at that moment. */
   logOffset?: number;
   at: string;
@@ -75,7 +77,7 @@ export function summarizeWorkflowProgress(events: readonly ProgressEvent[]): Job
   const jobs = new Map<string, JobProgress>();
   for (const event of events) {
     let job = jobs.get(event.job);
-    if (!job || (event.type === 'job' && event.status === 'running')) {
+    if (!job || (event.type === 'job' && event.status === 'running' && !event.resumes)) {
       jobs.set(event.job, (job = { name: event.job, status: 'running', steps: [] }));
     }
     applyEvent(event.type === 'job' ? job : stepFor(job, event), event);
@@ -96,12 +98,21 @@ function stepFor(job: JobProgress, { step: name = '', index }: ProgressEvent): S
 
 function applyEvent(
   target: StepProgress,
-  { type: _, job: _job, step: _step, partOf: _partOf, logOffset: _offset, at, ...fields }: ProgressEvent,
+  {
+    type: _,
+    job: _job,
+    step: _step,
+    partOf: _partOf,
+    resumes: _resumes,
+    logOffset: _offset,
+    at,
+    ...fields
+  }: ProgressEvent,
 ): void {
   delete target.reason;
   Object.assign(target, fields);
   if (fields.status === 'running') {
     target.startedAt = at;
     delete target.finishedAt;
-  } else if (['completed', 'failed', 'skipped'].includes(fields.status)) target.finishedAt = at;
+  } else if (['completed', 'failed', 'skipped', 'waiting'].includes(fields.status)) target.finishedAt = at;
 }

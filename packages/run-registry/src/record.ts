@@ -1,9 +1,9 @@
 /** Raised when a stored shape changes so that an older release would misread it. */
 export const FORMAT_VERSION = 1;
 
-export const STAGES = ['running', 'completed', 'error'] as const;
+export const STAGES = ['running', 'completed', 'error', 'waiting'] as const;
 export type RunStage = (typeof STAGES)[number];
-export type RunOutcome = 'success' | 'skipped' | 'failed' | 'interrupted';
+export type RunOutcome = 'success' | 'skipped' | 'failed' | 'interrupted' | 'waiting';
 export type ExecutionState = 'running' | 'pause_requested' | 'paused' | 'resume_requested';
 
 /** The variable in a record's `env` that names the session which owns the run. */
@@ -54,6 +54,17 @@ export interface RunLaunch {
   launcher?: Launcher;
 }
 
+/** What a waiting run asks of a person. */
+export interface ApprovalRequest {
+  job: string;
+  step: string;
+  message: string;
+  /** Absolute, or else within the run directory. */
+  file?: string;
+  /** The start of the file, as it was when the run asked. */
+  content?: string;
+}
+
 /** What qualifies the verdict of a run with hosted jobs. */
 export interface RunCaveats {
   /** The jobs and legs that ask for another system. */
@@ -70,6 +81,9 @@ export interface RunEnding extends RunCaveats {
   failedJob?: string;
   failedStep?: string;
   terminalStop?: boolean;
+  waitingFor?: ApprovalRequest;
+  /** Changed test commands, and deleted or skipped tests, a sentence each. */
+  testChanges?: string[];
 }
 
 /** What agents have used. `cost_usd` is there only if one of them reported a cost. */
@@ -105,6 +119,10 @@ export interface RunRecord extends RunLaunch, Partial<RunEnding> {
   worktreeBase?: string;
   /** Set while the worktree is being made, before any step has run in it. */
   worktreeIncomplete?: boolean;
+  /** The worktree was removed after a pass, with all of its work on the branch. */
+  worktreeClosed?: boolean;
+  /** The run knew secrets, and no longer has what it would recognise them by. */
+  masksForgotten?: boolean;
   /** The `runId` that this replay took over from. */
   recoveredFrom?: string;
   /** The length of `progress.ndjson` when this replay began. */
@@ -121,6 +139,7 @@ export interface RunRecord extends RunLaunch, Partial<RunEnding> {
 export type RunAddress = Pick<RunRecord, 'workspace' | 'runKey'>;
 
 export function stageOf(outcome: RunOutcome): RunStage {
+  if (outcome === 'waiting') return outcome;
   return outcome === 'success' || outcome === 'skipped' ? 'completed' : 'error';
 }
 
@@ -131,6 +150,11 @@ export function isLive(record: RunRecord): boolean {
 /** Failed, interrupted or stale: what a recovery can resume. */
 export function hasFailed(record: RunRecord): boolean {
   return (record.effectiveStage ?? record.stage) === 'error';
+}
+
+/** It has no process, and goes on once a person has answered. */
+export function isWaiting(record: RunRecord): boolean {
+  return (record.effectiveStage ?? record.stage) === 'waiting';
 }
 
 /** One word for where a run stands. */

@@ -11,12 +11,14 @@ import {
   hasLiveClaim,
   type Promotion,
   promoteRun,
+  type Purpose,
   type Registration,
 } from './admission.ts';
-import { safeSegment, suggestCommand } from './names.ts';
+import { answerHint, safeSegment, suggestCommand } from './names.ts';
 import { type Page, pageOf } from './page.ts';
 import {
   isLive,
+  isWaiting,
   type RecoveryClaim,
   type RunAddress,
   type RunRecord,
@@ -185,10 +187,11 @@ export class WorkflowRegistryService {
     runKey: string,
     sessionId?: string,
     runId?: string,
+    purpose: Purpose = 'recover',
   ): Promise<RecoveryClaim> {
     return this.#change(workspace, runKey, (record) => {
       if (runId !== undefined && record.runId !== runId && !isLive(record)) throw otherAttempt(record, runId);
-      return claimRun(this.#store, record, sessionId);
+      return claimRun(this.#store, record, sessionId, purpose);
     });
   }
 
@@ -248,8 +251,9 @@ export class WorkflowRegistryService {
     return this.#change(workspace, runKey, (record) => {
       if (runId !== undefined && record.runId !== runId) throw otherAttempt(record, runId);
       if (!isLive(record)) {
+        const resume = record.stale ? `Resume it: ${suggestCommand('recover-workflow', record)}` : undefined;
         throw new AutomationError('Conflict', `Run ${runKey} is not running (${statusOf(record)})`, {
-          hint: record.stale ? `Resume it: ${suggestCommand('recover-workflow', record)}` : undefined,
+          hint: isWaiting(record) ? answerHint(record) : resume,
         });
       }
       if (record.formatVersion === undefined) {

@@ -49,6 +49,10 @@ export class RunFolder {
     }
   }
 
+  get hasMasks(): boolean {
+    return existsSync(masksPathOf(this.path));
+  }
+
   forgetMasks(): void {
     rmSync(masksPathOf(this.path), { force: true });
   }

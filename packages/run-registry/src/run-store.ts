@@ -129,10 +129,13 @@ export class RunStore {
     const finishedAt = running.finishedAt ?? new Date().toISOString();
     const record = { ...kept, ...ending, stage: stageOf(ending.outcome), finishedAt };
     const folder = this.folder(running);
+    // Work in a worktree may yet be revised or retested, which must mask what the run did.
+    const isOver = record.stage === 'completed' && !record.worktreeBranch;
+    if (isOver && folder.hasMasks) record.masksForgotten = true;
     releaseReserves(folder.privatePath);
     folder.writeRecord(record);
     if (folder.needsSweep) folder.sweep();
-    if (record.stage !== 'error') folder.forgetMasks();
+    if (isOver) folder.forgetMasks();
     this.move(folder, record);
     return record;
   }

@@ -3,13 +3,21 @@ export { fetchCheckout } from './checkout/fetch.ts';
 export { type Checkout, commitAt, inspectCheckout } from './checkout/inspect.ts';
 export { repositoryAt, repositoryOf } from './checkout/repository.ts';
 export { withoutGitLocation } from './git.ts';
+export { countChangesAnew, JobWatch } from './guards/job-watch.ts';
 export { type CheckoutOptions, fillCheckout, type Filled, type FillRequest } from './hosted/fill.ts';
 export { type JobFolder, JobFolders } from './hosted/job-folders.ts';
 export { readGlobalConfig, refusePushes } from './hosted/private-config.ts';
 export { Source } from './hosted/source.ts';
 export { mergeRun } from './landing/merge.ts';
-export type { Judges, MergeRequest, RetestPlace } from './landing/request.ts';
-export { type Landing, landingOf } from './landing/standing.ts';
+export {
+  type Clash,
+  type Judges,
+  MergeClash,
+  type MergeRequest,
+  type RetestPlace,
+} from './landing/request.ts';
+export { Resolution } from './landing/resolution.ts';
+export { failedRetestOf, type Landing, landingOf } from './landing/standing.ts';
 export { type Standing, standingsOf } from './landing/standings.ts';
 export { changesSinceRun } from './manifest/changes-since-run.ts';
 export { Witness } from './manifest/witness.ts';
@@ -17,3 +25,4 @@ export { type ChangedFile, changedFiles, showChanges } from './worktree/changes.
 export { describeLoss, hasLostWorktree, openWorktree } from './worktree/open.ts';
 export { pruneRuns } from './worktree/prune.ts';
 export { closeWorktree, discardRun, workAtStake } from './worktree/remove.ts';
+export { whileReopening } from './worktree/reopen.ts';

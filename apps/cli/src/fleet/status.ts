@@ -1,3 +1,4 @@
+import { formatTable, localTime } from '@terminator-kit/core';
 import { isGood } from '@terminator-kit/fleet';
 import {
   type BatchState,
@@ -8,7 +9,6 @@ import {
   standingOf,
 } from '@terminator-kit/fleet/client';
 import type { Terminal } from '../desktop/terminal.ts';
-import { formatTable, localTime } from '../table.ts';
 import { asJson, describeRow, outageWarning, printRun } from './describe.ts';
 import { type ClientFlags, runCommand } from './with-fleet.ts';
 

@@ -10,6 +10,11 @@ function assignment(text: string, earlier: Record<string, string> = {}): Record<
 export const formatOption = (): Option =>
   new Option('--format <format>', 'output format').choices(['text', 'json']).default('text');
 
+export const allowOption = (): Option =>
+  new Option('--allow-protected <glob>', 'let jobs change these protected files (repeatable)').argParser(
+    repeated,
+  );
+
 /** The commands that read or run workflow files. */
 export function addEngineCommands(program: Command): void {
   const run = program
@@ -26,6 +31,7 @@ export function addEngineCommands(program: Command): void {
     .option('--name <name>', "the run's name, from which its key is made")
     .option('-w, --workspace <name>', 'the registry namespace')
     .option('--dry-run', 'print the plan and its commands, and run nothing')
+    .addOption(allowOption())
     .option('--skip-launch', 'run here, ignoring launch-command')
     .option('--keep-going', 'after a failure, still run the jobs that do not need the failed one')
     .option('--parallel <count>', 'how many jobs may run at once (default: 1)', Number)

@@ -6,7 +6,13 @@ import sliceAnsi from 'slice-ansi';
 
 const REDRAW_MS = 100;
 const MAX_WAITING_LENGTH = 256 * 1024;
-const COLOURS = { running: 'cyan', completed: 'green', failed: 'red', skipped: 'dim' } as const;
+const COLOURS = {
+  running: 'cyan',
+  completed: 'green',
+  failed: 'red',
+  skipped: 'dim',
+  waiting: 'yellow',
+} as const;
 
 interface Row {
   latest?: Transition;

@@ -1,6 +1,6 @@
 import { systemCode } from '@terminator-kit/core';
 import { type OutputRequest, readOutput } from '@terminator-kit/job-tools';
-import { hasFailed, statusOf, suggestCommand } from '@terminator-kit/run-registry';
+import { answerHint, hasFailed, isWaiting, statusOf, suggestCommand } from '@terminator-kit/run-registry';
 import { pipeline } from 'node:stream/promises';
 import { namedRun, type RunFlags } from './named-run.ts';
 
@@ -32,5 +32,6 @@ export async function printLogs(name: string, options: RunFlags & OutputRequest)
   );
   if (!options.follow) return;
   if (hasFailed(record)) console.error(`Recover it: ${suggestCommand('recover-workflow', record)}`);
+  if (isWaiting(record)) console.error(answerHint(record));
   process.exitCode = record.exitCode ?? 1;
 }

@@ -1,46 +1,34 @@
-import { judgesOf, plainLines, type RunOptions } from '@terminator-kit/job-runner';
-import { mergeRun, type MergeRequest } from '@terminator-kit/workspace';
+import { plainLines, type RunOptions } from '@terminator-kit/job-runner';
+import { mergeWork, type WorkRequest } from '@terminator-kit/job-tools';
 import { onInterrupts } from '../interruption.ts';
 import { namedRun, type RunFlags } from './named-run.ts';
+import { recover } from './recover.ts';
 
-interface MergeFlags
-  extends RunFlags, Pick<MergeRequest, 'message' | 'squash' | 'force' | 'include' | 'leave' | 'pr'> {
-  retest: boolean;
-}
+type MergeFlags = RunFlags & Partial<Omit<WorkRequest, 'retest'>> & { retest: boolean };
 
 export async function merge(name: string, flags: MergeFlags, secrets: Partial<RunOptions>): Promise<void> {
   const { registry, record } = await namedRun(name, flags);
-  const judges: MergeRequest['judges'] = async (run) => {
-    const [stop, force] = [new AbortController(), new AbortController()];
-    const onEvent = plainLines((text) => void process.stdout.write(text));
-    const found = await judgesOf(registry, run, {
-      ...secrets,
-      onEvent,
-      signal: stop.signal,
-      forceSignal: force.signal,
-    });
-    return {
-      ...found,
-      // An interrupted retest must still put the worktree back.
-      run: (place) =>
-        found.run(place).finally(
-          onInterrupts(
-            (signal) => stop.abort(`Interrupted by ${signal}`),
-            () => force.abort(),
-          ),
-        ),
-    };
-  };
-  const { into, changed, pullRequest } = await mergeRun(registry, record, {
-    ...flags,
+  const [stop, force] = [new AbortController(), new AbortController()];
+  const onEvent = plainLines((text) => void process.stdout.write(text));
+  const result = await mergeWork(registry, record, {
     cwd: process.cwd(),
     byId: name === record.runId,
-    judges: flags.retest ? judges : undefined,
+    ...flags,
+    retest: flags.retest
+      ? { ...secrets, onEvent, signal: stop.signal, forceSignal: force.signal }
+      : undefined,
+    // An interrupted retest must still put the worktree back.
+    onRetest: () =>
+      onInterrupts(
+        (signal) => stop.abort(`Interrupted by ${signal}`),
+        () => force.abort(),
+      ),
     onNotice: (level, message) =>
       level === 'info' ? console.log(message) : console.error(`warning: ${message}`),
   });
-  if (!changed) console.log(`Nothing to merge: ${into} already has all of run ${record.runKey}.`);
-  else if (pullRequest !== undefined)
-    console.log(`Pushed ${record.worktreeBranch}. Its pull request: ${pullRequest}`);
-  else console.log(`Merged run ${record.runKey} into ${into} in ${record.originalRepoPath}.`);
+  if (typeof result === 'string') return console.log(result);
+  const { runKey, workspace } = record;
+  await recover(runKey, { workspace, review: result }, secrets);
+  // It has been told from its namesakes, and its id has changed.
+  if (!process.exitCode) await merge(runKey, { ...flags, workspace, resolve: false, byId: true }, secrets);
 }

@@ -1,10 +1,9 @@
 import { continueLaunch, type RunOptions } from '@terminator-kit/job-runner';
-import { withRecovery } from '@terminator-kit/job-tools';
+import { type RecoveryChoices, withRecovery } from '@terminator-kit/job-tools';
 import { namedRun, type RunFlags } from './named-run.ts';
 import { runInTerminal } from './run-in-terminal.ts';
 
-interface RecoverFlags
-  extends RunFlags, Pick<RunOptions, 'runner' | 'job' | 'acceptChanges' | 'fromFailedStep' | 'dryRun'> {
+interface RecoverFlags extends RunFlags, RecoveryChoices {
   recoveryClaim?: string;
 }
 

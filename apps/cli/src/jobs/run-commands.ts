@@ -1,6 +1,6 @@
 import { addServeFlags } from '@terminator-kit/mcp-server/flags';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
-import { formatOption } from './engine-commands.ts';
+import { allowOption, formatOption } from './engine-commands.ts';
 import { addSecretOptions, repeated, secretOptions } from './secret-options.ts';
 import { AGENTS } from '@terminator-kit/job-starter';
 
@@ -76,10 +76,34 @@ export function addRunCommands(program: Command): void {
     )
     .option('--runner <name>', 'use another runner for the replay')
     .option('--dry-run', 'print what would run, and change nothing')
+    .addOption(allowOption())
     .option('--recovery-claim <id>', 'adopt the claim that a host has made')
     .action(async (run, options) =>
       (await import('./recover.ts')).recover(run, options, secretOptions(options)),
     );
+
+  const review = (type: 'approve' | 'reject' | 'revise', description: string): Command =>
+    addSecretOptions(aboutRun(program.command(type)))
+      .description(description)
+      .argument('<run>', RUN)
+      .addOption(allowOption())
+      .action(async (run, { prompt, ...flags }) =>
+        (await import('./recover.ts')).recover(
+          run,
+          { ...flags, review: { type, prompt } },
+          secretOptions(flags),
+        ),
+      );
+  const comment = ['-p, --prompt <text>', 'what should change'] as const;
+  review('approve', 'Let a waiting run go on').option(
+    '--accept-changes',
+    'although files have changed since',
+  );
+  review('reject', 'Send what a waiting run asks about back as a repair').requiredOption(...comment);
+  review('revise', 'Send a finished run back to its agent, and judge it again')
+    .requiredOption(...comment)
+    .option('-j, --job <id>', 'start at this job')
+    .option('--runner <name>', 'use another runner');
 
   aboutRun(program.command('diff'))
     .description('Show what a run changed in its worktree, committed or not')
@@ -96,6 +120,7 @@ export function addRunCommands(program: Command): void {
     .option('--leave <path>', 'leave this ignored file or folder in the worktree (repeatable)', repeated)
     .option('--no-retest', 'do not run the judging jobs again when the target has moved on')
     .option('--force', 'merge work that did not pass')
+    .addOption(new Option('--resolve', "hand a conflict to the run's agent, and retest").conflicts('pr'))
     .option('--pr', 'push the branch and open a pull request with gh instead')
     .action(async (run, options) => (await import('./merge.ts')).merge(run, options, secretOptions(options)));
 

@@ -35,9 +35,15 @@ export async function executeJob({
   });
   log.write(formatSummary(result));
   const { record, run, errorMessage, failedJob, failedStep, durationMs = 0 } = result;
-  const status = record?.outcome ?? 'failed';
+  // The queue cannot wait for a person. The run can still be answered on this worker.
+  const status = record?.outcome === 'waiting' ? 'failed' : (record?.outcome ?? 'failed');
   const tail = result.jobs.find((entry) => entry.job === failedJob)?.tail;
-  const usual = status === 'success' ? 'The workflow passed' : 'No job ran';
+  const usual =
+    status === 'success'
+      ? 'The workflow passed'
+      : record?.waitingFor
+        ? 'The run is waiting for approval'
+        : 'No job ran';
   return {
     status,
     message: [errorMessage ?? usual, tail].filter(Boolean).join('\n'),

@@ -40,6 +40,7 @@ export function checkJobs(workflow: Workflow, findings: Findings): void {
     checkMatrix(job, findings);
   }
   for (const job of jobsAndBlocks(workflow)) {
+    checkGuards(job, findings);
     for (const key of ['container', 'services'] as const) {
       if (!job[key]) continue;
       const message = `job "${job.id}" has "${key}", which needs Docker. Steps run on this host.`;
@@ -62,6 +63,23 @@ export function checkJobs(workflow: Workflow, findings: Findings): void {
       const message = `"${entry.path}" is produced by "${producer}", which is not a job.${didYouMean(producer, ids)}`;
       findings.error('unknown-producer', [...at, 'produced-by'], message);
     }
+  }
+}
+
+function checkGuards(job: Job, findings: Findings): void {
+  for (const key of ['expect-changes', 'protect'] as const) {
+    if (job[key] && job.at[0] !== 'jobs')
+      findings.error(
+        'schema',
+        [...job.at, key],
+        `Only a job can have "${key}", and "${job.id}" is not one.`,
+        'key',
+      );
+  }
+  for (const glob of toList(job.protect)) {
+    if (glob.trim() !== '' && !glob.includes('${{') && !/(^!?|\/)\.\.(\/|$)/.test(glob)) continue;
+    const message = `"${glob}" would protect nothing. Write a path or a glob inside the checkout, with no expression.`;
+    findings.error('unsafe-path', [...job.at, 'protect'], message);
   }
 }
 

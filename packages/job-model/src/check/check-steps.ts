@@ -21,6 +21,7 @@ export function checkSteps(
       const check: StepCheck = {
         file: workflow.file,
         jobId: job.id,
+        isInJob: job.at[0] === 'jobs',
         inGroup,
         isEarlierBackgroundStep: (id) => backgroundIds.has(id.toLowerCase()),
         refuse: (fault) => findings.error('step-kind', at, `Step "${step.label}" ${fault}.`),

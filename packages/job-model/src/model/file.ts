@@ -34,6 +34,8 @@ export interface JobDefinition {
   'continue-on-error'?: boolean | string;
   'max-retries'?: number;
   judge?: boolean;
+  'expect-changes'?: boolean;
+  protect?: string | string[];
 }
 
 export interface InputDefinition {

@@ -70,6 +70,8 @@ export const OWN_JOB_KEYS = {
     'boolean',
     'Whether a merge runs it again on a moved target. Default: if a step has restart-from.',
   ),
+  'expect-changes': typed('boolean', 'The job fails if it leaves every file as it found it.'),
+  protect: names('Globs of files that the job may add to, but neither edit nor remove.'),
   'max-retries': { ...typed('integer', 'Extra attempts of the whole job.'), minimum: 0 },
 };
 

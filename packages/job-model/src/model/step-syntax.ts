@@ -34,6 +34,8 @@ export type StepSyntaxes = Readonly<Record<string, StepSyntax>>;
 export interface StepCheck {
   file: WorkflowFile;
   jobId: string;
+  /** False in `pre`, `post`, triage, the trigger and the hooks. */
+  isInJob: boolean;
   /** Whether the step is a member of another. */
   inGroup: boolean;
   isEarlierBackgroundStep(id: string): boolean;

@@ -8,11 +8,13 @@ import {
   isReplayed,
   type JobReport,
   nextAction,
+  openWait,
   type Plan,
   type Position,
   restartTargets,
   standingOf,
   startJob,
+  type Wait,
 } from '../repair/machine.ts';
 import { repairNotes } from '../repair/prompts.ts';
 import { readProceedTarget, removeRequest } from '../repair/request-files.ts';
@@ -23,6 +25,8 @@ import type { Setting } from '../run/setting.ts';
 import { type JobPlace, launchedCall } from '../run/frames.ts';
 import { judgeCondition, needsContext, type Standings } from './job-condition.ts';
 import { describeFailure, type Outcome, outcomeOf, resultOf } from './outcome.ts';
+import { onBehalfOf } from './guards.ts';
+import { whileResolving } from './resolving.ts';
 import { runBlock } from './run-block.ts';
 import { skip } from './job-run.ts';
 import { runJob } from './run-job.ts';
@@ -73,9 +77,10 @@ export class JobLoop {
         if (action.type === 'triage') await this.#triage();
         else if (action.type === 'job') {
           // Outside the task, since a failure that left the job unstarted would be met again for ever.
+          const approved = own(this.#position.waits, action.id);
           this.#move(startJob(this.#position, action.id));
           this.#started.add(action.id);
-          const task: Promise<void> = this.#runJob(action.id).then(() => void tasks.delete(task));
+          const task: Promise<void> = this.#runJob(action.id, approved).then(() => void tasks.delete(task));
           tasks.add(task);
         } else await Promise.race(tasks);
       }
@@ -88,6 +93,7 @@ export class JobLoop {
     }
 
     const { halt, results } = this.#position;
+    if (!halt && !signal.aborted && openWait(this.#position)) return undefined;
     // A job that was waiting for its replay keeps what it last gave.
     for (const { id } of launch.jobs.filter((job) => !own(results, job.id) && !this.#started.has(job.id))) {
       this.#session.reporter.transition({
@@ -106,7 +112,7 @@ export class JobLoop {
     return job && (this.#setbacks.get(job.id) ?? { job: job.id, message: `"${job.id}" failed` });
   }
 
-  async #runJob(id: string): Promise<void> {
+  async #runJob(id: string, approved: Wait | undefined): Promise<void> {
     const session = this.#session;
     const { launch, saved, reporter } = session;
     const index = launch.jobs.findIndex((job) => job.id === id);
@@ -123,6 +129,7 @@ export class JobLoop {
       job,
       label: id,
       contexts: { needs: needsContext(job.needs, this.#standings) },
+      approved,
     };
     let outcome: Outcome;
     try {
@@ -132,7 +139,8 @@ export class JobLoop {
         return this.#finish(id, { status: skipped.status }, skip({ session, place }, skipped.reason));
       session.cursor.moveTo('job', id);
       const position = { index, total: launch.jobs.length };
-      outcome = await runJob({ session, place, signal: session.orCleanUp(session.signal), parts, position });
+      const signal = session.orCleanUp(session.signal);
+      outcome = await whileResolving(session, id, () => runJob({ session, place, signal, parts, position }));
     } catch (error) {
       outcome = outcomeOf('failure', { message: describeError(error) });
       reporter.transition({ type: 'job', job: id, status: 'failed', reason: describeError(error) });
@@ -150,6 +158,7 @@ export class JobLoop {
     }
     removeRequest(session.run.directory, 'proceed.md');
     const status = resultOf(outcome, launch.workflow);
+    if (status === 'waiting') return this.#finish(id, { status, wait: outcome.wait as Wait }, outcome);
     // A merge takes only a clean run's word, and has any other checked again.
     if (status === 'success' && !wasResumed(saved, id)) await session.witness.passed(id);
     this.#finish(
@@ -181,7 +190,18 @@ export class JobLoop {
 
   async #triage(): Promise<void> {
     const setting = await this.#inRepair(undefined);
-    const outcome = await runBlock(this.#session, 'repair', setting, this.#session.signal);
+    const session = this.#session;
+    const call = launchedCall(session.launch);
+    // Otherwise triage could make the edit that a job may not.
+    const guarded = session.launch.jobs
+      .filter(
+        (job) =>
+          job.protect && (own(this.#position.earlier, job.id) || job.id === this.#position.repair?.raisedBy),
+      )
+      .map((job) => ({ setting, call, job, label: job.id, contexts: {} }));
+    const outcome = await onBehalfOf(session, guarded, () =>
+      runBlock(session, 'repair', setting, session.signal),
+    );
     removeRequest(setting.directory, 'proceed.md');
     if (outcome.status === 'cancelled') return;
     this.#noteSetback('repair', outcome.failure);

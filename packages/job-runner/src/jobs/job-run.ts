@@ -30,10 +30,15 @@ export function reportOutcome(
     success: undefined,
     skipped: 'none of its jobs ran',
     cancelled: 'cancelled',
-    fix: `${failure?.step === undefined ? 'It' : `Step "${failure.step}"`} asked for a repair`,
+    waiting: outcome.wait?.question.message,
+    fix:
+      failure?.step === undefined
+        ? (failure?.message ?? 'It asked for a repair')
+        : `Step "${failure.step}" asked for a repair`,
     failure: `${tolerated ? 'Allowed by continue-on-error. ' : ''}${failure && describeFailure(failure)}`,
   };
-  const shown = status === 'success' ? 'completed' : status === 'skipped' ? 'skipped' : 'failed';
+  const shown =
+    status === 'success' ? 'completed' : status === 'skipped' || status === 'waiting' ? status : 'failed';
   // A called job has shown its own output.
   const tail = status === 'failure' && failure?.part === undefined ? failure?.tail : undefined;
   session.reporter.transition({ type: 'job', job, status: shown, reason: reasons[status], durationMs }, tail);

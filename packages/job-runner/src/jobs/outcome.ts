@@ -1,12 +1,13 @@
 import type { Variables, Workflow } from '@terminator-kit/job-model';
-import type { FixRequest } from '../repair/machine.ts';
+import type { FixRequest, Wait } from '../repair/machine.ts';
 import type { Failure } from '../steps/step-types.ts';
 
 export interface Outcome {
-  status: 'success' | 'failure' | 'cancelled' | 'skipped' | 'fix';
+  status: 'success' | 'failure' | 'cancelled' | 'skipped' | 'fix' | 'waiting';
   outputs: Variables;
   requests: FixRequest[];
   failure?: Failure;
+  wait?: Wait;
   /** It passed before the recovery, and was not run again. */
   kept?: boolean;
 }

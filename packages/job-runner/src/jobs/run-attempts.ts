@@ -105,6 +105,7 @@ async function runAttempt(
   }
   if (requests.length > 0 && !list.failure?.final) return end('fix', list.failure);
   if (list.failure) return end('failure', list.failure);
+  if (attempt.wait) return { ...outcomeOf('waiting'), wait: attempt.wait };
   const unproduced = call.depth === 0 ? session.writes.unproduced(job.id) : [];
   return unproduced.length > 0 ? end('failure', { message: unproduced.join('\n') }) : end('success');
 }
@@ -113,7 +114,7 @@ async function runAttempt(
 async function runAllSteps(list: StepList, workspace: JobWorkspace | undefined): Promise<void> {
   const { session, frame, afterwards } = list.attempt;
   const { steps } = frame.job;
-  const from = workspace?.firstStep ?? 0;
+  const from = workspace?.firstStep || takeUpApproved(list);
   for (const [index, step] of [...steps.entries()].slice(from)) {
     const failure = await kindOf(list.attempt, step).prepare?.(list, step, { index, total: steps.length });
     list.failure ??= failure;
@@ -125,6 +126,20 @@ async function runAllSteps(list: StepList, workspace: JobWorkspace | undefined):
     const failure = await task(list);
     list.failure ??= failure;
   }
+}
+
+/** Restores what the steps before an approval left, and gives the index of the step that asked for it. */
+function takeUpApproved(list: StepList): number {
+  const { frame } = list.attempt;
+  const { approved } = frame;
+  const step = approved && frame.job.steps[approved.index];
+  // If the file has been edited so that the step has moved, the job starts over and asks again.
+  if (!step || !kindOf(list.attempt, step).asksPerson) return 0;
+  const { results, env, paths } = structuredClone(approved.progress);
+  Object.assign(list.results, results);
+  Object.assign(frame.env, env);
+  frame.paths = paths;
+  return approved.index;
 }
 
 function outputsOf(list: StepList, status: Outcome['status']): Variables {

@@ -53,7 +53,7 @@ class CalledJobs implements Standings {
   statusOf(id: string): JobStatus | undefined {
     const outcome = this.#outcomes.get(id);
     const result = outcome && resultOf(outcome, this.#call.workflow);
-    return result === 'fix' ? 'failure' : result;
+    return result === 'fix' || result === 'waiting' ? 'failure' : result;
   }
 
   outputsOf(id: string): Outcome['outputs'] | undefined {

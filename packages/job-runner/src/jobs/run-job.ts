@@ -3,6 +3,7 @@ import { own, resolveFlag } from '@terminator-kit/job-model';
 import { otherSystemOf } from '../hosted/platform.ts';
 import { isPartOf } from '../report/events.ts';
 import { jobScope } from '../run/frames.ts';
+import { guarded } from './guards.ts';
 import { combine, type Outcome, outcomeOf } from './outcome.ts';
 import { runAttempts } from './run-attempts.ts';
 import { type JobRun, reportOutcome, skip } from './job-run.ts';
@@ -84,16 +85,23 @@ async function runAndReport(run: JobRun): Promise<Outcome> {
   const { session, place, signal, parts, position } = run;
   const { label, job, call } = place;
   const startedAt = performance.now();
-  session.reporter.transition({ type: 'job', job: label, status: 'running', ...position });
+  session.reporter.transition({
+    type: 'job',
+    job: label,
+    status: 'running',
+    ...position,
+    ...(place.approved && { resumes: true }),
+  });
   let tolerated = false;
   let outcome: Outcome;
   try {
     if (job.container || job.services) throw new Error(`"${job.id}" in ${call.workflow.path} needs Docker`);
     tolerated = resolveFlag(job['continue-on-error'], jobScope(place), 'continue-on-error') === true;
-    outcome =
+    const work = async (): Promise<Outcome> =>
       job.uses === undefined
-        ? await runAttempts(session, place, signal)
-        : await (await import('./run-call.ts')).runCall(run, job.uses, runJob);
+        ? runAttempts(session, place, signal)
+        : (await import('./run-call.ts')).runCall(run, job.uses, runJob);
+    outcome = await guarded(session, place, work, tolerated);
   } catch (error) {
     outcome = outcomeOf(signal.aborted ? 'cancelled' : 'failure', { message: describeError(error) });
   }

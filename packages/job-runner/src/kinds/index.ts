@@ -1,6 +1,7 @@
 import type { StepKinds } from '../steps/step-types.ts';
 import { action } from './action.ts';
 import { agent } from './agent/agent.ts';
+import { approve } from './approve.ts';
 import { cancel } from './cancel.ts';
 import { command } from './command/command.ts';
 import { parallel } from './parallel.ts';
@@ -10,6 +11,7 @@ import { wait } from './wait.ts';
 export const STEP_KINDS: StepKinds = {
   command,
   agent,
+  approve,
   action,
   parallel,
   wait,

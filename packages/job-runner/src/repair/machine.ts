@@ -1,4 +1,4 @@
-import { own, type PlannedJob } from '@terminator-kit/job-model';
+import { own, type PlannedJob, type Variables } from '@terminator-kit/job-model';
 
 /**
  * Which job runs next, and what a repair request does to that. Everything here is a pure function of plain
@@ -9,6 +9,8 @@ export interface Plan {
   jobs: readonly PlannedJob[];
   hasTriage: boolean;
   maxCycles: number;
+  /** The jobs that ask a person, which no agent may skip. */
+  gates?: readonly string[];
 }
 
 /** `blocked` was skipped because of a failure or a stop; `jumped` was passed over and keeps its old result. */
@@ -30,6 +32,18 @@ export interface Repair {
   triaged: boolean;
 }
 
+/** A job that has stopped at an `approve` step. */
+export interface Wait {
+  step: string;
+  index: number;
+  /** Where a rejection sends the work. */
+  restartFrom: string;
+  question: { message: string; file?: string; content?: string };
+  /** What the steps so far have left for the later ones. */
+  progress: { results: Record<string, unknown>; env: Variables; paths: string[] };
+  isApproved?: boolean;
+}
+
 export interface Position {
   /** A job with no result has yet to run. */
   results: Record<string, JobStatus>;
@@ -38,6 +52,8 @@ export interface Position {
   running: string[];
   /** Requests that wait for the jobs running beside their raisers. */
   raised: { job: string; restartFrom: string; body: string }[];
+  /** By job. Such a job has no result. */
+  waits?: Record<string, Wait>;
   repair?: Repair;
   repairCount: number;
   /** Repairs opened since the launch or the last recovery. */
@@ -47,7 +63,9 @@ export interface Position {
 }
 
 export type JobReport =
-  { status: Exclude<JobStatus, 'jumped'>; proceedTo?: string } | { status: 'fix'; requests: FixRequest[] };
+  | { status: Exclude<JobStatus, 'jumped'>; proceedTo?: string }
+  | { status: 'fix'; requests: FixRequest[] }
+  | { status: 'waiting'; wait: Wait };
 
 export type Action = { type: 'job'; id: string } | { type: 'triage' | 'wait' | 'done' };
 
@@ -76,6 +94,9 @@ export function nextAction(plan: Plan, position: Position, slots = 1): Action {
   const idle: Action = { type: running.length > 0 ? 'wait' : 'done' };
   // A replay goes job by job.
   if (halt || raised.length > 0 || running.length >= (repair ? 1 : slots)) return idle;
+  const approved = plan.jobs.find(({ id }) => own(position.waits, id)?.isApproved);
+  if (approved) return { type: 'job', id: approved.id };
+  if (openWait(position)) return idle;
   if (repair && !repair.triaged) return { type: 'triage' };
   const job = plan.jobs.find(
     ({ id, needs }) =>
@@ -84,8 +105,37 @@ export function nextAction(plan: Plan, position: Position, slots = 1): Action {
   return job ? { type: 'job', id: job.id } : idle;
 }
 
+/** An approval is used up by the job's start, so that a job which runs again asks again. */
 export function startJob(position: Position, id: string): Position {
-  return { ...position, running: [...position.running, id] };
+  return { ...position, running: [...position.running, id], waits: waitsBut(position, [id]) };
+}
+
+function waitsBut({ waits = {} }: Position, jobs: readonly string[]): Position['waits'] {
+  const kept = Object.entries(waits).filter(([job]) => !jobs.includes(job));
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+}
+
+/** The first job that a person has yet to answer, and its wait. */
+export function openWait({ waits = {} }: Position): [string, Wait] | undefined {
+  return Object.entries(waits).find(([, { isApproved }]) => !isApproved);
+}
+
+/** A person's answer renews the budget of repairs. */
+export function approveWait(before: Position): Position {
+  const position = { ...structuredClone(before), cycles: 0 };
+  const [, wait] = openWait(position) ?? [];
+  if (wait) wait.isApproved = true;
+  return position;
+}
+
+/** Opens a repair that no cap refuses, and that goes to the agent as the person wrote it, without triage. */
+export function rejectWait(plan: Plan, before: Position, body: string): Position {
+  const position = structuredClone(before);
+  const [job, wait] = openWait(position) ?? [];
+  if (job === undefined || !wait) return position;
+  position.raised.push({ job, restartFrom: wait.restartFrom, body });
+  openRepair({ ...plan, hasTriage: false }, position);
+  return { ...position, cycles: 0 };
 }
 
 /** Whether the job runs as part of the open repair's replay. */
@@ -107,6 +157,7 @@ export function finishJob(plan: Plan, before: Position, id: string, report: JobR
   const replayed = isReplayed(plan, before, id);
 
   if (report.status === 'fix') transition.failure = raise(plan, position, id, report.requests, replayed);
+  else if (report.status === 'waiting') position.waits = { ...position.waits, [id]: report.wait };
   else {
     position.results[id] = report.status;
     const { repair } = position;
@@ -182,6 +233,10 @@ function rewind(plan: Plan, position: Position, target: string): void {
 }
 
 function forget(position: Position, jobs: readonly PlannedJob[]): void {
+  position.waits = waitsBut(
+    position,
+    jobs.map(({ id }) => id),
+  );
   for (const { id } of jobs) {
     const status = own(position.results, id);
     if (status && status !== 'jumped') position.earlier[id] = status;
@@ -206,6 +261,8 @@ function proceed(
   const jumped = plan.jobs.slice(from + 1, to).map((job) => job.id);
   const unproven = jumped.find((job) => !['success', 'skipped'].includes(own(position.earlier, job) ?? ''));
   if (unproven !== undefined) return { dropped: `"${unproven}" has not passed yet` };
+  const gate = jumped.find((job) => plan.gates?.includes(job));
+  if (gate !== undefined) return { dropped: `"${gate}" asks for approval, which cannot be skipped` };
   for (const job of jumped) position.results[job] = 'jumped';
   return { jumped };
 }
@@ -255,6 +312,10 @@ export function resume(plan: Plan, saved: Position, fromJob?: string): Resumptio
   const { repair } = position;
   if (repair && [repair.restartFrom, ...repair.judges].some((id) => indexOf(plan, id) < 0))
     delete position.repair;
+  position.waits = waitsBut(
+    position,
+    Object.keys(position.waits ?? {}).filter((id) => indexOf(plan, id) < 0),
+  );
 
   const failed = plan.jobs.some(({ id }) => own(saved.results, id) === 'failure');
   if (position.repair && saved.halt) position.repair.triaged = !plan.hasTriage;
@@ -267,6 +328,7 @@ export function resume(plan: Plan, saved: Position, fromJob?: string): Resumptio
   for (const job of kept) {
     const status = own(position.results, job.id);
     const stale = job.needs.some((need) => redone.has(need));
+    if (!stale && own(position.waits, job.id)) continue;
     if (!stale && status && !['failure', 'cancelled', 'blocked'].includes(status)) continue;
     if (!stale && (status || saved.running.includes(job.id))) partlyDone.push(job.id);
     redone.add(job.id);

@@ -2,9 +2,9 @@ import type { ProgressEvent } from '@terminator-kit/run-registry';
 
 export interface Transition extends Pick<
   ProgressEvent,
-  'type' | 'job' | 'step' | 'index' | 'total' | 'reason' | 'ref' | 'partOf'
+  'type' | 'job' | 'step' | 'index' | 'total' | 'reason' | 'ref' | 'partOf' | 'resumes'
 > {
-  status: 'running' | 'completed' | 'failed' | 'skipped';
+  status: 'running' | 'completed' | 'failed' | 'skipped' | 'waiting';
   durationMs?: number;
 }
 

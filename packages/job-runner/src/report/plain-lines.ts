@@ -1,6 +1,6 @@
 import type { RunEvent, Transition } from './events.ts';
 
-export const MARKS = { running: '▸', completed: '✔', failed: '✖', skipped: '–' } as const;
+export const MARKS = { running: '▸', completed: '✔', failed: '✖', skipped: '–', waiting: '…' } as const;
 
 /** `840ms`, `9s`, `2m07s` or `1h05m`. */
 export function formatDuration(ms: number): string {
@@ -24,7 +24,9 @@ export function describeTransition({
   durationMs,
 }: Omit<Transition, 'type'>): string {
   const duration = durationMs === undefined ? '' : ` (${formatDuration(durationMs)})`;
-  const detail = [status === 'skipped' && 'skipped', reason && firstLine(reason)].filter(Boolean).join(', ');
+  const detail = [(status === 'skipped' || status === 'waiting') && status, reason && firstLine(reason)]
+    .filter(Boolean)
+    .join(', ');
   return `${MARKS[status]} ${job}${step === undefined ? '' : ` › ${step}`}${duration}${detail && `: ${detail}`}`;
 }
 

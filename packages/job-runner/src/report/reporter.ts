@@ -12,6 +12,8 @@ const MAX_REASON_LENGTH = 2000;
 
 /** The one way out for what a run says: to its logs and to whoever started it, with secrets masked. */
 export class Reporter {
+  /** What has made the run live again. */
+  reopening = 'recovery';
   readonly #run: ActiveRun;
   readonly #masker: Secrets;
   readonly #listener: RunOptions['onEvent'];
@@ -78,7 +80,7 @@ export class Reporter {
 
   /** Lists a job that an earlier attempt at this run finished. */
   kept(job: string, status: JobResult['status']): void {
-    const result = { job, status, reason: 'from before the recovery' };
+    const result = { job, status, reason: `from before the ${this.reopening}` };
     this.#jobs.set(job, result);
     this.emit({ type: 'job', ...result });
   }

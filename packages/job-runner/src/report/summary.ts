@@ -1,5 +1,12 @@
-import { type RunCaveats, shellWord, suggestCommand } from '@terminator-kit/run-registry';
-import { join } from 'node:path';
+import {
+  answerHint,
+  type ApprovalRequest,
+  type RunCaveats,
+  shellWord,
+  suggestCommand,
+} from '@terminator-kit/run-registry';
+import { join, resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import type { RunResult } from '../run/options.ts';
 import type { Annotation } from './events.ts';
 import { describeTransition, firstLine, formatDuration } from './plain-lines.ts';
@@ -9,6 +16,7 @@ const VERDICTS: Record<string, string> = {
   failed: 'failed',
   skipped: 'was skipped',
   interrupted: 'was interrupted',
+  waiting: 'is waiting for approval',
 };
 
 const indent = (text: string): string => text.trimEnd().replace(/^(?=.)/gm, '    ');
@@ -22,6 +30,10 @@ export function formatSummary(result: RunResult): string {
     annotations.map(describeAnnotation),
     ...stepSummaries.map(({ job, markdown }) => [`Summary of ${job}:`, indent(markdown)]),
     skippedActions.map((action) => `Not run, because of --skip-uses: ${action}`),
+    record.testChanges?.length
+      ? ['Look at what changed in the tests:', indent(record.testChanges.join('\n'))]
+      : [],
+    record.waitingFor ? [describeApproval(record.waitingFor, run.runDir)] : [],
   ];
 
   const { outcome, failedJob, failedStep, errorMessage, worktreeKept } = result;
@@ -43,6 +55,7 @@ export function formatSummary(result: RunResult): string {
     if (outcome === 'success') ending.push(`Merge: ${suggestCommand('merge', record)}`);
   }
   ending.push(...describeWorkspaces(record));
+  if (outcome === 'waiting') ending.push(answerHint(record));
   if (record.stage === 'error') ending.push(`Recover: ${suggestCommand('recover-workflow', record)}`);
   if (record.stage === 'error' && record.keptWorkspaces)
     ending.push(
@@ -70,6 +83,15 @@ export function describeCaveats({ resumedAt, notRun }: RunCaveats): string[] {
     left &&
       `${count} not run, for want of another system: ${left.join(', ')}. To run on this one: ${override}`,
   ].filter((line) => line !== undefined);
+}
+
+/** What a person needs in order to answer. An agent wrote some of it, so none of it can steer a terminal. */
+export function describeApproval(
+  { message, file, content = '' }: ApprovalRequest,
+  runDirectory: string,
+): string {
+  const shown = file === undefined ? [] : [`${resolve(runDirectory, file)}:`, indent(content), ''];
+  return stripVTControlCharacters([...shown, message].join('\n')).replace(/[^\P{Cc}\n\t]/gu, '');
 }
 
 function describeAnnotation({ level, job, file, line, title, message }: Annotation): string {

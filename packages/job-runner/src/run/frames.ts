@@ -13,6 +13,7 @@ import {
   type Workflow,
 } from '@terminator-kit/job-model';
 import { type Context, githubContext, runnerContext } from '../github/contexts.ts';
+import type { Wait } from '../repair/machine.ts';
 import { decisionInstructions } from '../repair/prompts.ts';
 import type { Launch, Setting } from './setting.ts';
 
@@ -35,6 +36,8 @@ export interface JobPlace {
   label: string;
   /** `needs`, and for a matrix leg `matrix` and `strategy`. */
   contexts: Context;
+  /** Where the job stopped, if it is going on after an approval. */
+  approved?: Wait;
 }
 
 /** One attempt at a job, as its steps see it. */

@@ -9,10 +9,28 @@ function withMembers(step: Step): Step[] {
 }
 
 const isAgent = (step: Step): boolean => kindOf(TABLE, step).isAgent?.(step) ?? false;
-const isCheck = (step: Step): boolean => step['restart-from'] !== undefined && !isAgent(step);
+const asksPerson = (step: Step): boolean => kindOf(TABLE, step).asksPerson ?? false;
+const isCheck = (step: Step): boolean =>
+  step['restart-from'] !== undefined && !isAgent(step) && !asksPerson(step);
 
 export function hasAgent(job: Job): boolean {
   return job.steps.flatMap(withMembers).some(isAgent);
+}
+
+export function hasApproval(job: Job): boolean {
+  return job.steps.some(asksPerson);
+}
+
+/** The job that does the task: the one that the last check sends work back to, if it is known to change files. */
+export function workingJob(jobs: readonly Job[]): Job | undefined {
+  const checks = jobs.flatMap(({ steps }) => steps.flatMap(withMembers)).filter(isCheck);
+  const targets = checks.flatMap((step) => jobs.filter(({ id }) => id === step['restart-from']));
+  return (
+    targets.findLast((job) => job['expect-changes'] || hasAgent(job)) ??
+    jobs.findLast((job) => job['expect-changes']) ??
+    jobs.find(hasAgent) ??
+    jobs[0]
+  );
 }
 
 /** The jobs whose verdict a merge relies on, and can have again without an agent. */
@@ -26,6 +44,9 @@ export function judgingJobs(jobs: readonly Job[]): Job[] {
 /** A judging job for a retest. Where an agent works in it, what follows the last check is taken to be its work. */
 export function asRetested(job: Job): Job {
   const last = job.steps.findLastIndex((step) => withMembers(step).some(isCheck));
-  const steps = !job.judge && hasAgent(job) ? job.steps.slice(0, last + 1) : job.steps;
+  const gate = job.steps.findIndex((step, index) => index > last && asksPerson(step));
+  // What a person had to allow, such as a deployment, is not done twice.
+  const end = !job.judge && hasAgent(job) ? last + 1 : gate > 0 ? gate : undefined;
+  const steps = job.steps.slice(0, end);
   return { ...job, steps: steps.map((step) => ({ ...step, 'restart-from': undefined })) };
 }

@@ -56,6 +56,8 @@ export async function prepareLaunch(options: RunOptions): Promise<Launch> {
     const settings = saved?.settings ?? settingsOf(options, workflow, here);
     settings.secretNames = Object.keys(secrets);
     settings.hosting = hosting;
+    if (options.allowProtected)
+      settings.allowProtected = [...(settings.allowProtected ?? []), ...options.allowProtected];
     const jobs = selectJobs(workflow, asked.job);
     if (record && options.job !== undefined) jobNamed(jobs, options.job);
     const isSelected = (location: string): boolean =>
@@ -172,7 +174,7 @@ function declaredName(kind: string, name: string | undefined, declared: object =
 
 /** What describes an enclosing run's step, when this run was launched from one. */
 const OUTER_STEP =
-  /^(WORKFLOW_(ACTIVE_\w+|OUTCOME|WORKTREE_PATH|STATUS_FILE|DECISION_FILE|MCP_OWN_TERMINAL)|GITHUB_ACTION_\w+)$/;
+  /^(WORKFLOW_(ACTIVE_\w+|OUTCOME|REVISION|WORKTREE_PATH|STATUS_FILE|DECISION_FILE|MCP_OWN_TERMINAL)|GITHUB_ACTION_\w+)$/;
 
 function inheritedEnv(hostEnv: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const isNested = hostEnv.WORKFLOW_RUN_ID !== undefined;

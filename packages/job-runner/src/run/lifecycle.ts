@@ -5,19 +5,20 @@ import { join } from 'node:path';
 import { type BlockName, expand, type Job, toList } from '@terminator-kit/job-model';
 import { closeWorktree, inspectCheckout, openWorktree } from '@terminator-kit/workspace';
 import { eventPayload } from '../github/contexts.ts';
-import { type Plan, standingOf } from '../repair/machine.ts';
+import { openWait, type Plan, standingOf } from '../repair/machine.ts';
 import type { Launch, Setting } from './setting.ts';
 import { jobScope, launchedCall } from './frames.ts';
 import { JobLoop, type Setback } from '../jobs/job-loop.ts';
 import { judgingJobs } from './judges.ts';
 import { summaryOf } from './own-summary.ts';
+import { revisionVariables } from './review.ts';
 import { checkPrompt } from './launch.ts';
 import { describeFailure } from '../jobs/outcome.ts';
 import { runBlock } from '../jobs/run-block.ts';
 import { NamelessOutput } from '../steps/nameless-output.ts';
 import type { Session } from './session.ts';
 
-const EXIT_CODES = { success: 0, failed: 1, skipped: 2, interrupted: 130 };
+const EXIT_CODES = { success: 0, failed: 1, skipped: 2, waiting: 3, interrupted: 130 };
 
 export function ending(outcome: RunEnding['outcome'], setback?: Partial<Setback>): RunEnding {
   const { job: failedJob, step: failedStep, message: errorMessage, terminalStop } = setback ?? {};
@@ -87,18 +88,20 @@ export class Lifecycle {
         ending('failed', { job: name, message: describeError(error) }),
       );
       // The first thing that went wrong stays the verdict.
-      if (failed && (result.outcome === 'success' || result.outcome === 'skipped')) result = failed;
+      if (failed && result.outcome !== 'failed' && result.outcome !== 'interrupted') result = failed;
     };
     await session.beginCleanUp();
     await cleanUp('post', this.#original);
-    if (this.#inWorktree && result.outcome !== 'skipped') {
+    if (this.#inWorktree && result.outcome !== 'skipped' && result.outcome !== 'waiting') {
       await cleanUp(result.outcome === 'success' ? 'afterCompleted' : 'afterFailed', this.#inWorktree);
     }
     await session.processes.endAll();
     const { faultSignal } = session.run;
-    if (faultSignal.aborted && result.outcome === 'success')
+    if (faultSignal.aborted && (result.outcome === 'success' || result.outcome === 'waiting'))
       result = ending('failed', { message: String(faultSignal.reason) });
     await session.witness.end(result.outcome === 'success', () => summaryOf(session));
+    const testChanges = await session.witness.testChanges();
+    if (testChanges.length > 0) result = { ...result, testChanges };
     if (this.#inWorktree) this.worktreeKept = await this.#closeWorktree(result);
     return result;
   }
@@ -206,12 +209,15 @@ export class Lifecycle {
 
   async #jobs(): Promise<RunEnding | undefined> {
     const { signal, saved, run, launch, witness } = this.#session;
-    const setting = this.#inWorktree ?? this.#original;
+    const base = this.#inWorktree ?? this.#original;
+    const setting = { ...base, variables: { ...base.variables, ...revisionVariables(launch, saved) } };
     const judges = judgingJobs(launch.workflow.jobs).map(({ id }) => id);
     if (setting.checkout.repository) await witness.begin(setting.checkout.path, judges);
     const setback = await new JobLoop(this.#session, setting, this.#plan).run();
     if (signal.aborted) return this.#interrupted(setback);
     if (setback) return ending('failed', setback);
+    const [asker = '', wait] = openWait(saved.position) ?? [];
+    if (wait) return { ...ending('waiting'), waitingFor: { job: asker, step: wait.step, ...wait.question } };
     const { job } = run.record;
     if (job !== undefined && standingOf(saved.position, job) !== 'success')
       return ending('skipped', { message: `"${job}" did not run` });
@@ -222,6 +228,7 @@ export class Lifecycle {
   async #closeWorktree({ outcome }: RunEnding): Promise<string | undefined> {
     const { launch, run } = this.#session;
     const { worktree } = launch.workflow.file;
+    if (outcome === 'waiting') return 'the run is waiting';
     if (outcome !== 'success') return 'the run did not pass';
     if (typeof worktree === 'object' && worktree.keep) return 'the workflow says to keep it';
     // Killed from here on, the run has passed: a recovery could not go on without the worktree.

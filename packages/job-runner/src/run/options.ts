@@ -1,4 +1,5 @@
 import type { RunOutcome, RunRecord, WorkflowRegistryService } from '@terminator-kit/run-registry';
+import type { Clash } from '@terminator-kit/workspace';
 import type { Annotation, RunEvent } from '../report/events.ts';
 import type { StepExecutor } from '../steps/host-executor.ts';
 
@@ -8,6 +9,13 @@ export interface RegisteredRun {
   runId: string;
   runDir: string;
 }
+
+/** What a person has decided about a run that waits or has finished. */
+export type Review =
+  | { type: 'approve' }
+  | { type: 'reject'; prompt: string }
+  | { type: 'revise'; prompt: string }
+  | ({ type: 'resolve' } & Clash);
 
 export interface RunOptions {
   workflowPath: string;
@@ -45,6 +53,10 @@ export interface RunOptions {
   platforms?: Record<string, string>;
   /** Resumes this claimed run, with the settings that it was launched with. */
   recover?: { record: RunRecord; claimId?: string };
+  /** With `recover`: why the run goes on, if that is not to get past a failure. */
+  review?: Review;
+  /** Globs of protected files that the jobs may change all the same. */
+  allowProtected?: string[];
   /** Lets a recovery go on although the tree has changed since the run left it. */
   acceptChanges?: boolean;
   /** A failed hosted job goes on at its failed step, in its kept workspace, with the latest edits. */
@@ -69,7 +81,7 @@ export interface RunOptions {
 export interface JobResult {
   /** The job's id; for a matrix leg, followed by its values in brackets. */
   job: string;
-  status: 'completed' | 'failed' | 'skipped';
+  status: 'completed' | 'failed' | 'skipped' | 'waiting';
   reason?: string;
   durationMs?: number;
   /** The end of the failed step's output. */

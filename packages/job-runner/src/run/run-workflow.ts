@@ -1,6 +1,6 @@
 import { describeError, keepWhole, maskError } from '@terminator-kit/core';
 import { type ActiveRun, OWNER_ENV, type RunEnding, type RunRecord } from '@terminator-kit/run-registry';
-import { inspectCheckout } from '@terminator-kit/workspace';
+import { inspectCheckout, whileReopening } from '@terminator-kit/workspace';
 import { caveatsOf } from '../hosted/caveats.ts';
 import { delegateLaunch } from '../launch/delegate.ts';
 import { currentLauncher } from '../launch/launchers.ts';
@@ -10,6 +10,7 @@ import type { Launch, Setting } from './setting.ts';
 import { prepareLaunch } from './launch.ts';
 import { awaitsUserPrompt, ending, Lifecycle, missingPrompt } from './lifecycle.ts';
 import type { RegisteredRun, RunOptions, RunResult } from './options.ts';
+import { recordReview } from './review.ts';
 import type { SavedRun } from './saved-run.ts';
 import { Session } from './session.ts';
 import { checkTree, planOf, startingState } from './start-position.ts';
@@ -89,7 +90,9 @@ async function register(launch: Launch, saved: SavedRun): Promise<ActiveRun> {
   };
   if (options.recover) {
     const { record, claimId } = options.recover;
-    const run = await registry.promoteRecovery(record, claimId, { ...shared, runner: selection.runner });
+    const run = await whileReopening(registry, record, () =>
+      registry.promoteRecovery(record, claimId, { ...shared, runner: selection.runner }),
+    );
     // The replay belongs to whoever claimed it.
     const { [OWNER_ENV]: _earlierOwner, ...unowned } = env;
     const owner = run.record.env?.[OWNER_ENV];
@@ -164,12 +167,15 @@ async function runRegistered(
   };
 }
 
-function announce({ launch, reporter, run, saved }: Session): void {
+function announce(session: Session): void {
+  const { launch, reporter, run, saved } = session;
   const jobs = launch.jobs.map(({ id }) => id);
   reporter.emit({ type: 'start', workflow: launch.workflow.name, runKey: run.record.runKey, jobs });
   for (const warning of launch.warnings) reporter.notice('warning', warning);
+  if (launch.options.review) recordReview(session, launch.options.review);
   for (const id of jobs.filter((job) => own(saved.position.results, job))) {
-    reporter.kept(id, standingOf(saved.position, id) === 'success' ? 'completed' : 'skipped');
+    const standing = standingOf(saved.position, id);
+    reporter.kept(id, standing === 'success' ? 'completed' : standing === 'failure' ? 'failed' : 'skipped');
   }
 }
 

@@ -1,6 +1,7 @@
 import { AutomationError } from '@terminator-kit/core';
 import type { Variables } from '@terminator-kit/job-model';
 import type { CheckoutOptions, JobFolder } from '@terminator-kit/workspace';
+import type { RunRecord, WorkflowRegistryService } from '@terminator-kit/run-registry';
 import type { Position } from '../repair/machine.ts';
 
 export const SAVED_VERSION = 2;
@@ -24,6 +25,7 @@ export interface Settings {
   secretNames: string[];
   /** Absent in the runs of a release that hosted nothing. */
   hosting?: Hosting;
+  allowProtected?: string[];
 }
 
 export interface Conversation {
@@ -95,6 +97,10 @@ export interface SavedRun {
   worktreeReady?: boolean;
   /** The first summary that a step recorded, masked. */
   summary?: string;
+  /** What the user has asked for since the launch, oldest first, masked. */
+  revisions?: string[];
+  /** Set until `job` has reconciled the work with the user's branch. */
+  resolving?: { target: string; into: string; conflicts: string[]; job: string; task: string };
   /** What has happened to the run that its agents must hear of, oldest first, masked. */
   news?: string[];
   /** By job and step: the conversation that its agent would continue. */
@@ -108,6 +114,10 @@ export function newSavedRun(settings: Settings, position: Position): SavedRun {
 /** Each `agent` step is told `text`, which must be masked, when it next runs. The caller saves the state. */
 export function tellAgents(saved: SavedRun, text: string): void {
   saved.news = [...(saved.news ?? []), text];
+}
+
+export async function revisionsOf(registry: WorkflowRegistryService, record: RunRecord): Promise<string[]> {
+  return (await registry.readState<SavedRun>(record))?.revisions ?? [];
 }
 
 export function checkVersion(saved: SavedRun | undefined): SavedRun | undefined {

@@ -1,13 +1,15 @@
 import { AutomationError } from '@terminator-kit/core';
 import { type RunRecord, shellWord, suggestCommand } from '@terminator-kit/run-registry';
 import { type Job, own } from '@terminator-kit/job-model';
+import { resolve } from 'node:path';
 import { checkFailedStep } from '../hosted/caveats.ts';
 import { type Plan, type Position, resume, START } from '../repair/machine.ts';
 import { changesSinceRun, describeLoss, hasLostWorktree } from '@terminator-kit/workspace';
 import type { Launch, Setting } from './setting.ts';
 import { jobScope, launchedCall } from './frames.ts';
 import { countFrom } from '../jobs/run-attempts.ts';
-import { hasAgent, judgingJobs } from './judges.ts';
+import { hasAgent, hasApproval, judgingJobs } from './judges.ts';
+import { answered, revisedJob, sentBack } from './review.ts';
 import { newSavedRun, type SavedRun } from './saved-run.ts';
 import { requireOutputs } from './stored-secrets.ts';
 
@@ -28,13 +30,14 @@ export function planOf(setting: Setting): Plan {
   return {
     jobs: launch.jobs,
     hasTriage: launch.workflow.blocks.repair !== undefined,
+    gates: launch.jobs.filter(hasApproval).map(({ id }) => id),
     maxCycles: countFrom(CAP, cap, DEFAULT_MAX_CYCLES),
   };
 }
 
 /** Nothing done for a new run; for a recovery, all that still counts. */
 export function startingState(launch: Launch, plan: Plan): SavedRun {
-  const { recover, job } = launch.options;
+  const { recover, review } = launch.options;
   const saved = {
     ...(launch.saved ?? newSavedRun(launch.settings, structuredClone(START))),
     settings: launch.settings,
@@ -48,14 +51,25 @@ export function startingState(launch: Launch, plan: Plan): SavedRun {
     for (const { id } of launch.jobs.slice(0, Math.max(0, failedAt))) saved.position.results[id] = 'success';
     saved.worktreeReady = true;
   }
-  const { position, partlyDone } = resume(plan, saved.position, job);
+  const attempt = (saved.attempt ?? 1) + 1;
+  if (review?.type === 'approve' || review?.type === 'reject') {
+    if (hasLostWorktree(recover.record))
+      throw new AutomationError('Conflict', describeLoss(recover.record), { hint: 'Start a new run.' });
+    return { ...answered(launch, plan, saved, review), attempt };
+  }
+  const { position, partlyDone } = resume(
+    plan,
+    saved.position,
+    review ? revisedJob(launch) : launch.options.job,
+  );
   checkResumption(launch, recover.record, position);
   for (const owed of launch.jobs.filter(({ id }) => !own(position.results, id))) {
     const kept = owed.needs.filter((id) => own(position.results, id));
     requireOutputs({ id: owed.id, needs: kept }, saved, recover.record);
   }
   const parts = Object.fromEntries(partlyDone.map((id) => [id, own(saved.parts, id) ?? {}]));
-  return { ...saved, position, parts, attempt: (saved.attempt ?? 1) + 1 };
+  const resumed = { ...saved, position, parts, attempt };
+  return review ? sentBack(launch, resumed, review) : resumed;
 }
 
 /** Refuses a recovery whose earlier jobs passed on other files than it would now find. */
@@ -65,8 +79,22 @@ export async function checkTree(
 ): Promise<void> {
   const record = options.recover?.record;
   if (!record || options.job !== undefined || options.acceptChanges || options.fromFailedStep) return;
-  const changes = await changesSinceRun(registry, record, workflow.sources);
+  // Work that is sent back is judged again in any case.
+  if (options.review && options.review.type !== 'approve') return;
+  const { file } = record.waitingFor ?? {};
+  // A person may mend what they are asked to approve.
+  const shown = file === undefined ? [] : [resolve(registry.runDirectoryFor(record), file)];
+  const changes = await changesSinceRun(registry, record, [...workflow.sources, ...shown]);
   if (!changes) return;
+  if (options.review) {
+    throw new AutomationError(
+      'Conflict',
+      `This is not the tree that run ${record.runKey} asked about. ${changes}.`,
+      {
+        hint: `To have it judged again: ${suggestCommand('reject', record, "-p 'what changed'")}\nTo go on as it is: ${suggestCommand('approve', record, '--accept-changes')}`,
+      },
+    );
+  }
   const firstOwed = jobs.findIndex(({ id }) => own(results, id) === undefined);
   const reachable = firstOwed < 0 ? jobs : jobs.slice(0, firstOwed + 1);
   const job = judgingJobs(reachable)[0] ?? reachable.find((other) => !hasAgent(other)) ?? reachable.at(-1);
@@ -79,7 +107,8 @@ export async function checkTree(
 /** Refuses a recovery that could pass without the work of a job. */
 function checkResumption({ jobs, options }: Launch, record: RunRecord, { results }: Position): void {
   const ids = jobs.map(({ id }) => id);
-  const from = (id = ''): string => suggestCommand('recover-workflow', record, '--job', shellWord(id));
+  const [command, ...flags] = options.review ? ['revise', "-p 'what to change'"] : ['recover-workflow'];
+  const from = (id = ''): string => suggestCommand(command, record, ...flags, '--job', shellWord(id));
   const owed = ids.find((id) => own(results, id) === undefined);
   if (options.job !== undefined && owed !== undefined && ids.indexOf(owed) < ids.indexOf(options.job)) {
     const message = `The run cannot resume at "${options.job}": the earlier job "${owed}" has not passed`;

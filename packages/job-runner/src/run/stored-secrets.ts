@@ -99,11 +99,20 @@ export class StoredSecrets {
       ...saved,
       version: SAVED_VERSION,
       summary: saved.summary && mask(saved.summary),
+      revisions: saved.revisions?.map(mask),
+      resolving: saved.resolving && { ...saved.resolving, task: mask(saved.resolving.task) },
       settings: { ...settings, payload: conceal(settings.payload), vars: conceal(settings.vars) },
       position: {
         ...position,
         repair: repair && { ...repair, issue: mask(repair.issue) },
         halt: halt && { ...halt, message: mask(halt.message) },
+        waits:
+          position.waits &&
+          byJob(position.waits, (wait) => ({
+            ...wait,
+            question: this.#masker.maskFields(wait.question),
+            progress: conceal(wait.progress),
+          })),
         raised: raised.map((request) => ({ ...request, body: mask(request.body) })),
       },
       outputs: { ...withheld, ...byJob(outputs, conceal) },
@@ -129,6 +138,7 @@ export class StoredSecrets {
     return {
       ...stored,
       settings,
+      position: { ...stored.position, waits: this.#revealWaits(stored) },
       outputs,
       withheld: Object.fromEntries(withheld),
       // A part that is left out runs again with the rest of its job.
@@ -144,6 +154,14 @@ export class StoredSecrets {
   #revealWorkspaces(stored: Record<string, KeptWorkspace>): Record<string, KeptWorkspace> {
     const bare = byJob(stored, (kept) => ({ ...kept, checkpoint: undefined }));
     return { ...this.#revealEach(bare), ...this.#revealEach(stored) };
+  }
+
+  #revealWaits(stored: SavedRun): SavedRun['position']['waits'] {
+    const { waits } = stored.position;
+    return (
+      waits &&
+      byJob(waits, (wait) => ({ ...wait, progress: this.#require('waiting job', wait.progress, stored) }))
+    );
   }
 
   /** The entries that can be revealed whole. */

@@ -87,6 +87,10 @@ export async function runStep<Own extends object>(
     // A clean-up step that ran out of time has failed; otherwise the cancellation itself is the verdict.
     return signal === list.signal ? undefined : { message: 'cancelled', step: label };
   }
+  if (failure?.isWaiting) {
+    report({ status: 'waiting', reason: failure.message });
+    return { step: label, ...failure };
+  }
   tolerated &&= !failure?.isRequest;
   conclude(failure ? 'failure' : 'success', failure && !tolerated ? 'failure' : 'success');
   const reason = failure && `${failure.message}${tolerated ? ' (continue-on-error)' : ''}`;

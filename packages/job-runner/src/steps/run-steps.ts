@@ -18,6 +18,9 @@ export async function runSteps(
       continue;
     }
     const failure = await runStep(list, step, place);
+    if (failure?.isWaiting) break;
+    // A question that its step did not live to ask is withdrawn.
+    list.attempt.wait = undefined;
     list.failure ??= failure;
   }
   // A background step that failed fails the job, whether or not a step waited for it.

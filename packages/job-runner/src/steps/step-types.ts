@@ -2,7 +2,7 @@ import type { Progress } from '@terminator-kit/core';
 import type { RemoteReference, Scope, Step, StepSyntax, Variables } from '@terminator-kit/job-model';
 import type { Context } from '../github/contexts.ts';
 import type { Exports } from '../github/step-files.ts';
-import type { FixRequest } from '../repair/machine.ts';
+import type { FixRequest, Wait } from '../repair/machine.ts';
 import type { Transition } from '../report/events.ts';
 import type { JobFrame } from '../run/frames.ts';
 import type { StepResults } from '../run/saved-run.ts';
@@ -23,6 +23,8 @@ export interface Failure {
   /** The step made a request for a repair, which `continue-on-error` does not cover. */
   isRequest?: boolean;
   jobTimedOut?: boolean;
+  /** The step has not failed, but the job stops at it until a person answers. */
+  isWaiting?: boolean;
 }
 
 /** One attempt at a job. */
@@ -35,6 +37,8 @@ export interface Attempt {
   requests: FixRequest[];
   /** Run after the job's own steps, last first. */
   afterwards: ((steps: StepList) => Promise<Failure | undefined>)[];
+  /** Set by a step that asks a person. */
+  wait?: Wait;
   /** The label of the step that started last. */
   latestStep?: string;
   /** A descriptor that takes every step's stdout. */
@@ -131,6 +135,8 @@ export interface StepKind<Own extends object = object> extends StepSyntax<Own> {
   omission?(step: Step<Own>, session: Session): string | undefined;
   /** Whether the step hands work to an agent, which a retest never does. */
   isAgent?(step: Step<Own>): boolean;
+  /** The step waits for a person, which a retest never does. */
+  asksPerson?: boolean;
   /** The steps that it holds. */
   members?(step: Step<Own>): Step[];
   /** `github.action`, for a step with no id. */

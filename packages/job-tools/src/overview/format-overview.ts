@@ -1,4 +1,5 @@
 import {
+  describeApproval,
   describeCaveats,
   describeTransition,
   describeWorkspaces,
@@ -25,7 +26,7 @@ function firstOf(lines: string[], count: number): string[] {
 
 /** For a person, on a terminal that nothing in the run can steer. */
 export function formatOverview(run: RunOverview): string {
-  const { worktreeBranch, landing } = run;
+  const { worktreeBranch, landing, waitingFor, failedRetest } = run;
   const facts = {
     Workflow: run.workflowPath,
     Repository: run.repository,
@@ -35,6 +36,7 @@ export function formatOverview(run: RunOverview): string {
   };
   const sections = {
     Prompt: linesOf(run.prompt),
+    Revisions: run.revisions.flatMap((comment, index) => linesOf(`${index + 1}. ${comment}`)),
     Jobs: run.jobs.map(describeJob),
     Repairs: run.repairs.flatMap(({ id, raisedBy = '?', restartFrom = '?', status = 'damaged', issue }) => [
       `${id}. ${raisedBy} sent the work back to ${restartFrom} (${status})`,
@@ -45,6 +47,12 @@ export function formatOverview(run: RunOverview): string {
       SHOWN_FILES,
     ),
     Notes: [...describeWorkspaces(run), ...describeCaveats(run)],
+    'Changes to the tests': run.testChanges,
+    [`Failed retest${failedRetest?.into ? `, together with ${failedRetest.into}` : ''}`]: firstOf(
+      linesOf(failedRetest?.failure),
+      SHOWN_ERROR_LINES,
+    ),
+    'Waiting for approval': linesOf(waitingFor && describeApproval(waitingFor, run.runDirectory)),
     Reason: firstOf(linesOf(run.error), SHOWN_ERROR_LINES),
     Next: run.next.map(({ purpose, command }) => `${purpose}: ${command}`),
   };

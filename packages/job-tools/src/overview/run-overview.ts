@@ -1,10 +1,11 @@
 import { describeError } from '@terminator-kit/core';
-import { type ArchivedRepair, readRepairs } from '@terminator-kit/job-runner';
+import { type ArchivedRepair, readRepairs, revisionsOf } from '@terminator-kit/job-runner';
 import {
   durationOf,
   endOf,
   hasFailed,
   isLive,
+  isWaiting,
   readWorkflowProgress,
   type RunCaveats,
   type RunRecord,
@@ -16,6 +17,7 @@ import {
 import {
   type ChangedFile,
   changedFiles,
+  failedRetestOf,
   type Landing,
   landingOf,
   repositoryOf,
@@ -24,7 +26,7 @@ import {
 /** A job's latest attempt. */
 interface JobOverview {
   name: string;
-  status: 'running' | 'completed' | 'failed' | 'skipped' | 'interrupted';
+  status: 'running' | 'completed' | 'failed' | 'skipped' | 'waiting' | 'interrupted';
   durationMs: number;
   attempts: number;
   reason?: string;
@@ -57,6 +59,11 @@ export interface RunOverview
   error?: string;
   jobs: JobOverview[];
   repairs: ArchivedRepair[];
+  /** What the user has asked for since the launch. */
+  revisions: string[];
+  waitingFor?: RunRecord['waitingFor'];
+  testChanges: string[];
+  failedRetest?: ReturnType<typeof failedRetestOf>;
   changedFiles: ChangedFile[];
   /** Why the run's files could not be looked at. */
   warning?: string;
@@ -69,6 +76,7 @@ export async function overviewOf(registry: WorkflowRegistryService, record: RunR
   // Read before git is asked, since a run that ends meanwhile moves.
   const history = { jobs: jobsOf(record, runDirectory), repairs: readRepairs(runDirectory) };
   const durationMs = durationOf(record, runDirectory);
+  const revisions = await revisionsOf(registry, record).catch(() => []);
   const work = await workOf(registry, record);
   return {
     ...{ runKey, workspace, runId, workflowPath, prompt, state: statusOf(record) },
@@ -77,8 +85,9 @@ export async function overviewOf(registry: WorkflowRegistryService, record: RunR
     error: record.errorMessage ?? (hasFailed(record) ? record.staleReason : undefined),
     ...{ notRun: record.notRun, resumedAt: record.resumedAt, keptWorkspaces: record.keptWorkspaces },
     ...history,
+    ...{ revisions, waitingFor: record.waitingFor, testChanges: record.testChanges ?? [] },
     ...work,
-    next: nextCommands(record, work.landing),
+    next: nextCommands(record, work),
   };
 }
 
@@ -104,7 +113,7 @@ function jobsOf(record: RunRecord, directory: string): JobOverview[] {
 async function workOf(
   registry: WorkflowRegistryService,
   record: RunRecord,
-): Promise<Pick<RunOverview, 'landing' | 'changedFiles' | 'warning'>> {
+): Promise<Pick<RunOverview, 'landing' | 'changedFiles' | 'warning' | 'failedRetest'>> {
   try {
     const [landing, changed] = await Promise.all([
       landingOf(registry, record),
@@ -114,13 +123,17 @@ async function workOf(
     const warning = isLost
       ? `${record.worktreeBranch} is no longer in ${record.originalRepoPath}`
       : undefined;
-    return { landing, changedFiles: changed, warning };
+    const failedRetest = landing === 'merged' ? undefined : failedRetestOf(registry.runDirectoryFor(record));
+    return { landing, changedFiles: changed, warning, failedRetest };
   } catch (error) {
     return { changedFiles: [], warning: describeError(error) };
   }
 }
 
-function nextCommands(record: RunRecord, landing: Landing | undefined): NextCommand[] {
+function nextCommands(
+  record: RunRecord,
+  { landing, failedRetest }: Pick<RunOverview, 'landing' | 'failedRetest'>,
+): NextCommand[] {
   const to = (purpose: string, command: string, ...flags: string[]): NextCommand => ({
     purpose,
     command: suggestCommand(command, record, ...flags),
@@ -131,11 +144,17 @@ function nextCommands(record: RunRecord, landing: Landing | undefined): NextComm
         ? to('Resume it', 'control-workflow resume')
         : to('Watch it', 'logs', '--follow'),
     ];
+  const comment = "-p 'what to change'";
+  if (isWaiting(record)) return [to('Approve it', 'approve'), to('Reject it', 'reject', comment)];
   if (landing === 'merged') return [to('Remove it', 'discard')];
   if (hasFailed(record))
     return [to('See what failed', 'logs', '--failed'), to('Resume it', 'recover-workflow')];
   if (landing === 'empty') return [to('Remove it', 'discard')];
   if (landing === undefined) return [to('Read its output', 'logs')];
   if (statusOf(record) === 'skipped') return [to('Review it', 'diff')];
-  return [to('Review it', 'diff'), to(landing === 'conflict' ? 'See what conflicts' : 'Land it', 'merge')];
+  const review = to('Review it', 'diff');
+  const resolve = to('Hand it to the agent', 'merge', '--resolve');
+  if (landing === 'conflict') return [review, to('See what conflicts', 'merge'), resolve];
+  if (failedRetest) return [review, failedRetest.into ? resolve : to('Send it back', 'revise', comment)];
+  return [review, to('Land it', 'merge')];
 }

@@ -5,6 +5,7 @@ import { controlWorkflow, stopWorkflow } from './control.ts';
 import { discardWorkflow } from './discard.ts';
 import { showWorkflow, tailWorkflow, workflowRuns } from './inspect.ts';
 import { launchWorkflow, recoverWorkflow } from './launch.ts';
+import { approveWorkflow, mergeWorkflow, rejectWorkflow, reviseWorkflow } from './review.ts';
 
 /** The tools that need no screen. */
 export function jobTools(session: Session): Tool[] {
@@ -17,6 +18,10 @@ export function jobTools(session: Session): Tool[] {
     stopWorkflow,
     controlWorkflow,
     recoverWorkflow,
+    reviseWorkflow,
+    approveWorkflow,
+    rejectWorkflow,
+    mergeWorkflow,
     discardWorkflow,
   ];
   return definitions.map((define) => define({ session }));

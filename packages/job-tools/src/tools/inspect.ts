@@ -28,6 +28,8 @@ export function describeRun(session: Session, record: RunRecord): Record<string,
     at: stage === 'running' ? record.executionCursor : undefined,
     ...{ failedJob, failedStep, runDirectory, worktreeBranch },
     error: shortened(error, ERROR_CHARS),
+    asks: shortened(record.waitingFor?.message, ERROR_CHARS),
+    testChanges: record.testChanges,
     review: worktreeBranch && suggestCommand('diff', record),
   };
 }

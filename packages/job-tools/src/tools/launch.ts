@@ -13,6 +13,12 @@ const textMap = { type: 'object', additionalProperties: { type: 'string' } } as 
 
 const dryRun = { type: 'boolean', description: 'Only show what would run.' } as const;
 
+export const allowProtected = {
+  type: 'array',
+  items: { type: 'string' },
+  description: 'Globs of protected files that the user allows the run to change.',
+} as const;
+
 export const launchFields = {
   workflowPath: { type: 'string', minLength: 1, description: 'The YAML file, relative to cwd.' },
   cwd: { type: 'string', description: 'The checkout to run in. Default: the working directory.' },
@@ -46,6 +52,7 @@ export const launchFields = {
     description:
       'Hosted jobs for another system are not run, unless their label is mapped: {"macos-latest": "host"}.',
   },
+  allowProtected,
   dryRun,
 } as const satisfies Fields;
 
@@ -63,6 +70,7 @@ export const recoverFields = {
       'A failed hosted job goes on at its failed step, in its kept workspace, with the latest edits. Fast, but no clean run.',
   },
   runner: { type: 'string', description: 'Use another runner for the replay.' },
+  allowProtected,
   dryRun,
 } as const satisfies Fields;
 
@@ -103,7 +111,7 @@ export const recoverWorkflow = defineJobTool({
   run: async (args, { session }) => describeLaunch(await session.recover(args), 'resumed'),
 });
 
-function describeLaunch({ run, output }: Launched, verb: string): ToolResult {
+export function describeLaunch({ run, output }: Launched, verb: string): ToolResult {
   if (!run)
     return {
       data:

@@ -4,7 +4,7 @@ import type { RecoverService } from '../recover-service.ts';
 import type { RunRequest, RunService } from '../run-service.ts';
 import { launchFields, recoverFields, rewriteLaunch } from './launch.ts';
 
-const SKIPPED = 2;
+const [SKIPPED, WAITING] = [2, 3];
 
 export const runToEnd = toolFamily<{ service: RunService }>()({
   name: 'run_workflow',
@@ -37,6 +37,6 @@ export const recoverToEnd = toolFamily<{
 });
 
 function replyWith({ exitCode, output }: RunReport): ToolResult {
-  if (exitCode === 0 || exitCode === SKIPPED) return { data: output };
+  if ([0, SKIPPED, WAITING].includes(exitCode)) return { data: output };
   throw new AutomationError('ScriptFailed', output);
 }

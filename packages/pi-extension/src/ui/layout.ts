@@ -15,6 +15,7 @@ const MARKS: Partial<Record<ProgressStatus, [string, Parameters<Theme['fg']>[0]]
   completed: ['✔', 'success'],
   failed: ['✖', 'error'],
   skipped: ['-', 'dim'],
+  waiting: ['…', 'accent'],
 };
 
 /** Exactly `width` columns. */

@@ -19,6 +19,7 @@ const VERDICTS = {
   skipped: 'skipped',
   failed: 'failed',
   interrupted: 'cancelled',
+  waiting: 'unfinished',
 } as const;
 
 /** Reads a run's directory, finished or not. What is in it was masked when it was written. */

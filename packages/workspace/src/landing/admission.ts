@@ -1,6 +1,8 @@
 import { AutomationError } from '@terminator-kit/core';
 import {
+  answerHint,
   hasFailed,
+  isWaiting,
   type RunRecord,
   shellWord,
   slugOf,
@@ -67,6 +69,10 @@ export function hasPassed(record: RunRecord): boolean {
 
 export function assertPassed(record: RunRecord, request: MergeRequest): void {
   if (request.force || hasPassed(record)) return;
+  if (isWaiting(record))
+    throw new AutomationError('Conflict', `Run ${record.runKey} is waiting for approval`, {
+      hint: answerHint(record),
+    });
   const recover = hasFailed(record) ? `To resume it: ${suggestCommand('recover-workflow', record)}\n` : '';
   throw new AutomationError('Conflict', `Run ${record.runKey} did not pass (${statusOf(record)})`, {
     hint: `${recover}To merge it all the same: ${mergeCommand(record, request, '--force')}`,

@@ -8,7 +8,7 @@ import {
 import { isDeepStrictEqual } from 'node:util';
 import { listSome } from '../paths.ts';
 import { workBesideTree } from '../worktree/changes.ts';
-import { whileIdle } from '../worktree/remove.ts';
+import { assertNotReopened, whileIdle } from '../worktree/remove.ts';
 import { RunFiles } from '../worktree/run-files.ts';
 import { type Survey, survey, treeOfWork } from '../worktree/survey.ts';
 import { assertAtRest, assertMeant, assertPassed, hasPassed } from './admission.ts';
@@ -16,7 +16,7 @@ import { assertNoNestedWork, changedSinceEnd, commitLeftovers, settleIgnored } f
 import { type Delivery, mergeIntoCheckout } from './into-checkout.ts';
 import { ownMessage } from './message.ts';
 import { openPullRequest } from './pull-request.ts';
-import { type Judges, mergeCommand, type MergeRequest } from './request.ts';
+import { type Clash, type Judges, MergeClash, mergeCommand, type MergeRequest } from './request.ts';
 import { previewMerge } from './standing.ts';
 import { abandonTrial, tryOut } from './trial.ts';
 
@@ -40,7 +40,12 @@ export async function mergeRun(
   return whileIdle(registry, named, async (record) => {
     const files = await RunFiles.require(record, registry.runDirectoryFor(record));
     assertPassed(record, request);
-    return files.checkout.whileNothingLands(() => files.alone(() => new Merge(files, request).run()));
+    return files.checkout.whileNothingLands(() =>
+      files.alone(async () => {
+        await assertNotReopened(registry, record);
+        return new Merge(files, request).run();
+      }),
+    );
   });
 }
 
@@ -49,6 +54,7 @@ class Merge {
   readonly #request: MergeRequest;
   readonly #message: string;
   #into = '';
+  #onto = '';
 
   constructor(files: RunFiles, request: MergeRequest) {
     this.#files = files;
@@ -63,7 +69,7 @@ class Merge {
     await assertAtRest(checkout);
     await abandonTrial(files);
     const { into, target } = await this.#target();
-    this.#into = into;
+    [this.#into, this.#onto] = [into, target];
     const { found, judges, hasCommitted } = await this.#gather();
     for (const work of await workBesideTree(files, found)) onNotice('warning', `not merged: ${work}`);
 
@@ -78,6 +84,7 @@ class Merge {
       await this.#retest(found, judges, hasMoved ? target : undefined, delivery);
     }
     if (!hasPassed(record)) onNotice('warning', `the run had not succeeded (${statusOf(record)}).`);
+    for (const change of record.testChanges ?? []) onNotice('warning', change);
     if (pr) {
       const pullRequest = await openPullRequest(files, { ...delivery, into });
       files.note({ landed: { tip: found.tip, commit: delivery.commit } });
@@ -181,6 +188,7 @@ class Merge {
     onNotice('info', `${why}. Testing again: ${judges.jobs.join(', ')}`);
     const { conflicts = [], failure } = await tryOut(this.#files, found, judges, { target, onNotice });
     this.#assertNoConflict(conflicts, delivery);
+    this.#files.note({ retest: failure === undefined ? undefined : { into: target && this.#into, failure } });
     if (failure === undefined) return;
     const what = target ? `together with ${this.#into}` : 'as it now is';
     const untested = mergeCommand(record, {
@@ -188,9 +196,10 @@ class Merge {
       judges: undefined,
       force: this.#request.force || !target,
     });
-    throw new AutomationError('Conflict', `Run ${record.runKey} does not pass ${what}: ${failure}`, {
-      hint: `${this.#into} is unchanged. To merge it untested: ${untested}`,
-    });
+    const message = `Run ${record.runKey} does not pass ${what}: ${failure}`;
+    const hint = `${this.#into} is unchanged. To merge it untested: ${untested}`;
+    if (!target) throw new AutomationError('Conflict', message, { hint });
+    throw this.#clash(message, hint, { conflicts: [], failure });
   }
 
   async #land(found: Survey, target: string, delivery: Delivery): Promise<boolean> {
@@ -208,7 +217,7 @@ class Merge {
     const earlier = Number(await checkout.run('rev-list', '--count', `${target}..${found.base}`));
     this.#assertNoConflict(await mergeIntoCheckout(checkout, delivery), delivery);
     const { target: commit } = await this.#target();
-    this.#files.note({ landed: { tip: found.tip, commit } });
+    this.#files.note({ landed: { tip: found.tip, commit }, retest: undefined });
     if (earlier > 0)
       this.#request.onNotice(
         'warning',
@@ -221,12 +230,15 @@ class Merge {
     if (conflicts.length === 0) return;
     const { checkout, record } = this.#files;
     const short = commit.slice(0, 12);
-    throw new AutomationError(
-      'Conflict',
+    throw this.#clash(
       `Run ${record.runKey} conflicts with ${this.#into} in ${listSome(conflicts)}`,
-      {
-        hint: `${this.#into} is unchanged, and all of the run's work is committed at ${short}. To resolve it yourself: git -C ${shellWord(checkout.directory)} merge ${short}`,
-      },
+      `${this.#into} is unchanged, and all of the run's work is committed at ${short}. To resolve it yourself: git -C ${shellWord(checkout.directory)} merge ${short}`,
+      { conflicts },
     );
+  }
+
+  #clash(message: string, hint: string, what: Pick<Clash, 'conflicts' | 'failure'>): MergeClash {
+    const resolve = `To hand it to the agent: ${mergeCommand(this.#files.record, this.#request, '--resolve')}`;
+    return new MergeClash(message, `${hint}\n${resolve}`, { ...what, target: this.#onto, into: this.#into });
   }
 }

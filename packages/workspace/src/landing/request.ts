@@ -1,3 +1,4 @@
+import { AutomationError } from '@terminator-kit/core';
 import { type RunRecord, shellWord, suggestCommand } from '@terminator-kit/run-registry';
 
 /** Where judging jobs are to run again. */
@@ -36,6 +37,26 @@ export interface MergeRequest {
   /** Left out, nothing is tested again. */
   judges?(record: RunRecord): Promise<Judges>;
   onNotice(level: 'info' | 'warning', message: string): void;
+}
+
+/** How a run's work and the user's branch do not go together. */
+export interface Clash {
+  into: string;
+  /** The commit that the branch is at. */
+  target: string;
+  conflicts: string[];
+  /** Why the judges failed on the two together, where git could merge them. */
+  failure?: string;
+}
+
+/** A refusal that the run's agent may be able to clear. */
+export class MergeClash extends AutomationError {
+  readonly clash: Clash;
+
+  constructor(message: string, hint: string, clash: Clash) {
+    super('Conflict', message, { hint });
+    this.clash = clash;
+  }
 }
 
 /** The command as it was typed, for this run and with more flags. */

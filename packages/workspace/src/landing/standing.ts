@@ -1,5 +1,6 @@
 import type { RunRecord, WorkflowRegistryService } from '@terminator-kit/run-registry';
 import type { Git } from '../git.ts';
+import { type FailedRetest, readManifest } from '../manifest/manifest.ts';
 import { RunFiles } from '../worktree/run-files.ts';
 import { USERS_BRANCHES } from '../worktree/stranded.ts';
 import { survey, treeOfWork } from '../worktree/survey.ts';
@@ -22,6 +23,11 @@ export async function landingOf(
   const isCommitted = work.length === 0 && smuggled.length === 0;
   const commit = isCommitted ? tip : await checkout.draft(await treeOfWork(files, found), tip, 'Preview');
   return (await previewMerge(checkout, 'HEAD', commit)).conflicts.length > 0 ? 'conflict' : 'unmerged';
+}
+
+/** The last merge's retest, if it failed and nothing has happened since that would clear that. */
+export function failedRetestOf(runDirectory: string): FailedRetest | undefined {
+  return readManifest(runDirectory).retest;
 }
 
 /** Whether a branch of the user's holds the commit, or the one that it was squashed into. */

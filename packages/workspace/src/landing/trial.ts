@@ -18,7 +18,7 @@ import type { Judges, MergeRequest } from './request.ts';
 import { SetAside } from './set-aside.ts';
 
 /** The user's hooks are for what lands, and a trial never does. */
-const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
+export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 /** In the reflog, this tells our own moves from those by which a run leaves commits behind. */
 const OUR_MOVE = { GIT_REFLOG_ACTION: 'workflow-mcp' };
 
@@ -170,7 +170,7 @@ async function returnToWork(files: RunFiles, worktree: Git, lastMove: string): P
 }
 
 /** Gives the files in conflict. */
-async function mergeInto(worktree: Git, target: string): Promise<string[]> {
+export async function mergeInto(worktree: Git, target: string, message = 'Try the merge'): Promise<string[]> {
   await assertNoIgnoredInTheWay(worktree, target);
   const git = (await worktree.withIdentity()).with(OUR_MOVE);
   const flags = ['--ff', '--no-gpg-sign', '--no-verify-signatures', ...PLAIN_MERGE];
@@ -179,7 +179,7 @@ async function mergeInto(worktree: Git, target: string): Promise<string[]> {
     'merge',
     ...flags,
     '-m',
-    'Try the merge',
+    message,
     target,
   );
   if (exitCode === 0) return [];

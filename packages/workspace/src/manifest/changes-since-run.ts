@@ -1,13 +1,13 @@
 import { unlessMissing } from '@terminator-kit/core';
 import type { RunRecord, WorkflowRegistryService } from '@terminator-kit/run-registry';
-import { existsSync, lstatSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { locate } from '../checkout/repository.ts';
 import { Git } from '../git.ts';
 import { coveredBy, listSome, within } from '../paths.ts';
 import { checkoutOf, worktreeOf } from '../worktree/locate.ts';
 import { readManifest } from './manifest.ts';
-import { changedSince, readTreeState, type TreeState } from './tree-state.ts';
+import { changedAt, changedSince, readTreeState, type TreeState } from './tree-state.ts';
 import { timeOfDeath } from './witness.ts';
 
 /** A sentence on how the tree differs from the one that the run left, if it does. `exempt` files may differ. */
@@ -49,9 +49,4 @@ export async function changesSinceRun(
 
 function describeHead({ head, branch }: TreeState): string {
   return [branch, head && `(${head.slice(0, 8)})`].filter(Boolean).join(' ');
-}
-
-/** A deletion dates the folder that is left. */
-function changedAt(path: string): number {
-  return existsSync(path) ? lstatSync(path).ctimeMs : changedAt(dirname(path));
 }

@@ -4,6 +4,23 @@ import type { TreeState } from './tree-state.ts';
 
 const MANIFEST_VERSION = 1;
 
+/** What a job with `expect-changes` or `protect` is measured against. */
+export interface JobLedger {
+  /** The tree when the job first began. */
+  start?: TreeState;
+  /** A stamp of each protected file, as the job must leave it. */
+  expected?: Record<string, string>;
+  /** Those files and the job's new ones, as its last turn left them. Absent during a turn. */
+  left?: Record<string, string>;
+}
+
+/** A merge's retest that did not pass. */
+export interface FailedRetest {
+  /** The branch that the work was tried together with, if that had moved on. */
+  into?: string;
+  failure: string;
+}
+
 /** What is known of a run's files. A run of an earlier release has none of it, so every part may be absent. */
 export interface Manifest {
   /** Unlike the record's `startedAt`, this stays through recoveries. */
@@ -16,6 +33,9 @@ export interface Manifest {
   judges?: string[];
   /** The tree as each job left it when it last passed. */
   judged?: Record<string, TreeState>;
+  ledgers?: Record<string, JobLedger>;
+  /** For a run without a worktree, the tree before its first job. */
+  start?: TreeState;
   /** The tree when the run last looked. */
   seen?: TreeState;
   /** Whether that look was at the run's end. */
@@ -26,6 +46,10 @@ export interface Manifest {
   leftOut?: string[];
   /** Set while the worktree holds a trial merge in place of the run's work. */
   trial?: { tip: string; branch: string };
+  /** Of the conflicts that an agent is resolving, a stamp of each that has no markers, such as a deletion. */
+  unmarked?: Record<string, string>;
+  /** Set until a later retest passes, the work lands, or the run is reopened. */
+  retest?: FailedRetest;
   /** The commit that carried `tip` into the user's branch. */
   landed?: { tip: string; commit: string };
 }

@@ -1,7 +1,7 @@
 import { systemCode } from '@terminator-kit/core';
 import { createHash } from 'node:crypto';
-import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, lstatSync, readFileSync, readlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { readStatus, uncommitted } from '../checkout/status.ts';
 import type { Git } from '../git.ts';
@@ -59,4 +59,9 @@ export async function changedSince(git: Git, then: TreeState, now: TreeState): P
       return stamp === undefined ? !dependencyFolderOf(path) : !hasStamp(join(git.directory, path), stamp);
     })
     .sort();
+}
+
+/** A deletion dates the folder that is left. */
+export function changedAt(path: string): number {
+  return existsSync(path) ? lstatSync(path).ctimeMs : changedAt(dirname(path));
 }

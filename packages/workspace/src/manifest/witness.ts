@@ -6,6 +6,7 @@ import { uptime } from 'node:os';
 import { dirname, join } from 'node:path';
 import { locate } from '../checkout/repository.ts';
 import { Git } from '../git.ts';
+import { readTestChanges } from '../guards/read-test-changes.ts';
 import { type Manifest, readManifest, updateManifest } from './manifest.ts';
 import { changedSince, readTreeState, type TreeState } from './tree-state.ts';
 
@@ -25,6 +26,8 @@ export function timeOfDeath(runDirectory: string): number | undefined {
 
 /** Keeps the manifest of a live run. A look that fails notes nothing, and leaves the run's verdict alone. */
 export class Witness {
+  /** When the attempt before this one stopped changing files, if it was killed. */
+  earlierDeath: number | undefined;
   readonly #run: ActiveRun;
   readonly #warn: (error: unknown) => void;
   #git: Git | undefined;
@@ -42,10 +45,12 @@ export class Witness {
     this.#git = new Git(location.root, { timeoutMs: LOOK_TIMEOUT_MS });
     const { startedAt, worktreeBase } = this.#run.record;
     const sign = lifeSignIn(this.#run.directory);
+    this.earlierDeath = timeOfDeath(this.#run.directory);
     mkdirSync(dirname(sign), PRIVATE_FOLDER);
     writeFileSync(sign, '', PRIVATE_FILE);
     this.#standDown = removeAfterDeath(sign);
-    await this.#look((seen, { launchedAt = startedAt, base = worktreeBase ?? seen.head }) => ({
+    await this.#look((seen, { launchedAt = startedAt, base = worktreeBase ?? seen.head, start = seen }) => ({
+      start: worktreeBase ? undefined : start,
       launchedAt,
       repository: location.repository,
       base,
@@ -56,6 +61,27 @@ export class Witness {
 
   passed(job: string): Promise<void> {
     return this.#look((seen, { judged }) => ({ judged: { ...judged, [job]: seen } }));
+  }
+
+  /** The way from the top of the repository to a folder, with a final slash. */
+  prefixOf(directory: string): Promise<string> {
+    return new Git(directory).run('rev-parse', '--show-prefix');
+  }
+
+  /** What the run has done to the tests, a sentence each. */
+  async testChanges(): Promise<string[]> {
+    if (!this.#git) return [];
+    try {
+      const {
+        base = '',
+        start = { head: base, branch: '', files: {} },
+        seen,
+      } = readManifest(this.#run.directory);
+      return seen ? await readTestChanges(this.#git, start, seen) : [];
+    } catch (error) {
+      this.#warn(error);
+      return [];
+    }
   }
 
   /** Call once nothing of the run is at work. */

@@ -67,7 +67,7 @@ export async function openWorktree(
     markAsOwn(run.record, path);
     note(await furnish(git, git.at(path), request.copy ?? []));
     mkdirSync(workingDirectory, { recursive: true });
-    run.update({ worktreeIncomplete: undefined });
+    run.update({ worktreeIncomplete: undefined, worktreeClosed: undefined });
   }
   const setUp: OpenWorktree['setUp'] = async (hook) => {
     // A stop ends the hook, but what it had brought in by then must still be noted.
@@ -80,7 +80,8 @@ export async function openWorktree(
 }
 
 export function hasLostWorktree(record: RunRecord): boolean {
-  return record.worktreePath !== undefined && !record.worktreeIncomplete && !worktreeOf(record);
+  const { worktreePath, worktreeIncomplete, worktreeClosed } = record;
+  return worktreePath !== undefined && !worktreeIncomplete && !worktreeClosed && !worktreeOf(record);
 }
 
 export function describeLoss({ worktreePath, worktreeBranch }: RunRecord): string {

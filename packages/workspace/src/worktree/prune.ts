@@ -1,5 +1,10 @@
 import { AutomationError, messageOf } from '@terminator-kit/core';
-import { isLive, type RunRecord, type WorkflowRegistryService } from '@terminator-kit/run-registry';
+import {
+  isLive,
+  isWaiting,
+  type RunRecord,
+  type WorkflowRegistryService,
+} from '@terminator-kit/run-registry';
 import { removeRun, workAtStake } from './remove.ts';
 
 interface PruneRequest {
@@ -23,6 +28,7 @@ export async function* pruneRuns(
   for (const record of await registry.listRuns(workspace)) {
     if (isLive(record) || Date.parse(record.finishedAt ?? record.startedAt) > cutoff) continue;
     const check = async (current: RunRecord): Promise<void> => {
+      if (isWaiting(current)) throw new AutomationError('Conflict', 'it is waiting for approval');
       const atStake = await workAtStake(registry, current);
       if (atStake.length > 0) throw new AutomationError('Conflict', atStake.join('; '));
     };

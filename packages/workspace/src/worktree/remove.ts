@@ -30,6 +30,7 @@ export async function closeWorktree(run: ActiveRun): Promise<string | undefined>
     return 'a retest would need what its jobs installed or built';
   // Some of it can be recognised only while the folder is there.
   files.note({ brought: found.brought });
+  run.update({ worktreeClosed: true });
   await removeFolder(files);
   return undefined;
 }
@@ -69,6 +70,7 @@ export async function removeRun(
   await whileIdle(registry, found, async (record, claimId) => {
     const files = await RunFiles.find(record, registry.runDirectoryFor(record));
     const remove = async (): Promise<void> => {
+      await assertNotReopened(registry, record);
       await check(record);
       if (files) await removeFolderAndBranch(files);
       else if (worktreeOf(record)) await rm(record.worktreePath as string, { recursive: true });
@@ -99,6 +101,12 @@ export async function whileIdle<T>(
   } finally {
     if (await registry.readRun(record)) await registry.releaseRunRecoveryClaim(workspace, runKey, claimId);
   }
+}
+
+/** Call while the run's files are held `alone`, which a reopening needs too. */
+export async function assertNotReopened(registry: WorkflowRegistryService, record: RunRecord): Promise<void> {
+  if ((await registry.readRun(record))?.runId !== record.runId)
+    throw new AutomationError('Conflict', `Run ${record.runKey} has just been reopened or removed`);
 }
 
 async function workOnlyInFolder(files: RunFiles, found: Survey): Promise<string[]> {
