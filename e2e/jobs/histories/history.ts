@@ -4,11 +4,16 @@ import { tokensIn, violations } from './oracle.ts';
 import { COMMIT, world } from './world.ts';
 
 const KILL = 'kill -9 $PPID; sleep 20';
+const WAITING = 3;
+/** Another build may lack the commands. */
+const CAN_REVIEW = !process.env.HISTORIES_COMMAND;
 
 interface Run {
   key: string;
   tokens: string[];
   hasPassed: boolean;
+  isGated: boolean;
+  isWaiting: boolean;
 }
 
 /** One seeded story of a user and their runs, all launched under one name. */
@@ -19,7 +24,7 @@ class History {
   readonly #runs: Run[] = [];
 
   constructor(seed: number) {
-    this.#dice = fc.sample(fc.noBias(fc.nat(9999)), { seed, numRuns: 200 });
+    this.#dice = fc.sample(fc.noBias(fc.nat(9999)), { seed, numRuns: 400 });
   }
 
   get story(): string {
@@ -33,11 +38,15 @@ class History {
     }
     for (const run of this.#pick(this.#runs, this.#runs.toReversed())) {
       if (this.#pick(true, false, false)) await this.#editWorktree(run);
-      if (!run.hasPassed && this.#pick(true, false)) await this.#recover(run);
+      if (!run.hasPassed && !run.isWaiting && this.#pick(true, false)) await this.#recover(run);
+      if (!run.isWaiting && this.#pick(true, false, false)) await this.#sendBack(run, 'revise');
+      if (run.isWaiting) await this.#answer(run);
       await this.#user();
       await this.#merge(run);
     }
     await this.#type(['prune', '--older-than', '0s']);
+    for (const { key } of this.#runs.filter(({ isWaiting }) => isWaiting))
+      expect(this.#w.record(key)).toMatchObject({ outcome: 'waiting' });
   }
 
   #pick<T>(...choices: T[]): T {
@@ -48,7 +57,18 @@ class History {
   async #type(args: string[], landing?: Run) {
     const w = this.#w;
     const before = tokensIn(w.git('log', '-p', '-m', '--branches=mai[n]', '--branches=user-*'));
+    const gated = this.#runs.filter(
+      ({ key, isGated }) => isGated && (args[0] !== 'approve' || args[1] !== key),
+    );
+    const pastGates = () =>
+      w
+        .mark('passed-gate')
+        .split('\n')
+        .filter((key) => gated.some((run) => run.key === key));
+    const approved = pastGates();
     const result = await w.type(...args);
+    // Only an approval takes a run past its gate. A recovery may repeat what followed one.
+    if (args[0] !== 'recover-workflow' || approved.length === 0) expect(pastGates()).toEqual(approved);
     const barred = this.#runs.filter((run) => run !== landing).flatMap(({ tokens }) => tokens);
     expect(violations(w, new Set(barred.filter((token) => !before.has(token))))).toEqual([]);
     return result;
@@ -71,9 +91,9 @@ class History {
     if (script) await w.shell(script);
   }
 
-  async #launch() {
+  /** Leaves work for the run's jobs, and perhaps a mishap. Gives whether all will go well. */
+  #script(run: Run): boolean {
     const w = this.#w;
-    const key = this.#runs.length === 0 ? 'task' : `task-${this.#runs.length + 1}`;
     const deed = () =>
       this.#pick(
         w.writing('run'),
@@ -96,12 +116,43 @@ class History {
       ['last', KILL],
     );
     scripts[job] += `; ${mishap}`;
-    for (const [name, script] of Object.entries(scripts)) w.leaveFor(key, name, script);
-    const run = { key, tokens: [...tokensIn(scripts.work)], hasPassed: false };
+    for (const [name, script] of Object.entries(scripts)) w.leaveFor(run.key, name, script);
+    run.tokens.push(...tokensIn(scripts.work));
+    return mishap === 'true';
+  }
+
+  #note(run: Run, code: number | null) {
+    [run.hasPassed, run.isWaiting] = [code === 0, code === WAITING];
+  }
+
+  async #launch() {
+    const key = this.#runs.length === 0 ? 'task' : `task-${this.#runs.length + 1}`;
+    const isGated = CAN_REVIEW && this.#pick(true, false, false);
+    const run = { key, tokens: [], hasPassed: false, isGated, isWaiting: false };
+    const goesWell = this.#script(run);
     this.#runs.push(run);
-    const { code } = await this.#type(['run-workflow', 'w.yml', '--name', 'task']);
-    run.hasPassed = code === 0;
-    if (mishap !== 'true') expect(run.hasPassed).toBe(false);
+    const flags = isGated ? ['--env', 'GATED=yes'] : [];
+    this.#note(run, (await this.#type(['run-workflow', 'w.yml', '--name', 'task', ...flags])).code);
+    if (!goesWell || isGated) expect(run.hasPassed).toBe(false);
+  }
+
+  async #sendBack(run: Run, command: 'revise' | 'reject') {
+    if (!CAN_REVIEW) return;
+    const goesWell = this.#script(run);
+    const { code, stderr } = await this.#type([command, run.key, '-p', 'Once more']);
+    expect(stderr).toBe('');
+    this.#note(run, code);
+    if (!goesWell || run.isGated) expect(run.hasPassed).toBe(false);
+  }
+
+  async #answer(run: Run) {
+    if (this.#pick(true, false, false)) await this.#sendBack(run, 'reject');
+    if (!run.isWaiting || this.#pick(true, false, false, false)) return;
+    let { code, stderr } = await this.#type(['approve', run.key]);
+    if (stderr.includes('--accept-changes'))
+      ({ code, stderr } = await this.#type(['approve', run.key, '--accept-changes']));
+    expect(stderr).toBe('');
+    this.#note(run, code);
   }
 
   async #editWorktree(run: Run) {
@@ -119,7 +170,7 @@ class History {
       ({ code, stderr } = await this.#type(['recover-workflow', run.key, '--job', 'work']));
     // A recovery may fail its jobs again, but is never refused.
     expect(stderr).toBe('');
-    run.hasPassed = code === 0;
+    this.#note(run, code);
   }
 
   async #merge(run: Run) {

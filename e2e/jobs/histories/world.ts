@@ -17,7 +17,14 @@ const WORKFLOW = {
   jobs: {
     work: { steps: [{ run: once('work') }] },
     judge: { needs: 'work', steps: [{ run: once('judge') }, { run: JUDGE, 'restart-from': 'work' }] },
-    last: { needs: 'judge', steps: [{ run: once('last') }] },
+    gate: {
+      needs: 'judge',
+      steps: [{ if: "env.GATED == 'yes'", approve: 'Go on?', 'restart-from': 'work' }],
+    },
+    last: {
+      needs: 'gate',
+      steps: [{ run: `echo "$WORKFLOW_RUN_KEY" >> "$MARKS/passed-gate"; ${once('last')}` }],
+    },
   },
 };
 const IDENTITY = Object.fromEntries(

@@ -48,6 +48,7 @@ export { FingerprintFile } from './secrets/fingerprint-file.ts';
 export { holdsSecret, keepWhole } from './secrets/live-secrets.ts';
 export { maskError } from './secrets/mask-error.ts';
 export { Secrets } from './secrets/secrets.ts';
+export { SplitSecrets } from './secrets/split-secrets.ts';
 export {
   decodeText,
   encodeLike,

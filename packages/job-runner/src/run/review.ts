@@ -39,7 +39,7 @@ export function answered(launch: Launch, plan: Plan, saved: SavedRun, review: Re
 
 /** The state of a finished run, already rewound, with what its agents are to do now. */
 export function sentBack(launch: Launch, rewound: SavedRun, review: Sending): SavedRun {
-  const saved = { ...rewound, summary: review.type === 'revise' ? undefined : rewound.summary };
+  const saved = { ...rewound };
   if (review.type === 'revise') {
     const comment = commentOf(launch, review.prompt);
     saved.revisions = [...(saved.revisions ?? []), comment];

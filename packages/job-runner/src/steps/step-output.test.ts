@@ -57,3 +57,15 @@ test('wherever the chunks of a line without end fall, no spelling is shown in pa
     { seed: 5, numRuns: 25 },
   );
 });
+
+test('a secret that a line of the other stream cuts in two is masked', () => {
+  const secret = 'Zq9-Kj7xW_p2Lm5vT8';
+  for (let at = 1; at < secret.length; at++) {
+    const text = `key ${secret.slice(0, at)}warning\nnote\n${secret.slice(at)} end\n`;
+    const start = at < 4 ? secret.slice(0, at) : '***';
+    expect(shown(text, secret, [])).toBe(`key ${start}warning\nnote\n*** end\n`);
+    expect(shown(text, secret, [text.indexOf('note')])).toMatch(/note\n\*\*\* end\n$/);
+  }
+  expect(shown('Zq9-Kjone\n7xW_p2two\nLm5vT8\n', secret, [])).toBe('***one\n***two\n***\n');
+  expect(shown(`${secret}\n8 passed\nvT8\n`, secret, [])).toBe('***\n8 passed\nvT8\n');
+});

@@ -1,4 +1,4 @@
-import { characterStart, type Secrets, tailOf, wholeCharacters } from '@terminator-kit/core';
+import { characterStart, type Secrets, SplitSecrets, tailOf, wholeCharacters } from '@terminator-kit/core';
 import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
 
@@ -18,12 +18,14 @@ export interface OutputSink {
 /** Turns a step's bytes into masked lines, and keeps the last of them. */
 export class StepOutput {
   readonly #sink: OutputSink;
+  readonly #split: SplitSecrets;
   /** Bytes, since text that outlived each collection would make the heap grow. */
   #recent: Buffer | undefined;
   #recentLength = 0;
 
   constructor(sink: OutputSink) {
     this.#sink = sink;
+    this.#split = new SplitSecrets(sink.masker);
   }
 
   /** Each stream has its own reader, so that their unfinished lines do not mix. */
@@ -88,7 +90,8 @@ export class StepOutput {
   }
 
   #takeLines(lines: string): unknown {
-    if (!lines.includes('::') && !lines.includes('##[')) return this.print(lines);
-    return this.print(lines.replace(/[^\n]*\n/g, (line) => this.#sink.interpret(line)));
+    const mayCommand = lines.includes('::') || lines.includes('##[');
+    const shown = mayCommand ? lines.replace(/[^\n]*\n/g, (line) => this.#sink.interpret(line)) : lines;
+    return this.print(this.#split.mask(shown));
   }
 }

@@ -9,9 +9,12 @@ const EMPTY_HEADING =
   /^\W*(summary( of (the )?(changes|work))?|changes( made)?|what (i )?(changed|did)|overview)\W*$/i;
 
 /** From the run's summary, or else its prompt. Both have had their secrets masked. */
-export function ownMessage({ manifest, directory }: RunFiles): string | undefined {
-  const prompt = unlessMissing(() => readFileSync(join(directory, 'context.md'), 'utf8'));
-  return wordCommit(manifest.summary) ?? wordCommit(prompt);
+export function ownMessage(files: RunFiles): string | undefined {
+  return wordCommit(files.manifest.summary) ?? wordCommit(promptOf(files));
+}
+
+export function promptOf({ directory }: RunFiles): string | undefined {
+  return unlessMissing(() => readFileSync(join(directory, 'context.md'), 'utf8'));
 }
 
 /** A subject and a body, from Markdown or plain text. */

@@ -47,9 +47,12 @@ export async function tryOut(
     return { failure: failure ?? (await changedSince(git, tried)) };
   };
   const { worktree } = files;
-  return worktree
-    ? inOwnWorktree(files, worktree, found, judge, onNotice)
-    : inNewWorktree(files, found, judge);
+  if (!worktree) return inNewWorktree(files, found, judge);
+  const { verdict, appeared } = await inOwnWorktree(files, worktree, found, judge, onNotice);
+  if (verdict.failure !== undefined || verdict.conflicts || appeared.length === 0) return verdict;
+  // The jobs' own files will come again. Anyone else's, which would not land, may be why they passed.
+  onNotice('info', `The jobs may have seen ${listSome(appeared)}. Testing once more without that.`);
+  return (await inOwnWorktree(files, worktree, found, judge, onNotice)).verdict;
 }
 
 /** A pass says nothing of the tree that would land, if the jobs saw another. */
@@ -69,7 +72,7 @@ async function inOwnWorktree(
   found: Survey,
   judge: Judge,
   onNotice: OnNotice,
-): Promise<Verdict> {
+): Promise<{ verdict: Verdict; appeared: string[] }> {
   const before = await readStatus(worktree, { ignored: true });
   const { files: ignored, rebuildable } = await sortIgnored(worktree, before);
   const wasThere = coveredBy(
@@ -77,20 +80,21 @@ async function inOwnWorktree(
   );
   files.note({ trial: { tip: found.tip, branch: before.branch } });
   await worktree.with(OUR_MOVE).run(...NO_HOOKS, 'checkout', '--quiet', '--detach');
-  try {
-    return await judge(worktree, false);
-  } finally {
-    await undoTrial(files, worktree, wasThere, onNotice);
-  }
+  const undo = (): Promise<string[]> => undoTrial(files, worktree, wasThere, onNotice);
+  const verdict = await judge(worktree, false).catch(async (error: unknown) => {
+    await undo();
+    throw error;
+  });
+  return { verdict, appeared: await undo() };
 }
 
-/** What was written meanwhile is no part of the work, but some of it may be the user's. */
+/** What was written meanwhile is no part of the work, but some of it may be the user's. Gives the new files. */
 async function undoTrial(
   files: RunFiles,
   worktree: Git,
   wasThere: (path: string) => boolean,
   onNotice: OnNotice,
-): Promise<void> {
+): Promise<string[]> {
   const aside = await SetAside.from(files, worktree.directory);
   const keepWritten = async (): Promise<string[]> => {
     const status = await readStatus(worktree, { ignored: true });
@@ -100,7 +104,7 @@ async function undoTrial(
     await aside.copy([...edited, ...added.filter((path) => !dependencyFolderOf(path))]);
     return added;
   };
-  await keepWritten();
+  const appeared = (await keepWritten()).filter((path) => !dependencyFolderOf(path));
   const lastMove = await lastMoveOf(worktree);
   const head = await worktree.run('rev-parse', '--short=12', 'HEAD');
   await worktree.run('reset', '--quiet', '--hard');
@@ -112,6 +116,7 @@ async function undoTrial(
   if (kept) onNotice('warning', kept);
   if (lastMove.startsWith('commit'))
     onNotice('warning', `committed in the worktree during the retest, and not merged: ${head}`);
+  return appeared;
 }
 
 async function inNewWorktree(files: RunFiles, { tip }: Survey, judge: Judge): Promise<Verdict> {
