@@ -16,6 +16,7 @@ const GROUPS: Record<string, () => Promise<Row[]>> = {
   server: async () => (await import('./server.ts')).benchmarkServer(),
   'http-load': async () => (await import('./http-load.ts')).benchmarkHttpLoad(),
   'batch-growth': async () => (await import('./batches.ts')).benchmarkBatchGrowth(),
+  workspace: async () => (await import('./jobs.ts')).benchmarkWorkspace(),
   'sequence-growth': async () => (await import('./sequences.ts')).benchmarkSequenceGrowth(),
   'desktop-growth': async () => (await import('./desktop/growth.ts')).benchmarkDesktopGrowth(),
   jobs: async () => (await import('./jobs.ts')).benchmarkJobs(),

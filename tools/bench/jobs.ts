@@ -13,6 +13,8 @@ const FURTHER_STEPS = 100;
 const MOST_TIMES_NODE = 5;
 const MOST_TIMES_BASH = 2;
 const GROWTH = 10;
+const WORKSPACE_FILES = 10_000;
+const MOST_WORKSPACE_MS = 1000;
 
 /** Has a Node report its peak memory, in kilobytes, on descriptor 3. */
 const WEIGH = `--import=data:text/javascript,${encodeURIComponent(`import { writeSync } from 'node:fs';
@@ -52,6 +54,29 @@ class Project {
       `on: push\njobs:\n  work:\n    runs-on: ubuntu-latest\n    ${keys}\n    steps:\n${list}`,
     );
     return path;
+  }
+
+  /** Commits that many files of 2 kB, a hundred to a folder, and then edits one. */
+  addFiles(count: number): void {
+    for (let index = 0; index < count; index++) {
+      const folder = join(this.#cwd, `src/${Math.floor(index / 100)}`);
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(join(folder, `${index}.ts`), `export const n = ${index};\n`.repeat(90));
+    }
+    this.run('git', 'add', '--all');
+    this.run(
+      'git',
+      '-c',
+      'user.name=Bench',
+      '-c',
+      'user.email=bench@example.invalid',
+      '-c',
+      'gc.auto=0',
+      'commit',
+      '-qmFiles',
+    );
+    this.run('git', 'gc', '--quiet');
+    writeFileSync(join(this.#cwd, 'src/0/0.ts'), 'edited');
   }
 
   /** Throws unless the program succeeds. */
@@ -134,6 +159,39 @@ export function benchmarkJobs(): Promise<Row[]> {
         target: `${MOST_TIMES_BASH}× at most`,
         met: step <= MOST_TIMES_BASH * bash,
         note: `act takes ${actStep.toFixed(1)} ms`,
+      },
+    ];
+  });
+}
+
+/** What a workspace adds to a run: reading the edits, the checkout, and its removal. */
+export function benchmarkWorkspace(): Promise<Row[]> {
+  return inProject(async (project) => {
+    const path = project.workflow('checkout', [
+      'uses: actions/checkout@v4',
+      'run: grep -q edited src/0/0.ts',
+    ]);
+    project.addFiles(WORKSPACE_FILES);
+    const run = (...flags: string[]): Promise<number> =>
+      project.time(
+        '✔ work › ',
+        2,
+        process.execPath,
+        entryPath('workflow-mcp'),
+        'run-workflow',
+        path,
+        ...flags,
+      );
+    const ms = await sideBySide(ROUNDS, { hosted: () => run(), inPlace: () => run('--in-place') });
+    return [
+      {
+        work: `A job that checks out ${WORKSPACE_FILES.toLocaleString('en')} files`,
+        ours: ms.hosted,
+        peer: ms.inPlace,
+        peerName: 'with --in-place',
+        unit: 'ms',
+        target: `${MOST_WORKSPACE_MS} ms more at most`,
+        met: ms.hosted - ms.inPlace <= MOST_WORKSPACE_MS,
       },
     ];
   });

@@ -6,11 +6,12 @@ import {
   systemCode,
   writeAtomically,
 } from '@terminator-kit/core';
+import { outputOf, type ProgramResult, runProgram } from '@terminator-kit/process';
 import type { RunAddress } from '@terminator-kit/run-registry';
 import { randomUUID } from 'node:crypto';
-import { chmodSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
+import { mkdirSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 
 export interface JobFolder {
   path: string;
@@ -21,6 +22,7 @@ export interface JobFolder {
 type Owner = RunAddress & { id: string };
 
 const OWNER_FILE = 'owner.json';
+const REMOVAL_MS = 10 * 60_000;
 
 /**
  * The folders that hosted jobs work in. Each takes the lowest free number, so that paths repeat from run to run
@@ -81,17 +83,13 @@ function ownerOf(path: string): Owner | undefined {
   }
 }
 
-/** Some tools, Go among them, leave folders that may not be written. */
+/** A job's dependencies are many files, which `rm` removes in a quarter of the time that Node takes. */
 export async function removeTree(path: string): Promise<void> {
-  const remove = (): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 2 });
-  await remove().catch(() => {
-    unlock(path);
-    return remove();
-  });
-}
-
-function unlock(folder: string): void {
-  chmodSync(folder, 0o700);
-  for (const entry of readdirSync(folder, { withFileTypes: true }))
-    if (entry.isDirectory()) unlock(join(folder, entry.name));
+  if (process.platform === 'win32') return rm(path, { recursive: true, force: true, maxRetries: 2 });
+  const run = (program: string, ...args: string[]): Promise<ProgramResult> =>
+    runProgram(program, [...args, resolve(path)], { timeoutMs: REMOVAL_MS });
+  if ((await run('rm', '-rf')).exitCode === 0) return;
+  // Some tools, Go among them, leave folders that may not be written.
+  await run('chmod', '-R', 'u+rwX');
+  outputOf('rm', await run('rm', '-rf'));
 }
