@@ -107,12 +107,6 @@ test.each([
     `on: { workflow_dispatch: { inputs: { n: { type: number }, word: {} } } }\n${step('run: "echo ${{ inputs.n }} ${{ inputs.word }}"')}`,
     /inputs.word.*through "env"/,
   ],
-  [
-    'warning',
-    'boolean-input',
-    `tags: []\non: { workflow_dispatch: { inputs: { go: { type: boolean }, ok: { type: boolean } } } }\n${step(`run: x, if: "inputs.ok == 'true' && inputs.go"`)}`,
-    /inputs.go == 'true'/,
-  ],
   ['error', 'matrix', 'jobs: { a: { strategy: { matrix: { n: [] } }, steps: [run: x] } }', /at least one/],
   ['error', 'unknown-step', step('wait: server'), /No earlier background step/],
   ['error', 'step-kind', step('wait-all: true, background: true'), /both wait-all and background/],

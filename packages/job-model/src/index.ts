@@ -14,7 +14,7 @@ export {
   type Variables,
 } from './expressions/evaluate.ts';
 export { conditionSource, parseExpression } from './expressions/parse.ts';
-export { absolutePattern, matchFiles, matchFolders, patternLines } from './files/match-files.ts';
+export { absolutePattern, matchFiles, matchFolders, matchPaths, patternLines } from './files/match-files.ts';
 export { findWorkflowFiles, readWorkflowCatalog, summaryOf, type WorkflowSummary } from './load/catalog.ts';
 export type { Finding } from './load/findings.ts';
 export { loadAction, type Metadata } from './load/load-action.ts';
@@ -41,7 +41,7 @@ export {
   type Workflow,
 } from './model/workflow.ts';
 export { commandReads, renderCommand, type Selection } from './plan/commands.ts';
-export { type Inputs, inputsAsText, resolveInputs } from './plan/inputs.ts';
+export { type Inputs, inputsAsText, numbersAsText, resolveInputs } from './plan/inputs.ts';
 export { expandMatrix } from './plan/matrix.ts';
 export { ancestorsOf, orderJobs, type PlannedJob } from './plan/order.ts';
 export { selectRunner } from './plan/runners.ts';

@@ -14,9 +14,6 @@ export function checkExpressions(workflow: Workflow, steps: PlacedStep[], findin
   const { policy } = workflow;
   const inputs = [...workflow.triggers.values()].flatMap((trigger) => Object.entries(trigger.inputs ?? {}));
   const declared = inputs.map(([name]) => name);
-  const flags = new Set(
-    inputs.flatMap(([name, input]) => (input?.type === 'boolean' ? name.toLowerCase() : [])),
-  );
   const checkedInputs = inputs.flatMap(([name, input]) =>
     ['boolean', 'number', 'choice'].includes(input?.type ?? '') ? name.toLowerCase() : [],
   );
@@ -55,11 +52,6 @@ export function checkExpressions(workflow: Workflow, steps: PlacedStep[], findin
     if (expressions.length > 0 && literals.join('') !== '') {
       const message = 'This condition has text outside ${{ }}, which makes it a string that is always true.';
       findings.warn('constant-condition', [...at, 'if'], message);
-    }
-    for (const name of policy.hasTypedInputs ? [] : uncomparedInputs(condition)) {
-      if (!flags.has(name.toLowerCase())) continue;
-      const message = `The input "${name}" is text in this file, and "false" counts as true. Write inputs.${name} == 'true'.`;
-      findings.warn('boolean-input', [...at, 'if'], message);
     }
     const refused = condition.references.find(({ context }) => unavailable.includes(context));
     if (refused && policy.warnsOfWithheldContexts) {
@@ -106,12 +98,6 @@ export function checkActionExpressions(value: unknown, at: DataPath, findings: F
   } catch (error) {
     findings.error('expression', at, messageOf(error));
   }
-}
-
-/** The inputs that a condition reads without comparing them to text or parsing them. */
-function uncomparedInputs({ source }: Expression): string[] {
-  const bare = /(?<!'\s*[=!]=\s*|fromJSON\(\s*|\.)\binputs\.([\w-]+)(?![\w-]|\s*[=!]=\s*')/gi;
-  return [...source.matchAll(bare)].map(([, name = '']) => name);
 }
 
 export function inputVariable(name: string): string {

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expand, type Scope } from './evaluate.ts';
+import { conditionHolds, expand, expandMap, resolveValue, type Scope } from './evaluate.ts';
 
 const scopeWith = (value: string): Scope => ({
   contexts: { env: { VALUE: value } },
@@ -35,3 +35,28 @@ test('any text is expanded, or refused as an invalid file', () =>
       }
     }),
   ));
+
+test.each([
+  ['inputs.go', true],
+  ['!inputs.go', false],
+  ["inputs.go == 'true'", true],
+  ["'FALSE' == inputs.go", false],
+  ["inputs.go != 'false'", true],
+  ['inputs.go == true', true],
+  ["(inputs.go && 'a' || 'b') == 'a'", true],
+  ['fromJSON(inputs.go)', true],
+  [`contains(fromJSON('["true"]'), inputs.go)`, true],
+])("in a file with the runner's own keys, %s follows a boolean input", (condition, whenOn) => {
+  const judged = [true, false].map((go) =>
+    conditionHolds(condition, { ...scopeWith(''), contexts: { inputs: { go } }, flagsEqualText: true }),
+  );
+  expect(judged).toEqual([whenOn, !whenOn]);
+});
+
+test('insert puts the entries of a map in its place', () => {
+  const map = { A: 1, '${{ insert }}': '${{ fromJSON(env.VALUE) }}' };
+  expect(expandMap(map, scopeWith('{"B":true}'), 'env')).toEqual({ A: '1', B: 'true' });
+  expect(resolveValue({ matrix: map }, scopeWith('{"B":[2]}'))).toEqual({ matrix: { A: 1, B: [2] } });
+  expect(() => expandMap(map, scopeWith('{"a":2}'), 'env')).toThrow('"a" is inserted');
+  expect(() => expandMap(map, scopeWith('3'), 'env')).toThrow('must be a map');
+});

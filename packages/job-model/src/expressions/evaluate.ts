@@ -1,7 +1,8 @@
-import { data, Evaluator } from '@actions/expressions';
+import { data } from '@actions/expressions';
 import { equals, truthy } from '@actions/expressions/result';
 import { AutomationError, isRecord } from '@terminator-kit/core';
 import type { Scalar, ValueMap } from '../model/values.ts';
+import { Flag, FlagEvaluator } from './flags.ts';
 import { hashFiles } from './hash-files.ts';
 import {
   conditionSource,
@@ -25,6 +26,8 @@ export interface Scope {
   status: Status;
   /** The folder that `hashFiles` looks in. */
   workspace: string;
+  /** A boolean input also equals its text. */
+  flagsEqualText?: boolean;
   /** In a dry run: whether only running can tell this value. An expression that reads one stays as written. */
   isPending?(reference: Expression['references'][number]): boolean;
 }
@@ -65,9 +68,27 @@ export function resolveValue(value: unknown, scope: Scope): unknown {
     });
   }
   if (!isRecord(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [expand(key, scope), resolveValue(item, scope)]),
-  );
+  return Object.fromEntries(entriesOf(value, scope, (item) => resolveValue(item, scope)));
+}
+
+/** The key `${{ insert }}` stands for the entries of the map that its value gives. */
+function entriesOf<Item>(
+  map: Record<string, Item>,
+  scope: Scope,
+  resolve: (item: Item) => unknown,
+): [string, unknown][] {
+  const isInsert = (key: string): boolean => soleExpression(splitTemplate(key)) === 'insert';
+  const entries = Object.entries(map).flatMap(([key, item]): [string, unknown][] => {
+    if (!isInsert(key)) return [[expand(key, scope), resolve(item)]];
+    // A dry run cannot always tell what will be inserted.
+    if (scope.isPending && !isRecord(resolveValue(item, scope))) return [];
+    return Object.entries(resolveMap(item, scope, key));
+  });
+  if (!Object.keys(map).some(isInsert)) return entries;
+  const seen = new Set<string>();
+  const twice = entries.find(([key]) => seen.size === seen.add(key.toLowerCase()).size);
+  if (!twice) return entries;
+  throw new AutomationError('InvalidFile', `"${twice[0]}" is inserted into a map that already has it`);
 }
 
 export function resolveMap(map: unknown, scope: Scope, key: string): Record<string, unknown> {
@@ -79,9 +100,9 @@ export function resolveMap(map: unknown, scope: Scope, key: string): Record<stri
 /** A map of text, such as `env` or `with`. */
 export function expandMap(map: ValueMap | undefined, scope: Scope, key: string): Variables {
   const entries = isRecord(map)
-    ? Object.entries(map).map(([name, value]) => [expand(name, scope), expand(value, scope)])
-    : Object.entries(resolveMap(map, scope, key)).map(([name, value]) => [name, toText(value)]);
-  return Object.fromEntries(entries) as Variables;
+    ? entriesOf(map, scope, (value) => expand(value, scope))
+    : Object.entries(resolveMap(map, scope, key));
+  return Object.fromEntries(entries.map(([name, value]) => [name, toText(value)]));
 }
 
 export function resolveFlag(value: Scalar | undefined, scope: Scope, key: string): boolean | undefined {
@@ -124,7 +145,8 @@ function evaluate({ source, tree, references }: Expression, scope: Scope): data.
   );
   for (const name of new Set(references.map(({ context }) => context))) {
     const keys = references.flatMap(({ context, key }) => (context === name ? [key?.toLowerCase()] : []));
-    contexts.add(name, toData(narrowed(available.get(name), keys)));
+    const values = toData(narrowed(available.get(name), keys));
+    contexts.add(name, name === 'inputs' && scope.flagsEqualText ? withFlags(values) : values);
   }
   const implementations: Record<string, (...args: string[]) => unknown> = {
     success: () => scope.status.success,
@@ -139,10 +161,21 @@ function evaluate({ source, tree, references }: Expression, scope: Scope): data.
     return [name, { name, minArgs: 0, maxArgs: 255, call }] as const;
   });
   try {
-    return new Evaluator(tree, contexts, new Map(functions)).evaluate();
+    return new FlagEvaluator(tree, contexts, new Map(functions)).evaluate();
   } catch (error) {
     throw expressionError(source, error);
   }
+}
+
+function withFlags(inputs: data.ExpressionData): data.ExpressionData {
+  if (!(inputs instanceof data.Dictionary)) return inputs;
+  const pairs = inputs
+    .pairs()
+    .map(({ key, value }) => ({
+      key,
+      value: value instanceof data.BooleanData ? new Flag(value.value) : value,
+    }));
+  return new data.Dictionary(...pairs);
 }
 
 /** The context with only these keys. An undefined one stands for all. */

@@ -31,7 +31,7 @@ export interface Policy {
   /** A condition that reads a context which GitHub withholds from it gets a warning. */
   warnsOfWithheldContexts: boolean;
 
-  /** Boolean and number inputs keep their types, rather than being text. */
+  /** Inputs keep their types. Otherwise a number is text, and a boolean also equals its text. */
   hasTypedInputs: boolean;
   /** An input that no trigger declares stops the launch. */
   refusesUndeclaredInputs: boolean;

@@ -46,6 +46,13 @@ function convert(text: string, { type, options }: InputDefinition): Inputs[strin
   return { expected: `one of ${allowed.join(', ')}` };
 }
 
+export function numbersAsText(inputs: Inputs): Inputs {
+  const entries = Object.entries(inputs);
+  return Object.fromEntries(
+    entries.map(([name, value]) => [name, typeof value === 'number' ? toText(value) : value]),
+  );
+}
+
 export function inputsAsText(inputs: Inputs): Record<string, string> {
   return Object.fromEntries(Object.entries(inputs).map(([name, value]) => [name, toText(value)]));
 }

@@ -126,7 +126,7 @@ export function scopeOf(
   contexts: Context = {},
 ): Scope {
   const { launch, checkout } = frame.setting;
-  const { envContextSeesHost } = frame.call.workflow.policy;
+  const { envContextSeesHost, hasTypedInputs } = frame.call.workflow.policy;
   const inherited = envContextSeesHost ? { ...launch.hostEnv, ...inputVariables(frame.call) } : {};
   const env = caseless(inherited, { ...frame.env, ...stepEnv, ...launch.env, ...frame.variables });
   const isPending: Scope['isPending'] = ({ context, key = '' }) =>
@@ -136,6 +136,7 @@ export function scopeOf(
   return {
     status,
     workspace: checkout.path,
+    flagsEqualText: !hasTypedInputs,
     isPending: frame.setting.isDescribed ? isPending : undefined,
     contexts: {
       github: frame.github,

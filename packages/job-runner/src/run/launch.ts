@@ -10,7 +10,7 @@ import { WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { resolve, sep } from 'node:path';
 import {
   ancestorsOf,
-  inputsAsText,
+  numbersAsText,
   type Job,
   orderJobs,
   own,
@@ -85,7 +85,7 @@ export async function prepareLaunch(options: RunOptions): Promise<Launch> {
       hostEnv: workflow.file.worktree ? withoutGitLocation(hostEnv) : hostEnv,
       prompt: asked.prompt?.trim() ? asked.prompt : undefined,
       env: asked.env ?? {},
-      inputs: workflow.policy.hasTypedInputs ? values : inputsAsText(values),
+      inputs: workflow.policy.hasTypedInputs ? values : numbersAsText(values),
       selection: {
         runner: selectRunner(workflow, options.runner ?? asked.runner),
         command: declaredName('command', asked.command, workflow.file.commands),
