@@ -24,6 +24,7 @@ export {
   formatEvent,
   MARKS,
   plainLines,
+  titled,
 } from './report/plain-lines.ts';
 export { describeApproval, describeCaveats, describeWorkspaces, formatSummary } from './report/summary.ts';
 export type { RegisteredRun, Review, RunOptions } from './run/options.ts';

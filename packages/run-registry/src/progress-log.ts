@@ -11,6 +11,8 @@ export interface ProgressEvent {
   type: 'job' | 'step';
   status: ProgressStatus;
   job: string;
+  /** The `name` that a hosted file gives the job. */
+  title?: string;
   step?: string;
   index?: number;
   total?: number;

@@ -90,7 +90,7 @@ export class LiveTree {
     const drawn = lines.slice(end - height, end).map(({ name, row: { latest, startedAt }, indent }) => {
       const durationMs = latest?.status === 'running' ? performance.now() - startedAt : latest?.durationMs;
       const text = latest
-        ? describeTransition({ job: name, status: latest.status, durationMs })
+        ? describeTransition({ job: name, title: latest.title, status: latest.status, durationMs })
         : `· ${name}`;
       return styleText(
         COLOURS[latest?.status ?? 'skipped'],

@@ -169,12 +169,10 @@ function evaluate({ source, tree, references }: Expression, scope: Scope): data.
 
 function withFlags(inputs: data.ExpressionData): data.ExpressionData {
   if (!(inputs instanceof data.Dictionary)) return inputs;
-  const pairs = inputs
-    .pairs()
-    .map(({ key, value }) => ({
-      key,
-      value: value instanceof data.BooleanData ? new Flag(value.value) : value,
-    }));
+  const pairs = inputs.pairs().map(({ key, value }) => ({
+    key,
+    value: value instanceof data.BooleanData ? new Flag(value.value) : value,
+  }));
   return new data.Dictionary(...pairs);
 }
 

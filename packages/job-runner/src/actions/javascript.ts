@@ -4,14 +4,12 @@ import { matchesAny, type Step, type Variables } from '@terminator-kit/job-model
 import { contextVariables } from '../github/contexts.ts';
 import { ownCommand } from '../launch/bin-directory.ts';
 import { runProcess } from '../steps/run-process.ts';
-import { runStep } from '../steps/run-step.ts';
 import { processEnvironment } from '../steps/step-environment.ts';
 import type { Failure, StepList, StepPlace } from '../steps/step-types.ts';
 import type { ActionUse, ActiveUse } from './action-use.ts';
 import { builtInFor } from './built-in/index.ts';
 import { type Action, findAction, inputsFor, warn } from './find-action.ts';
-
-type Stage = 'pre' | 'main' | 'post';
+import { runStage, runStageAfterJob, type Stage } from './stage-step.ts';
 
 /** One step's use of a JavaScript action, through its three stages. */
 class Use {
@@ -27,15 +25,10 @@ class Use {
     this.#place = place;
   }
 
-  async run(active: ActiveUse, stage: Stage): Promise<Failure | undefined> {
+  async run(active: ActiveUse, script: 'pre' | 'main' | 'post'): Promise<Failure | undefined> {
     const { runs, github } = this.#action;
     const { list } = active;
-    if (runs.post && this.#states.length === 0) {
-      // Its inputs are worked out afresh where the step stood, under the status that the job has by then.
-      list.attempt.afterwards.push(({ signal, cleanUp, failure }) =>
-        this.runAsStep({ ...list, signal, cleanUp, failure }, 'post'),
-      );
-    }
+    if (runs.post && this.#states.length === 0) runStageAfterJob(list, this.stage('post'));
     const named = (prefix: string, values: Variables, spell: (name: string) => string): Variables =>
       Object.fromEntries(Object.entries(values).map(([name, value]) => [prefix + spell(name), value]));
     const env = processEnvironment(active, {
@@ -44,17 +37,19 @@ class Use {
       ...named('STATE_', Object.assign({}, ...this.#states) as Variables, String),
     });
     this.#states.push(active.exports.state);
-    const argv = [ownCommand()[0], join(github.action_path, runs[stage] ?? '')];
+    const argv = [ownCommand()[0], join(github.action_path, runs[script] ?? '')];
     const exitCode = await runProcess(active, { argv, env, cwd: list.attempt.frame.setting.checkout.path });
     return exitCode === 0 ? undefined : { message: `exited with code ${exitCode}` };
   }
 
-  runAsStep(list: StepList, stage: 'pre' | 'post'): Promise<Failure | undefined> {
-    const { id: _id, 'restart-from': _target, ...shared } = this.#step;
-    const { index, total } = this.#place;
-    const name = `${stage === 'pre' ? 'Pre' : 'Post'} ${this.#step.label}`;
-    const step = { ...shared, name, label: name, if: this.#action.runs[`${stage}-if`] ?? 'always()' };
-    return runStep(list, step, { index, total }, (active) => this.run(active, stage));
+  stage(script: 'pre' | 'post'): Stage {
+    return {
+      title: script === 'pre' ? 'Pre' : 'Post',
+      of: this.#step,
+      place: this.#place,
+      condition: this.#action.runs[`${script}-if`] ?? 'always()',
+      run: (active) => this.run(active, script),
+    };
   }
 }
 
@@ -82,7 +77,7 @@ export async function runPreScript(
   if (!action.runs.pre || action.steps) return undefined;
   const use = new Use(action, step, place);
   begun.set(attempt, (begun.get(attempt) ?? new Map<Step, Use>()).set(step, use));
-  return use.runAsStep(list, 'pre');
+  return runStage(list, use.stage('pre'));
 }
 
 export async function runJavaScript(active: ActiveUse, action: Action): Promise<Failure | undefined> {
@@ -95,5 +90,5 @@ export async function runJavaScript(active: ActiveUse, action: Action): Promise<
     warn(active, `The pre script of ${step.uses} is not run: GitHub runs none for a local action`);
     return use.run(active, 'main');
   }
-  return (await use.runAsStep({ ...list, signal: progress.signal }, 'pre')) ?? use.run(active, 'main');
+  return (await runStage({ ...list, signal: progress.signal }, use.stage('pre'))) ?? use.run(active, 'main');
 }

@@ -3,6 +3,7 @@ import { dirname, join, relative } from 'node:path';
 import { inputsAsText, toText, type Variables } from '@terminator-kit/job-model';
 import type { Setting } from '../run/setting.ts';
 import { refsOf } from './event.ts';
+import { localPayload } from './local-payload.ts';
 
 export type Context = Record<string, unknown>;
 
@@ -16,36 +17,30 @@ export function serverUrl({ launch }: Setting): string {
 }
 
 export function eventPayload(setting: Setting): Context {
-  const { launch, checkout } = setting;
+  const { launch } = setting;
   const { event, payload } = launch.settings;
-  const [login = '', name = ''] = checkout.repository.split('/');
-  const madeUp = {
-    repository: { name, full_name: checkout.repository, owner: { login } },
-    ...((event === 'push' || event === 'workflow_dispatch') && { ref: checkout.ref }),
-    ...(event === 'push' && { after: checkout.sha }),
-  };
   // In the payload, unlike the `inputs` context, every input is text.
   return {
-    ...(payload ?? madeUp),
+    ...(payload ?? localPayload(event, setting.checkout, serverUrl(setting), actorOf(setting))),
     ...(event === 'workflow_dispatch' && { inputs: inputsAsText(launch.inputs) }),
   };
 }
 
 export function githubContext(setting: Setting, jobId: string): Context {
   const { launch, checkout, scratch } = setting;
-  const { event, payload = {} } = launch.settings;
+  const { event } = launch.settings;
+  const payload = eventPayload(setting);
   const { ref = checkout.ref, head_ref, base_ref } = refsOf(event, payload);
-  const given = (name: string): string | undefined => launch.env[name] ?? launch.hostEnv[name];
   const repository = launch.env.GITHUB_REPOSITORY ?? checkout.repository;
   const server = serverUrl(setting);
   const api = server === 'https://github.com' ? 'https://api.github.com' : `${server}/api`;
-  const actor = given('GITHUB_ACTOR') ?? given('USER') ?? userName();
+  const actor = actorOf(setting);
   return {
     action: '',
     actor,
     api_url: server === 'https://github.com' ? api : `${api}/v3`,
     base_ref,
-    event: eventPayload(setting),
+    event: payload,
     event_name: event,
     event_path: join(scratch, 'event.json'),
     graphql_url: `${api}/graphql`,
@@ -98,9 +93,10 @@ export function contextVariables(prefix: string, context: Context): Variables {
   );
 }
 
-function userName(): string {
+function actorOf({ launch }: Setting): string {
+  const given = (name: string): string | undefined => launch.env[name] ?? launch.hostEnv[name];
   try {
-    return userInfo().username;
+    return given('GITHUB_ACTOR') ?? given('USER') ?? userInfo().username;
   } catch {
     // A container's user may have no entry in the password file.
     return 'user';

@@ -1,5 +1,6 @@
-import type { Variables } from '@terminator-kit/job-model';
-import type { JobPlace } from '../run/frames.ts';
+import { expand, toText, type Variables } from '@terminator-kit/job-model';
+import { firstLine } from '../report/plain-lines.ts';
+import { type JobPlace, jobScope } from '../run/frames.ts';
 import type { Session } from '../run/session.ts';
 import { describeFailure, type Outcome, outcomeOf } from './outcome.ts';
 
@@ -12,8 +13,23 @@ export interface JobRun {
   position?: { index: number; total: number };
 }
 
+/** The job's `name`, where that says more than its label. */
+export function titleOf(place: JobPlace): string | undefined {
+  const { job, call } = place;
+  if (job.name === undefined || !call.workflow.policy.isHosted) return undefined;
+  let title = toText(job.name);
+  try {
+    title = expand(title, jobScope(place));
+  } catch {
+    // As on GitHub, a name that cannot be worked out is shown as written.
+  }
+  title = firstLine(title.trim());
+  return title === '' || title === job.id ? undefined : title;
+}
+
 export function skip({ session, place }: Pick<JobRun, 'session' | 'place'>, reason: string): Outcome {
   session.reporter.forget(place.label);
+  session.reporter.nameJob(place.label, titleOf(place));
   session.reporter.transition({ type: 'job', job: place.label, status: 'skipped', reason });
   return outcomeOf('skipped');
 }

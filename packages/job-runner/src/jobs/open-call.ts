@@ -3,6 +3,7 @@ import {
   callFaults,
   expandMap,
   MAX_CALL_DEPTH,
+  parseReference,
   resolveInputs,
   resolveMap,
   type Variables,
@@ -37,9 +38,11 @@ export function openCall(place: JobPlace, root: string, path: string): Call {
     return [name, isPending ? {} : input] as const;
   });
   const { GITHUB_TOKEN } = setting.launch.secrets;
+  const reference = parseReference(job.uses ?? '');
   return {
     workflow,
     root,
+    remote: reference.kind === 'remote' ? reference : call.remote,
     inputs: resolveInputs(Object.fromEntries(untyped), inputs).values,
     secrets: { ...(GITHUB_TOKEN !== undefined && { GITHUB_TOKEN }), ...secrets },
     prefix: `${label} / `,

@@ -1,6 +1,7 @@
 import { AutomationError, describeError } from '@terminator-kit/core';
 import { mkdirSync } from 'node:fs';
 import { expandMap, resolvePositive, type Variables } from '@terminator-kit/job-model';
+import { givePrivatePrefix } from '../hosted/install-prefix.ts';
 import type { JobWorkspace } from '../hosted/job-workspace.ts';
 import { STEP_KINDS } from '../kinds/index.ts';
 import { listScope } from '../steps/list-scope.ts';
@@ -74,6 +75,7 @@ async function runAttempt(
   const { job, call } = frame;
   if (outer.aborted) return outcomeOf('cancelled');
   mkdirSync(String(frame.runner.temp), { recursive: true });
+  if (call.workflow.policy.isHosted) givePrivatePrefix(frame);
   const minutes =
     resolvePositive(job['timeout-minutes'], scopeOf(frame, PASSING), 'timeout-minutes') ??
     call.workflow.policy.defaultJobMinutes;

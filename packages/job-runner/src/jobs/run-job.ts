@@ -6,7 +6,7 @@ import { jobScope } from '../run/frames.ts';
 import { guarded } from './guards.ts';
 import { combine, type Outcome, outcomeOf } from './outcome.ts';
 import { runAttempts } from './run-attempts.ts';
-import { type JobRun, reportOutcome, skip } from './job-run.ts';
+import { type JobRun, reportOutcome, skip, titleOf } from './job-run.ts';
 import { allFinished, Slots } from '../run/slots.ts';
 import { type Legs, legsOf } from './strategy.ts';
 
@@ -49,6 +49,7 @@ async function runMatrix(run: JobRun, { places, failFast, maxParallel }: Legs): 
 async function runLeg(run: JobRun, onEnd?: (outcome: Outcome) => void): Promise<Outcome> {
   const { session, place, signal, parts } = run;
   const { label, job } = place;
+  session.reporter.nameJob(label, titleOf(place));
   const kept = own(parts, label);
   if (kept) {
     session.reporter.kept(label, 'completed');

@@ -2,7 +2,7 @@ import type { ProgressEvent } from '@terminator-kit/run-registry';
 
 export interface Transition extends Pick<
   ProgressEvent,
-  'type' | 'job' | 'step' | 'index' | 'total' | 'reason' | 'ref' | 'partOf' | 'resumes'
+  'type' | 'job' | 'title' | 'step' | 'index' | 'total' | 'reason' | 'ref' | 'partOf' | 'resumes'
 > {
   status: 'running' | 'completed' | 'failed' | 'skipped' | 'waiting';
   durationMs?: number;

@@ -16,8 +16,14 @@ export function firstLine(text: string): string {
   return text.split('\n', 1)[0] ?? '';
 }
 
+/** The id comes first, since that is what `--job` takes. */
+export function titled(job: string, title: string | undefined): string {
+  return title === undefined ? job : `${job} "${title}"`;
+}
+
 export function describeTransition({
   job,
+  title,
   step,
   status,
   reason,
@@ -27,7 +33,7 @@ export function describeTransition({
   const detail = [(status === 'skipped' || status === 'waiting') && status, reason && firstLine(reason)]
     .filter(Boolean)
     .join(', ');
-  return `${MARKS[status]} ${job}${step === undefined ? '' : ` › ${step}`}${duration}${detail && `: ${detail}`}`;
+  return `${MARKS[status]} ${titled(job, title)}${step === undefined ? '' : ` › ${step}`}${duration}${detail && `: ${detail}`}`;
 }
 
 export function formatEvent(event: RunEvent): string {

@@ -18,6 +18,7 @@ export class Reporter {
   readonly #masker: Secrets;
   readonly #listener: RunOptions['onEvent'];
   readonly #jobs = new Map<string, JobResult>();
+  readonly #titles = new Map<string, string>();
   readonly #skippedActions = new Set<string>();
   #annotations: Annotation[] = [];
   #summaries: NonNullable<RunResult['stepSummaries']> = [];
@@ -54,8 +55,13 @@ export class Reporter {
     this.notice('info', message);
   }
 
+  nameJob(job: string, title: string | undefined): void {
+    if (title !== undefined) this.#titles.set(job, title);
+  }
+
   transition(given: Transition, tail?: string): void {
-    const { durationMs, ...event } = this.#masker.maskFields(given);
+    const title = given.type === 'job' ? this.#titles.get(given.job) : undefined;
+    const { durationMs, ...event } = this.#masker.maskFields({ ...given, ...(title && { title }) });
     event.reason &&= headOf(event.reason, MAX_REASON_LENGTH);
     this.#run.progress({ ...event, logOffset: this.#log && fstatSync(this.#log).size });
     this.emit({ ...event, durationMs });
@@ -68,7 +74,7 @@ export class Reporter {
       return;
     }
     this.#run.changelog(`${job} ${status}${reason ? `: ${firstLine(reason)}` : ''}`);
-    this.#jobs.set(job, { job, status, reason, durationMs, tail });
+    this.#jobs.set(job, { job, title: event.title, status, reason, durationMs, tail });
   }
 
   /** Drops what the summary would say of a job's earlier turn, whose legs may have been others. */

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import {
   expand,
   expandMap,
@@ -22,6 +22,8 @@ export interface Call {
   workflow: Workflow;
   /** The folder of the repository that it is in. */
   root: string;
+  /** That repository, if it is not the launched one. */
+  remote?: { repository: string; ref: string };
   inputs: Inputs;
   secrets: Variables;
   /** The labels of the calling jobs, each followed by ` / `. */
@@ -147,11 +149,25 @@ export function scopeOf(
       runConfig: frame.call.workflow.file.runConfig ?? {},
       strategy: SOLE_LEG,
       steps: {},
-      job: { status: statusWord(status) },
+      job: jobContext(frame, status),
       ...frame.contexts,
       env,
       ...contexts,
     },
+  };
+}
+
+/** Unlike those of `github`, its `workflow_*` name the file that defines the job, which may be a called one. */
+export function jobContext({ github, call }: JobFrame, status: Status): Context {
+  const path = relative(call.root, call.workflow.path).replaceAll(sep, '/');
+  const { repository, ref } = call.remote ?? (github as Variables);
+  return {
+    status: statusWord(status),
+    workflow_file_path: path,
+    workflow_repository: repository,
+    workflow_ref: repository && `${repository}/${path}@${ref}`,
+    // A fetched repository is kept in a folder that is named for its commit.
+    workflow_sha: call.remote ? basename(call.root) : github.sha,
   };
 }
 

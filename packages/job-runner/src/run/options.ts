@@ -81,6 +81,8 @@ export interface RunOptions {
 export interface JobResult {
   /** The job's id; for a matrix leg, followed by its values in brackets. */
   job: string;
+  /** The `name` that a hosted file gives it. */
+  title?: string;
   status: 'completed' | 'failed' | 'skipped' | 'waiting';
   reason?: string;
   durationMs?: number;

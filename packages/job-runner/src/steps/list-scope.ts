@@ -1,5 +1,5 @@
 import type { Scope, Status, Variables } from '@terminator-kit/job-model';
-import { scopeOf, statusWord } from '../run/frames.ts';
+import { jobContext, scopeOf, statusWord } from '../run/frames.ts';
 import type { StepList } from './step-types.ts';
 
 /** What the steps of a list can see. */
@@ -12,7 +12,7 @@ export function listScope(list: StepList, env: Variables = {}, github: object = 
     { ...list.outerEnv, ...env },
     {
       steps: results,
-      job: { status: statusWord(statusOf(outermost(list))) },
+      job: jobContext(attempt.frame, statusOf(outermost(list))),
       github: {
         ...attempt.frame.github,
         ...(action && { ...action.github, action_status: statusWord(status) }),

@@ -1,4 +1,10 @@
-import { describeCaveats, readRepairs, readSequenceRuns, type SequenceRun } from '@terminator-kit/job-runner';
+import {
+  describeCaveats,
+  readRepairs,
+  readSequenceRuns,
+  type SequenceRun,
+  titled,
+} from '@terminator-kit/job-runner';
 import type { Entry, EntryStatus, Report } from '../model.ts';
 import {
   isLive,
@@ -34,7 +40,7 @@ export function jobReport(record: RunRecord, directory: string): Report {
   const spans = spansOf(events);
   const logOf = stepLogs(log, spans);
   const entryOf = (span: Span, latestEnd = end): Entry => ({
-    name: span.name,
+    name: titled(span.name, span.last.title),
     status: span.last.reason?.endsWith('(continue-on-error)')
       ? 'tolerated'
       : (STATUSES[span.last.status] ?? 'running'),

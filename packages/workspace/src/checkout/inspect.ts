@@ -8,7 +8,15 @@ export interface Checkout {
   ref: string;
   /** `owner/name`. */
   repository: string;
+  /** What `origin` calls its default, else `main` or `master`, else the branch that is checked out. */
+  defaultBranch: string;
+  /** The commit that the default branch is at. */
+  defaultSha: string;
+  commit: { parent: string; tree: string; name: string; email: string; timestamp: string; message: string };
 }
+
+const DEFAULTS = ['HEAD', 'main', 'master'].map((name) => `refs/remotes/origin/${name}`);
+DEFAULTS.push('refs/heads/main', 'refs/heads/master');
 
 export async function inspectCheckout(path: string): Promise<Checkout> {
   const git = new Git(path);
@@ -18,9 +26,11 @@ export async function inspectCheckout(path: string): Promise<Checkout> {
       ({ exitCode, stdout }) => (exitCode === 0 ? stdout.trim() : ''),
       () => '',
     );
-  const [head, remote] = await Promise.all([
+  const [head, remote, known, described] = await Promise.all([
     ask('rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD', '--'),
     ask('config', '--get', 'remote.origin.url'),
+    ask('for-each-ref', '--format=%(refname) %(objectname) %(symref)', ...DEFAULTS),
+    ask('log', '-1', '--no-show-signature', '--format=%T%n%P%n%an%n%ae%n%cI%n%B'),
   ]);
   const [sha = '', name = ''] = head.split('\n');
   // A branch with no commit yet has a name all the same.
@@ -34,7 +44,23 @@ export async function inspectCheckout(path: string): Promise<Checkout> {
     ref = tag === undefined ? '' : `refs/tags/${tag}`;
   }
   const named = /([^/:]+\/[^/]+?)(?:\.git)?\/?$/.exec(remote)?.[1];
-  return { path, sha, ref, repository: named ?? (sha || branch ? `local/${basename(path)}` : '') };
+  const refs = known.split('\n').map((line) => line.split(' '));
+  const [found = branch, defaultSha = sha, target = ''] =
+    DEFAULTS.map((wanted) => refs.find(([one]) => one === wanted)).find(Boolean) ?? [];
+  return {
+    path,
+    sha,
+    ref,
+    repository: named ?? (sha || branch ? `local/${basename(path)}` : ''),
+    defaultBranch: (target || found).replace(/^refs\/(heads|remotes\/origin)\//, ''),
+    defaultSha,
+    commit: commitFrom(described),
+  };
+}
+
+function commitFrom(described: string): Checkout['commit'] {
+  const [tree = '', parents = '', name = '', email = '', timestamp = '', ...lines] = described.split('\n');
+  return { tree, parent: parents.split(' ')[0] ?? '', name, email, timestamp, message: lines.join('\n') };
 }
 
 /** The commit that a revision names in the checkout at `path`, if it names one. */

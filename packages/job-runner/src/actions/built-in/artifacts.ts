@@ -1,23 +1,29 @@
 import { namesIn } from '@terminator-kit/core';
+import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream, mkdirSync, rmSync, statSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { pathToFileURL } from 'node:url';
 import { absolutePattern, matchFiles, matchFolders, own, patternLines } from '@terminator-kit/job-model';
 import type { ActiveStep, Failure } from '../../steps/step-types.ts';
 import type { ActiveUse } from '../action-use.ts';
 import { givenInputs, warn } from '../find-action.ts';
+import { isTrue, majorOf } from './inputs.ts';
 
-const isTrue = (input: string | undefined): boolean => input?.trim().toLowerCase() === 'true';
+const NO_FILES_POLICIES = ['warn', 'error', 'ignore'];
+/** What Windows allows in no name, and GitHub therefore in no artifact. */
+const REFUSED_SIGN = /[":<>|*?\r\n]/;
+
 const storeOf = ({ list }: ActiveUse): string => join(list.attempt.frame.setting.directory, 'artifacts');
-/** A commit or a branch counts as the newest release. */
-const majorOf = ({ step }: ActiveUse): number => Number(/@v(\d+)/.exec(step.uses)?.[1] ?? Infinity);
 
 export async function uploadArtifact(active: ActiveUse): Promise<Failure | undefined> {
   const { session, frame } = active.list.attempt;
   const inputs = givenInputs(active);
-  const name = inputs.name?.trim() || 'artifact';
-  if (/["\\/:<>|*?\r\n]|^\.\.?$/.test(name))
-    return { message: `"${name}" is not a valid name for an artifact` };
+  const policy = inputs['if-no-files-found']?.trim() || 'warn';
+  if (!NO_FILES_POLICIES.includes(policy))
+    return {
+      message: `"if-no-files-found" must be one of ${NO_FILES_POLICIES.join(', ')}, but is "${policy}"`,
+    };
   const patterns = patternLines([inputs.path ?? '']);
   if (patterns.length === 0) return { message: 'the input "path" is required' };
 
@@ -31,12 +37,21 @@ export async function uploadArtifact(active: ActiveUse): Promise<Failure | undef
   const files = matchFiles(workspace, patterns).filter(
     (file) => isTrue(inputs['include-hidden-files']) || isShown(file),
   );
+  const isBare = majorOf(active) >= 7 && inputs.archive?.trim().toLowerCase() === 'false';
+  if (isBare && files.length > 1)
+    return { message: `with "archive: false" only one file can be uploaded, and ${files.length} match` };
+  const name = (isBare && basename(files[0] ?? '')) || inputs.name?.trim() || 'artifact';
+  if (REFUSED_SIGN.test(name) || /[\\/]|^\.\.?$/.test(name))
+    return { message: `"${name}" is not a valid name for an artifact` };
   if (files.length === 0) {
     const message = `No file matches ${patterns.join(', ')}, so "${name}" was not uploaded`;
-    const policy = inputs['if-no-files-found'];
     if (policy === 'error') return { message };
     return policy === 'ignore' ? undefined : void warn(active, message);
   }
+  const root = isBare ? dirname(files[0] ?? '') : commonFolder(starts);
+  const refused = files.find((file) => REFUSED_SIGN.test(relative(root, file)));
+  if (refused)
+    return { message: `GitHub refuses an artifact that holds a name such as ${relative(root, refused)}` };
 
   // A step that is retried or replayed replaces its own upload.
   const uploader = identityOf(active);
@@ -46,8 +61,12 @@ export async function uploadArtifact(active: ActiveUse): Promise<Failure | undef
   uploads[name] = isTaken || isTrue(inputs.overwrite) ? (own(uploads, name) ?? uploader) : uploader;
   const folder = join(storeOf(active), name);
   if (!isTaken) rmSync(folder, { recursive: true, force: true });
-  await copyFiles(active, files, commonFolder(starts), folder);
-  active.exports.outputs['artifact-id'] = String(Object.keys(uploads).indexOf(name) + 1);
+  const digest = await copyFiles(active, files, root, folder);
+  Object.assign(active.exports.outputs, {
+    'artifact-id': String(Object.keys(uploads).indexOf(name) + 1),
+    'artifact-url': pathToFileURL(folder).href,
+    'artifact-digest': digest,
+  });
   active.output.print(
     `Stored ${files.length} file${files.length === 1 ? '' : 's'} as artifacts/${name} in the run directory.\n`,
   );
@@ -58,6 +77,7 @@ export async function downloadArtifact(active: ActiveUse): Promise<Failure | und
   const { session, frame } = active.list.attempt;
   const inputs = givenInputs(active);
   const { name, pattern, path = '', 'run-id': runId, 'artifact-ids': idList } = inputs;
+  if (name && idList) return { message: 'the inputs "name" and "artifact-ids" exclude each other' };
   if (runId && runId !== frame.github.run_id)
     return { message: 'the artifacts of other runs are not available here' };
   const stored = namesIn(storeOf(active)).sort();
@@ -76,7 +96,13 @@ export async function downloadArtifact(active: ActiveUse): Promise<Failure | und
   const isFlat = name || isTrue(inputs['merge-multiple']) || (names.length === 1 && majorOf(active) >= 5);
   for (const one of names) {
     const folder = join(storeOf(active), one);
-    await copyFiles(active, matchFiles(folder, ['**']), folder, isFlat ? target : join(target, one));
+    const files = matchFiles(folder, ['**']);
+    // Only an artifact that was uploaded bare has no archive to leave packed.
+    if (isTrue(inputs['skip-decompress']) && files.join() !== join(folder, one))
+      return {
+        message: `the input "skip-decompress" cannot be honoured here: "${one}" is not stored as a zip file`,
+      };
+    await copyFiles(active, files, folder, isFlat ? target : join(target, one));
   }
   active.exports.outputs['download-path'] = target;
   active.output.print(`Copied ${names.join(', ') || 'no artifact'} to ${target}.\n`);
@@ -103,12 +129,23 @@ function commonFolder(paths: string[]): string {
   return folder;
 }
 
-/** Only contents are copied: GitHub's artifacts lose their permissions, and a file that exists keeps its own. */
-async function copyFiles({ progress }: ActiveUse, files: string[], from: string, to: string): Promise<void> {
+/**
+ * Only contents are copied: GitHub's artifacts lose their permissions, and a file that exists keeps its own.
+ * Gives the SHA-256 of all of them.
+ */
+async function copyFiles(
+  { progress }: ActiveUse,
+  files: string[],
+  from: string,
+  to: string,
+): Promise<string> {
+  const hash = createHash('sha256');
   for (const file of files) {
     const copy = join(to, relative(from, file));
+    if (copy === file) continue;
     mkdirSync(dirname(copy), { recursive: true });
-    if (copy !== file)
-      await pipeline(createReadStream(file), createWriteStream(copy), { signal: progress.signal });
+    const source = createReadStream(file).on('data', (chunk) => hash.update(chunk));
+    await pipeline(source, createWriteStream(copy), { signal: progress.signal });
   }
+  return hash.digest('hex');
 }

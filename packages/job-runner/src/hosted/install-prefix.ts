@@ -1,0 +1,62 @@
+import { writeAtomically } from '@terminator-kit/core';
+import type { Variables } from '@terminator-kit/job-model';
+import { variableOf } from '@terminator-kit/process';
+import { shellWord } from '@terminator-kit/run-registry';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import which from 'which';
+import type { JobFrame } from '../run/frames.ts';
+
+/** Sends what a job installs "globally" to a folder of its own, whose programs it finds first. Caches stay shared. */
+export function givePrivatePrefix(frame: JobFrame): void {
+  const { hostEnv } = frame.setting.launch;
+  const prefix = join(String(frame.runner.temp), '_prefix');
+  const bin = join(prefix, 'bin');
+  const goPath = hostEnv.GOPATH?.split(delimiter)[0] || join(hostEnv.HOME ?? homedir(), 'go');
+  const variables: Variables = {
+    NPM_CONFIG_PREFIX: prefix,
+    GOPATH: prefix,
+    GOMODCACHE: hostEnv.GOMODCACHE || join(goPath, 'pkg', 'mod'),
+    CARGO_INSTALL_ROOT: prefix,
+    GEM_HOME: prefix,
+    PIPX_HOME: join(prefix, 'pipx'),
+    PIPX_BIN_DIR: bin,
+    UV_TOOL_DIR: join(prefix, 'uv'),
+    UV_TOOL_BIN_DIR: bin,
+    ...(hostEnv.GOBIN && { GOBIN: bin }),
+    ...(hostEnv.GEM_HOME && { GEM_PATH: [hostEnv.GEM_HOME, hostEnv.GEM_PATH ?? ''].join(delimiter) }),
+    ...(hostEnv.PNPM_HOME && { PNPM_HOME: bin }),
+    // npm sets this spelling for its scripts, and reads both.
+    ...(hostEnv.npm_config_prefix && { npm_config_prefix: prefix }),
+  };
+  Object.assign(frame.privateEnv, variables);
+  const added =
+    process.platform === 'win32'
+      ? [bin, prefix]
+      : [bin, join(prefix, 'shims'), join(prefix, 'python', 'bin')];
+  frame.paths = [...new Set([...frame.paths, ...added])];
+  if (process.platform === 'win32' || existsSync(bin)) return;
+
+  mkdirSync(bin, { recursive: true });
+  if (hostEnv.PNPM_HOME) symlinkSync(join(hostEnv.PNPM_HOME, 'store'), join(bin, 'store'));
+  writeShims(prefix, variableOf(hostEnv, 'PATH') ?? '');
+}
+
+/** These programs install beside themselves, and no variable sends them elsewhere. */
+function writeShims(prefix: string, path: string): void {
+  const shims = join(prefix, 'shims');
+  const onHost = (name: string): string | null => which.sync(name, { path, nothrow: true });
+  mkdirSync(shims);
+  const corepack = onHost('corepack');
+  if (corepack) symlinkSync(corepack, join(shims, 'corepack'));
+
+  const python = onHost('python3');
+  if (!python) return;
+  // The environment is made on first use, since most jobs never start Python.
+  const home = shellWord(join(prefix, 'python'));
+  const make = `${shellWord(python)} -m venv --system-site-packages --without-pip ${home}`;
+  const start = `#!/bin/sh\n[ -x ${home}/bin/python ] || ${make} || exit\nPYTHONUSERBASE=${home} exec ${home}/bin/python`;
+  for (const name of ['python', 'python3', 'pip', 'pip3'])
+    writeAtomically(join(shims, name), `${start}${name.startsWith('pip') ? ' -m pip' : ''} "$@"\n`, 0o700);
+}
