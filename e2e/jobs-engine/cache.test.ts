@@ -29,6 +29,7 @@ test('a key made of the commit does not pass an old build off for an uncommitted
   const p = ciProject({ source: 'old' });
   const steps = cached('built', 'build-${{ github.sha }}', 'cp source built', '$(cat built)');
   await p.runSteps(steps);
+  expect((await p.runSteps(steps)).noted).toEqual(['hit=true old']);
   p.write('source', 'new');
   expect((await p.runSteps(steps)).noted).toEqual(['hit=false new']);
 });

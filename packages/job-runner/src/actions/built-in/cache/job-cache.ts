@@ -51,8 +51,8 @@ export class JobCache {
   }
 
   /** Why a job must not skip the work that the entry stands for. */
-  async doubtAbout({ round, hostPaths }: Entry, signal: AbortSignal): Promise<string | undefined> {
-    if (round !== undefined && round !== this.#round())
+  async doubtAbout({ sources, hostPaths }: Entry, signal: AbortSignal): Promise<string | undefined> {
+    if (sources && !this.#sources().some((source) => sources.includes(source)))
       return 'its key names the commit, and uncommitted files may have changed since';
     for (const { path, digest, archive } of hostPaths) {
       const isThere = (archive && !existsSync(path)) || (await digestOfFiles(path, signal)) === digest;
@@ -88,7 +88,7 @@ export class JobCache {
         family: this.#family,
         ref: toText(this.#frame.github.ref),
         boundTo: (await mentions(archive, folder, signal)) ? folder : undefined,
-        round: sha && key.includes(sha.slice(0, SHORT_SHA_LENGTH)) ? this.#round() : undefined,
+        sources: sha && key.includes(sha.slice(0, SHORT_SHA_LENGTH)) ? this.#sources() : undefined,
         hostPaths: await this.#saveHostPaths(
           paths.filter((path) => !isOwn(path)),
           draft,
@@ -115,9 +115,13 @@ export class JobCache {
     return this.#store.entriesOf(this.#family).filter(({ boundTo = folder }) => boundTo === folder);
   }
 
-  /** Between two rounds, a person or an agent can have edited the files. */
-  #round(): string {
+  /** The round of the run, within which nobody edits the files; and once they are checked out, the edits themselves. */
+  #sources(): string[] {
     const { runId, attempt, variables } = this.#frame.setting;
-    return digestOf(runId, attempt, variables);
+    const { path, edits } = this.#own;
+    return [
+      digestOf(runId, attempt, variables),
+      ...(existsSync(join(path, '.git')) ? [digestOf(edits)] : []),
+    ];
   }
 }

@@ -24,8 +24,8 @@ export interface Entry {
   ref: string;
   /** The job's folder, if the files mention it, as a Python environment's do: they work only there. */
   boundTo?: string;
-  /** For a key that names the commit, which uncommitted edits do not change: the round of the run that saved it. */
-  round?: string;
+  /** For a key that names the commit, which uncommitted edits do not change: what stands for the files it was built from. */
+  sources?: string[];
   hostPaths: HostPath[];
 }
 
