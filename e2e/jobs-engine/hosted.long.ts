@@ -1,3 +1,4 @@
+import { entryPath } from '@terminator-kit/core';
 import { execFileSync } from 'node:child_process';
 import {
   existsSync,
@@ -9,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { eventually } from '../support/index.ts';
+import { eventually, startMcp } from '../support/index.ts';
 import { CI, hostedProject } from './testing/hosted.ts';
 import { project, yaml } from './testing/project.ts';
 
@@ -278,4 +279,48 @@ test("this project's own CI file passes with uncommitted edits, and leaves them 
   const { exitCode, record } = await p.ci();
   expect([exitCode, p.trace(), record!.notRun!.length]).toEqual([0, ['test', 'lint', 'typecheck'], 3]);
   expect(p.everything()).toEqual(before);
+});
+
+test('a job that waits for an approval goes on in the workspace that it had', async () => {
+  const p = hostedProject(`
+  a:
+    steps:
+      - run: echo built > out.txt
+      - approve: Ship it?
+      - run: cat out.txt >> $TRACE`);
+  await p.ci({ github: true });
+  expect((await p.cli('approve', 'demo')).code).toBe(0);
+  expect([p.trace(), folders(p)]).toEqual([['built'], []]);
+});
+
+test('the launch and recover tools take the same choices, and report the same caveats', async () => {
+  const p = hostedProject(
+    `
+  win: { runs-on: windows-2025, steps: [run: exit 1] }
+  mac:
+    runs-on: macos-15
+    steps: [uses: actions/checkout@v4, run: echo built >> $TRACE, run: grep good a.txt]`,
+    { 'a.txt': 'bad' },
+  );
+  const command = [process.execPath, entryPath('workflow-mcp'), 'mcp-serve'];
+  const server = await startMcp({ command, env: p.env, cwd: p.path });
+  const endsAs = (state: string) =>
+    eventually(async () => {
+      const shown = await server.call('show_workflow', { runKey: 'x' });
+      return shown.state === state && shown;
+    });
+  try {
+    p.write('a.txt', 'good');
+    const platforms = { 'macos-15': 'host' };
+    await server.call('launch_workflow', { workflowPath: CI, name: 'x', committed: true, platforms });
+    expect((await endsAs('failed')).keptWorkspaces).toHaveLength(1);
+    p.git('commit', '-qam', 'Mend');
+    await server.call('recover_workflow', { runKey: 'x', fromFailedStep: true });
+    const caveats = { notRun: [{ job: 'win' }], resumedAt: [{ job: 'mac', step: 'step 3' }] };
+    expect(await endsAs('success')).toMatchObject(caveats);
+    expect(JSON.stringify(await server.call('workflow_runs', {}))).toContain('"runsOn":"windows-2025"');
+    expect(p.trace()).toEqual(['built']);
+  } finally {
+    await server.close();
+  }
 });

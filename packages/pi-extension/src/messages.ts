@@ -1,5 +1,5 @@
 import { shorten } from '@terminator-kit/core';
-import { formatDuration } from '@terminator-kit/job-runner';
+import { describeCaveats, formatDuration } from '@terminator-kit/job-runner';
 import { printable } from '@terminator-kit/job-tools';
 import { type ProgressEvent, type RunRecord, suggestCommand } from '@terminator-kit/run-registry';
 
@@ -36,7 +36,9 @@ export function stepReport(
 export function finishNotice(record: RunRecord): string {
   const subject = `Workflow run ${record.runKey} in workspace ${record.workspace}`;
   const outcome = record.effectiveOutcome ?? record.outcome;
-  if (outcome === 'skipped') return `${subject} completed.\nIt was skipped: no job ran.`;
+  const caveats = describeCaveats(record).map(oneLine);
+  if (outcome === 'skipped')
+    return [`${subject} completed.\nIt was skipped: no job ran.`, ...caveats].join('\n');
   if (record.waitingFor)
     return `${subject} is waiting for the user's approval: ${oneLine(shorten(record.waitingFor.message, ERROR_CHARS))}\nCall approve_workflow, which shows it to them. If they want changes, pass those to reject_workflow.`;
   if (outcome === 'success') {
@@ -44,7 +46,9 @@ export function finishNotice(record: RunRecord): string {
       (change) => `Tell the user of this change to the tests: ${oneLine(change)}`,
     );
     const review = `Its work is not merged. Review it with \`${suggestCommand('diff', record)}\`; if the user wants it, \`${suggestCommand('merge', record)}\`.`;
-    return [`${subject} completed.`, ...changes, ...(record.worktreeBranch ? [review] : [])].join('\n');
+    return [`${subject} completed.`, ...caveats, ...changes, ...(record.worktreeBranch ? [review] : [])].join(
+      '\n',
+    );
   }
   if (outcome === 'interrupted' && !record.stale)
     return `${subject} was stopped.\nTell the user so. There is nothing to diagnose.`;

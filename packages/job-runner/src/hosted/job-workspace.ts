@@ -3,7 +3,7 @@ import { type Job, own, type Variables } from '@terminator-kit/job-model';
 import { endFamilies, removeAfterDeath } from '@terminator-kit/process';
 import { type JobFolder, JobFolders, readGlobalConfig } from '@terminator-kit/workspace';
 import { createHash } from 'node:crypto';
-import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import type { Outcome } from '../jobs/outcome.ts';
 import { type JobFrame, type JobPlace, openFrame } from '../run/frames.ts';
@@ -51,7 +51,7 @@ export class JobWorkspace {
       path,
       source: checkout.path,
       edits: [],
-      checkouts: kept?.checkpoint?.checkouts ?? [],
+      checkouts: kept?.checkouts ?? [],
     };
     this.#place = {
       ...place,
@@ -59,7 +59,7 @@ export class JobWorkspace {
     };
   }
 
-  /** A new one, or under `--from-failed-step` the one that the job left. */
+  /** A new one, or after an approval or under `--from-failed-step` the one that the job left. */
   static async open(session: Session, place: JobPlace): Promise<JobWorkspace> {
     const { launch, saved, reporter, scratch } = session;
     const { label, setting } = place;
@@ -67,6 +67,8 @@ export class JobWorkspace {
     // A retest has the state of the real run, whose workspaces stay.
     const kept = launch.isRetest ? undefined : own(saved.workspaces ?? {}, label);
     Reflect.deleteProperty(saved.workspaces ?? {}, label);
+    if (kept && place.approved && folders.holds(kept.folder))
+      return new JobWorkspace(session, place, folders, { ...kept, checkpoint: undefined });
     Reflect.deleteProperty(saved.resumedAt ?? {}, label);
     if (kept && launch.options.fromFailedStep && kept.attempt < setting.attempt) {
       const obstacle = obstacleToResuming(kept, place);
@@ -74,7 +76,8 @@ export class JobWorkspace {
       reporter.notice('warning', `${label} runs from its first step: ${obstacle}`);
     }
     if (kept) await folders.release(kept.folder);
-    return new JobWorkspace(session, place, folders);
+    // Without the files of its earlier steps, a job that was approved starts over.
+    return new JobWorkspace(session, { ...place, approved: undefined }, folders);
   }
 
   /** The index of the first step to run. */
@@ -87,7 +90,7 @@ export class JobWorkspace {
     const { folder, path, source, checkouts } = this.#own;
     const checkpoint = this.#checkpoint;
     mkdirSync(path, { recursive: true });
-    if (!checkpoint)
+    if (!existsSync(gitConfigIn(folder)))
       writeFileSync(gitConfigIn(folder), await readGlobalConfig(source, launch.hostEnv), PRIVATE_FILE);
     const frame = openFrame(this.#place, folder);
     Object.assign(frame.privateEnv, {
@@ -131,20 +134,19 @@ export class JobWorkspace {
             results: { ...list.results },
             env: Object.fromEntries(exported),
             paths,
-            checkouts: [...this.#own.checkouts],
           };
   }
 
-  /** Ends what the job left running, as the end of GitHub's machine would. The folder stays only after a failure. */
+  /** Ends what the job left running, as the end of GitHub's machine would. The folder stays only if it may go on. */
   async close(status: Outcome['status']): Promise<void> {
     const { launch, saved, reporter } = this.#session;
     const { label, job, setting } = this.#place;
-    const { folder, path } = this.#own;
+    const { folder, path, checkouts } = this.#own;
     await endFamilies([{ variable: `RUNNER_TRACKING_ID=${this.#folder.id}` }]);
     // From its release on, the path may be another job's.
     this.#spare();
     try {
-      if (launch.isRetest || (status !== 'failure' && status !== 'fix'))
+      if (launch.isRetest || !['failure', 'fix', 'waiting'].includes(status))
         return await this.#folders.release(this.#folder);
       const swept = [gitConfigIn(folder), join(folder, 'temp')].flatMap((place) =>
         sweepSecrets(place, launch.masker),
@@ -155,6 +157,7 @@ export class JobWorkspace {
         folder: this.#folder,
         path,
         attempt: setting.attempt,
+        checkouts,
         checkpoint,
         before,
       };

@@ -58,13 +58,13 @@ export interface Checkpoint {
   results: StepResults;
   env: Variables;
   paths: string[];
-  checkouts: CheckoutUse[];
 }
 
 export interface KeptWorkspace {
   folder: JobFolder;
   path: string;
   attempt: number;
+  checkouts: CheckoutUse[];
   checkpoint?: Checkpoint;
   /** A digest of the steps before the checkpoint. */
   before?: string;

@@ -99,8 +99,11 @@ export async function checkTree(
   const reachable = firstOwed < 0 ? jobs : jobs.slice(0, firstOwed + 1);
   const job = judgingJobs(reachable)[0] ?? reachable.find((other) => !hasAgent(other)) ?? reachable.at(-1);
   const command = (...flags: string[]): string => suggestCommand('recover-workflow', record, ...flags);
+  const fromStep = record.keptWorkspaces
+    ? `\nTo try the failed step on it: ${command('--from-failed-step')}`
+    : '';
   throw new AutomationError('Conflict', `This is not the tree that run ${record.runKey} left. ${changes}.`, {
-    hint: `To judge it again from a job: ${command('--job', shellWord(job?.id ?? ''))}\nTo go on as it is: ${command('--accept-changes')}`,
+    hint: `To judge it again from a job: ${command('--job', shellWord(job?.id ?? ''))}${fromStep}\nTo go on as it is: ${command('--accept-changes')}`,
   });
 }
 

@@ -30,6 +30,7 @@ export function describeRun(session: Session, record: RunRecord): Record<string,
     error: shortened(error, ERROR_CHARS),
     asks: shortened(record.waitingFor?.message, ERROR_CHARS),
     testChanges: record.testChanges,
+    ...{ notRun: record.notRun, resumedAt: record.resumedAt, keptWorkspaces: record.keptWorkspaces },
     review: worktreeBranch && suggestCommand('diff', record),
   };
 }

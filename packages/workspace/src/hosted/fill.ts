@@ -77,6 +77,8 @@ export async function fillCheckout(folder: string, request: FillRequest): Promis
   const tree = edits?.tree ?? (await git.run('rev-parse', `${head}^{tree}`));
   if (!isUpdate) await narrow(git, request, earlier !== undefined);
   await git.run('read-tree', '--reset', '-u', ...(isUpdate && earlier ? [earlier.tree] : []), tree);
+  // Git leaves a file alone that an earlier checkout wrote as a pointer.
+  if (request.lfs && earlier && !isUpdate) await git.run('lfs', 'pull');
   writeAtomically(notePath(folder), JSON.stringify({ origin, head, tree } satisfies Note));
 
   const nested = request.submodules === 'none' ? [] : await fillSubmodules(git, request, source);
