@@ -32,7 +32,9 @@ export function spansOf(events: readonly ProgressEvent[]): Span[] {
     let job = latest.get(event.job);
     // A job that a repair jumps over keeps the result that it has.
     if (job?.to !== undefined && event.type === 'job' && event.status === 'skipped') continue;
-    if (job?.last.status === 'waiting' && event.resumes) job.to = undefined;
+    // The wait is no part of the job's time.
+    if (job?.last.status === 'waiting' && event.resumes)
+      Object.assign(job, { from: Date.parse(event.at), to: undefined });
     else if (!job || (event.type === 'job' && !ends)) {
       if (job)
         Object.assign(job, {
