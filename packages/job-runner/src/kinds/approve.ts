@@ -63,11 +63,6 @@ function ask(active: ActiveStep<Approval>): Failure | undefined {
       message: 'A called workflow cannot ask for approval. Ask in the one that calls it',
       final: true,
     };
-  if (frame.setting.ownWorkspace && place.index > 0)
-    return {
-      message: "A hosted job's workspace cannot outlast a wait. Ask in a job of its own",
-      final: true,
-    };
   // Going on from here would forget that.
   if (list.failure) return { message: 'An earlier step has failed, so there is nothing to approve' };
 
