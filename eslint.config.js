@@ -27,7 +27,8 @@ const arrows = {
   'run-registry': ['process'],
   'job-model': ['core'],
   workspace: ['run-registry'],
-  'job-runner': ['job-model', 'workspace'],
+  agents: ['run-registry'],
+  'job-runner': ['job-model', 'workspace', 'agents'],
   'job-tools': ['job-runner'],
   'pi-extension': ['job-tools'],
   'mcp-server': ['core'],
@@ -35,7 +36,7 @@ const arrows = {
   'mcp-install': ['process'],
   inspector: ['desktop'],
   doctor: ['sdk'],
-  'job-starter': ['core'],
+  'job-starter': ['agents'],
   fleet: ['sdk', 'job-runner'],
   report: ['workflow', 'job-runner'],
 };

@@ -11,6 +11,13 @@ export {
   WORKFLOW_DECISION_STEERING_HOST,
 } from './decisions/decision-file.ts';
 export { readSequenceRuns, type SequenceRun } from './desktop/sequence-runs.ts';
+export {
+  agentWork,
+  type AgentWork,
+  describeAgentWork,
+  type LoggedAgentEvent,
+  readAgentLog,
+} from './kinds/agent/agent-log.ts';
 export { delegateLaunch } from './launch/delegate.ts';
 export { continueLaunch } from './launch/hand-off.ts';
 export { hasOwnTerminal, launchProcess } from './launch/launchers.ts';

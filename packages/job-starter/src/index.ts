@@ -1,2 +1,3 @@
+export { AGENTS } from '@terminator-kit/agents';
+export { TEMPLATE_NAMES } from './templates.ts';
 export { writeStarter } from './write-starter.ts';
-export { AGENTS } from './starter-workflow.ts';

@@ -1,53 +1,110 @@
-import { AutomationError, systemCode } from '@terminator-kit/core';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
-import { type Agent, AGENTS, type Project, starterWorkflow } from './starter-workflow.ts';
+import {
+  ADAPTERS,
+  type AgentName,
+  AGENTS,
+  allowFault,
+  detectProject,
+  findProgram,
+} from '@terminator-kit/agents';
+import { AutomationError, namesIn, systemCode } from '@terminator-kit/core';
+import { shellWord } from '@terminator-kit/run-registry';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, posix, relative, sep } from 'node:path';
+import type { Choices } from './pieces.ts';
+import { type TemplateName, TEMPLATES } from './templates.ts';
 
-const VIRTUAL_ENV = "python3 -m venv .venv && echo '*' > .venv/.gitignore && .venv/bin/pip install pytest";
+interface StarterOptions {
+  template?: TemplateName;
+  runner?: AgentName;
+  /** An empty command is none. */
+  install?: string;
+  test?: string;
+  lint?: string;
+  /** The GitHub workflow that is to judge, or true to find it. */
+  ci?: string | boolean;
+}
 
-/** The first file that exists says what kind of project this is. */
-const PROJECTS: [string, Project][] = [
-  ['pnpm-lock.yaml', { install: 'pnpm install --frozen-lockfile', test: 'pnpm test' }],
-  ['yarn.lock', { install: 'yarn install', test: 'yarn test' }],
-  ['bun.lock', { install: 'bun install --frozen-lockfile', test: 'bun run test' }],
-  ['package-lock.json', { install: 'npm ci', test: 'npm test' }],
-  ['package.json', { install: 'npm install --no-package-lock', test: 'npm test' }],
-  ['uv.lock', { install: 'uv sync', test: 'uv run pytest' }],
-  ['poetry.lock', { install: 'poetry install', test: 'poetry run pytest' }],
-  ['requirements.txt', { install: `${VIRTUAL_ENV} -r requirements.txt`, test: '.venv/bin/python -m pytest' }],
-  ['pyproject.toml', { install: `${VIRTUAL_ENV} -e .`, test: '.venv/bin/python -m pytest' }],
-  ['Cargo.toml', { install: 'cargo fetch', test: 'cargo test' }],
-  ['go.mod', { install: 'go mod download', test: 'go test ./...' }],
-  ['Makefile', { test: 'make test' }],
-];
+const CI_FOLDER = '.github/workflows';
+const TEST_FOLDERS = ['test/**', 'tests/**'];
 
-/** Writes a new workflow for the project in the working directory, and gives what it chose. */
-export function writeStarter(
-  file: string,
-  given: Partial<Project> & { runner?: Agent },
-): Project & { agent: Agent } {
-  const detected = PROJECTS.find(([marker]) => existsSync(marker))?.[1];
-  const test = given.test ?? detected?.test;
-  if (!test) {
+const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+
+/** Writes a new workflow for the project in the working directory, and gives what to tell the user. */
+export async function writeStarter(named: string | undefined, options: StarterOptions): Promise<string> {
+  const { template = 'implement' } = options;
+  const file = named ?? `${template}.workflow.yml`;
+  const programs = await Promise.all(AGENTS.map((name) => findProgram(name, process.env)));
+  const installed = AGENTS.filter((_, index) => programs[index]);
+  const agent = options.runner ?? installed[0] ?? 'claude';
+  const choices = choose(agent, options);
+  if (!choices.test && (!choices.ci || template === 'fix-a-bug')) {
     throw new AutomationError('InvalidArgument', `Nothing in ${process.cwd()} shows how its tests are run`, {
       hint: "Name the command, as in: workflow-mcp init --test './run-tests.sh'",
     });
   }
-  const install = given.install ?? detected?.install;
-  const installed = AGENTS.find((name) =>
-    process.env.PATH?.split(delimiter).some((folder) =>
-      [name, `${name}.exe`].some((file) => existsSync(join(folder, file))),
-    ),
-  );
-  const agent = given.runner ?? installed ?? 'claude';
   mkdirSync(dirname(file), { recursive: true });
   try {
-    writeFileSync(file, starterWorkflow({ install, test }, agent), { flag: 'wx' });
+    writeFileSync(file, TEMPLATES[template](choices), { flag: 'wx' });
   } catch (error) {
     if (systemCode(error) !== 'EEXIST') throw error;
     throw new AutomationError('Conflict', `${file} already exists`, {
       hint: 'Name another file, or delete that one.',
     });
   }
-  return { agent, install, test };
+
+  const { install, lint, test, ci } = choices;
+  const facts = Object.entries({ agent, install, ...(ci ? { judge: ci } : { lint, test }) });
+  const others = installed.filter((name) => name !== agent);
+  const unusedCi = !ci && usualCi();
+  return [
+    `Wrote ${file} (${facts.flatMap(([name, value]) => (value ? `${name}: ${value}` : [])).join('; ')}).`,
+    !installed.includes(agent) &&
+      `${agent} is not installed yet: npm install --global ${ADAPTERS[agent].npmPackage}`,
+    others.length > 0 && `Also installed, for --runner: ${others.join(', ')}.`,
+    unusedCi && `With --ci, ${unusedCi} would judge the work instead.`,
+    `Run it: workflow-mcp run-workflow ${shellWord(file)} -p 'what to change'`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function choose(agent: AgentName, options: StarterOptions): Choices {
+  const project = detectProject('.', process.env);
+  const { install = project.install, test = project.test, lint = project.lint } = options;
+  const ci = options.ci ? ciFile(options.ci) : undefined;
+  const partsOf = (...lines: (string | undefined)[]): string[] =>
+    lines
+      .flatMap((line) => line?.split(/&&|\|\||[;|\n]/) ?? [])
+      .map((part) => part.replace(/ \d*>.*/, '').trim());
+  const isKnown = (part: string): boolean =>
+    project.commands.some((start) => `${part} `.startsWith(`${start} `));
+  const allow = partsOf(options.install, test, lint).filter((part) => !allowFault(part) && !isKnown(part));
+  // As in "sh ./check.sh". A file further along may well be the one that is being checked.
+  const scripts = partsOf(test, lint).flatMap((part) => {
+    const path = /^(?:(?:sh|bash|node|python3?|ruby|perl) +)?(\w[\w./-]*|\.\/[\w./-]+)/.exec(part)?.[1];
+    return path && !path.includes('..') && isFile(path) ? posix.normalize(path) : [];
+  });
+  const protect = [...project.guarded, ...TEST_FOLDERS, ...scripts, ...(ci ? ['.github/**'] : [])];
+  return { agent, install, test, lint, ci, allow: [...new Set(allow)], protect: [...new Set(protect)] };
+}
+
+function usualCi(): string | undefined {
+  const name = namesIn(CI_FOLDER)
+    .sort()
+    .find((one) => /^(ci|tests?|checks?)\.ya?ml$/i.test(one));
+  return name && `${CI_FOLDER}/${name}`;
+}
+
+function ciFile(given: string | true): string {
+  const path = given === true ? usualCi() : [`${CI_FOLDER}/${given}`, given].find(isFile);
+  const inside = path && relative('.', path).replaceAll(sep, '/');
+  if (inside?.startsWith(`${CI_FOLDER}/`)) return inside;
+  const names = namesIn(CI_FOLDER).filter((name) => /\.ya?ml$/.test(name));
+  throw new AutomationError(
+    'NotFound',
+    `${CI_FOLDER} has no ${given === true ? 'ci.yml or test.yml' : given}`,
+    {
+      hint: names.length > 0 ? `Give --ci one of: ${names.join(', ')}` : 'Leave out --ci.',
+    },
+  );
 }

@@ -9,7 +9,15 @@ import {
 
 export interface RecoveryChoices extends Pick<
   RunOptions,
-  'runner' | 'job' | 'acceptChanges' | 'fromFailedStep' | 'dryRun' | 'review' | 'allowProtected'
+  | 'runner'
+  | 'job'
+  | 'acceptChanges'
+  | 'fromFailedStep'
+  | 'dryRun'
+  | 'review'
+  | 'allowProtected'
+  | 'budgetUsd'
+  | 'budgetTokens'
 > {
   /** A claim that a host has already made. */
   claimId?: string;
@@ -46,6 +54,8 @@ export async function withRecovery<T>(
     dryRun,
     review,
     allowProtected,
+    budgetUsd,
+    budgetTokens,
     claimId: adopted,
   } = choices;
   assertReviewable(record, review);
@@ -62,6 +72,8 @@ export async function withRecovery<T>(
     dryRun,
     review,
     allowProtected,
+    budgetUsd,
+    budgetTokens,
   };
   if (dryRun) return replay({ ...options, recover: { record } });
   const claimId =

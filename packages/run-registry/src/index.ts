@@ -24,7 +24,9 @@ export {
   type RunOutcome,
   type RunRecord,
   statusOf,
+  type Usage,
 } from './record.ts';
 export { type RunFilter, WorkflowRegistryService } from './registry-service.ts';
 export { masksPathOf, scratchPathOf } from './run-folder.ts';
 export { type Span, spansOf } from './job-spans.ts';
+export { addUsage, formatTokens, formatUsage, formatUsd, NO_USAGE, tokensOf } from './usage.ts';

@@ -13,6 +13,8 @@ export interface ExecutionCursor {
   phase: string;
   job?: string;
   stepName?: string;
+  /** The latest tool call of the step's agent. */
+  activity?: string;
 }
 
 export type Launcher =

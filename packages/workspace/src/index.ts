@@ -2,6 +2,7 @@ export { cachedFiles } from './checkout/cache.ts';
 export { fetchCheckout } from './checkout/fetch.ts';
 export { type Checkout, commitAt, inspectCheckout } from './checkout/inspect.ts';
 export { repositoryAt, repositoryOf } from './checkout/repository.ts';
+export { stagingFolders } from './checkout/staging-folders.ts';
 export { withoutGitLocation } from './git.ts';
 export { countChangesAnew, JobWatch } from './guards/job-watch.ts';
 export { type CheckoutOptions, fillCheckout, type Filled, type FillRequest } from './hosted/fill.ts';

@@ -10,10 +10,11 @@ function assignment(text: string, earlier: Record<string, string> = {}): Record<
 export const formatOption = (): Option =>
   new Option('--format <format>', 'output format').choices(['text', 'json']).default('text');
 
-export const allowOption = (): Option =>
-  new Option('--allow-protected <glob>', 'let jobs change these protected files (repeatable)').argParser(
-    repeated,
-  );
+export const addLimitOptions = (command: Command): Command =>
+  command
+    .option('--allow-protected <glob>', 'let jobs change these protected files (repeatable)', repeated)
+    .option('--budget-usd <amount>', "the whole run's budget, in place of the file's", Number)
+    .option('--budget-tokens <count>', 'the same, in tokens', Number);
 
 /** The commands that read or run workflow files. */
 export function addEngineCommands(program: Command): void {
@@ -25,13 +26,12 @@ export function addEngineCommands(program: Command): void {
     .option('--input <NAME=VALUE>', 'a workflow input (repeatable)', assignment)
     .option('--env <NAME=VALUE>', 'a variable for every step (repeatable)', assignment)
     .option('-j, --job <id>', 'run only this job and what it needs')
-    .option('--runner <name>', 'which entry of each runner map to use')
+    .option('--runner <name>', 'the agent, and the entry of each runner map')
     .option('--command <name>', 'which of the declared commands to use')
     .option('--choice <name>', 'which of the declared choices to use')
     .option('--name <name>', "the run's name, from which its key is made")
     .option('-w, --workspace <name>', 'the registry namespace')
     .option('--dry-run', 'print the plan and its commands, and run nothing')
-    .addOption(allowOption())
     .option('--skip-launch', 'run here, ignoring launch-command')
     .option('--keep-going', 'after a failure, still run the jobs that do not need the failed one')
     .option('--parallel <count>', 'how many jobs may run at once (default: 1)', Number)
@@ -47,6 +47,7 @@ export function addEngineCommands(program: Command): void {
       assignment,
     )
     .option('--skip-uses <pattern>', 'skip the steps whose action matches this glob (repeatable)', repeated);
+  addLimitOptions(run);
   addSecretOptions(run).action(async (workflowPath, { input, var: vars, secret, secretFile, ...flags }) => {
     const options = { ...flags, ...secretOptions({ secret, secretFile }), workflowPath, inputs: input, vars };
     process.exitCode = await (

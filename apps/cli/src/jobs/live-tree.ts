@@ -17,6 +17,8 @@ const COLOURS = {
 interface Row {
   latest?: Transition;
   startedAt: number;
+  /** What its agent is doing. */
+  status?: string;
   steps: Map<string, Row>;
 }
 
@@ -40,6 +42,10 @@ export class LiveTree {
 
   show(event: RunEvent): void {
     if (event.type === 'job' || event.type === 'step') this.#note(event);
+    if (event.type === 'agent') {
+      const row = this.#jobs.get(event.job)?.steps.get(`${event.index} ${event.step}`);
+      return void (row && (row.status = event.status));
+    }
     if (event.type === 'terminal') this.#held = event.held;
     if (event.type === 'start') for (const job of event.jobs) this.#jobs.set(job, newRow());
     this.#erase();
@@ -87,10 +93,11 @@ export class LiveTree {
     // The window ends just past the last thing that is running.
     const height = Math.max(3, Math.floor((this.#stream.rows || 24) / 2));
     const end = Math.max(height, lines.findLastIndex(({ row }) => row.latest?.status === 'running') + 2);
-    const drawn = lines.slice(end - height, end).map(({ name, row: { latest, startedAt }, indent }) => {
+    const drawn = lines.slice(end - height, end).map(({ name, row, indent }) => {
+      const { latest, startedAt, status: reason } = row;
       const durationMs = latest?.status === 'running' ? performance.now() - startedAt : latest?.durationMs;
       const text = latest
-        ? describeTransition({ job: name, title: latest.title, status: latest.status, durationMs })
+        ? describeTransition({ job: name, title: latest.title, status: latest.status, durationMs, reason })
         : `· ${name}`;
       return styleText(
         COLOURS[latest?.status ?? 'skipped'],

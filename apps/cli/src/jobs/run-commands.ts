@@ -1,8 +1,8 @@
 import { addServeFlags } from '@terminator-kit/mcp-server/flags';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
-import { allowOption, formatOption } from './engine-commands.ts';
+import { addLimitOptions, formatOption } from './engine-commands.ts';
 import { addSecretOptions, repeated, secretOptions } from './secret-options.ts';
-import { AGENTS } from '@terminator-kit/job-starter';
+import { AGENTS, TEMPLATE_NAMES, writeStarter } from '@terminator-kit/job-starter';
 
 const RUN = "the run's key or id";
 
@@ -65,7 +65,7 @@ export function addRunCommands(program: Command): void {
     .argument('[runKey]', RUN)
     .action(async (action, run, options) => (await import('./control.ts')).controlRun(action, run, options));
 
-  addSecretOptions(aboutRun(program.command('recover-workflow')))
+  addSecretOptions(addLimitOptions(aboutRun(program.command('recover-workflow'))))
     .description('Resume a failed or interrupted run, without redoing its finished jobs')
     .argument('<runKey>', RUN)
     .option('-j, --job <id>', 'resume at this job instead')
@@ -76,17 +76,15 @@ export function addRunCommands(program: Command): void {
     )
     .option('--runner <name>', 'use another runner for the replay')
     .option('--dry-run', 'print what would run, and change nothing')
-    .addOption(allowOption())
     .option('--recovery-claim <id>', 'adopt the claim that a host has made')
     .action(async (run, options) =>
       (await import('./recover.ts')).recover(run, options, secretOptions(options)),
     );
 
   const review = (type: 'approve' | 'reject' | 'revise', description: string): Command =>
-    addSecretOptions(aboutRun(program.command(type)))
+    addSecretOptions(addLimitOptions(aboutRun(program.command(type))))
       .description(description)
       .argument('<run>', RUN)
-      .addOption(allowOption())
       .action(async (run, { prompt, ...flags }) =>
         (await import('./recover.ts')).recover(
           run,
@@ -159,16 +157,19 @@ export function addRunCommands(program: Command): void {
   program
     .command('init')
     .description('Write a workflow in which an agent implements a task and repairs it until the tests pass')
-    .argument('[file]', 'where to write it', 'implement.workflow.yml')
+    .argument('[file]', 'where to write it (default: TEMPLATE.workflow.yml)')
     .addOption(
-      new Option('--runner <agent>', 'the default agent (default: the first one installed)').choices(AGENTS),
+      new Option('--template <name>', 'the kind of work (default: implement)').choices(TEMPLATE_NAMES),
     )
+    .addOption(new Option('--runner <agent>', 'the agent (default: the first one installed)').choices(AGENTS))
     .option(
       '--install <command>',
       "installs dependencies in a new worktree (default: from the project's files)",
     )
     .option('--test <command>', "runs the tests (default: from the project's files)")
-    .action(async (file, options) => (await import('./init.ts')).init(file, options));
+    .option('--lint <command>', "checks the style; '' for none (default: from the project's files)")
+    .option('--ci [file]', 'judge with a file of .github/workflows (default: ci.yml or test.yml)')
+    .action(async (file, options) => console.log(await writeStarter(file, options)));
 
   addServeFlags(program.command('mcp-serve'))
     .description('Serve the workflow tools over MCP')

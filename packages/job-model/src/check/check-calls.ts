@@ -1,7 +1,7 @@
 import { didYouMean, isRecord, messageOf } from '@terminator-kit/core';
 import { basename } from 'node:path';
 import type { Findings } from '../load/findings.ts';
-import type { LoadedWorkflow, Workflow } from '../model/workflow.ts';
+import type { Job, LoadedWorkflow, Workflow } from '../model/workflow.ts';
 import { parseReference } from '../model/reference.ts';
 
 /** GitHub's limit, which counts the launched workflow. */
@@ -13,7 +13,8 @@ export function checkCalls(
   findings: Findings,
   load: (path: string) => LoadedWorkflow,
 ): void {
-  for (const { uses, at, with: inputs = {}, secrets = {} } of workflow.jobs) {
+  for (const job of workflow.jobs) {
+    const { uses, at, with: inputs = {}, secrets = {} } = job;
     if (uses === undefined) continue;
     const fail = (message: string): void => findings.error('workflow-call', [...at, 'uses'], message);
     try {
@@ -26,7 +27,7 @@ export function checkCalls(
         else fail(found.message);
       }
       if (!called.workflow || typeof inputs === 'string') continue;
-      callFaults(called.workflow, inputs ?? {}, isRecord(secrets) ? secrets : undefined).forEach(fail);
+      callFaults(job, called.workflow, inputs ?? {}, isRecord(secrets) ? secrets : undefined).forEach(fail);
     } catch (error) {
       fail(messageOf(error));
     }
@@ -34,9 +35,16 @@ export function checkCalls(
 }
 
 /** What is wrong with the names that a job passes. `secrets` is undefined when they are inherited. */
-export function callFaults(called: Workflow, inputs: object, secrets: object | undefined): string[] {
+export function callFaults(
+  job: Job,
+  called: Workflow,
+  inputs: object,
+  secrets: object | undefined,
+): string[] {
   const file = basename(called.path);
-  const trigger = called.triggers.get('workflow_call');
+  // A project's CI file can judge as it is.
+  const trigger =
+    called.triggers.get('workflow_call') ?? (job['restart-from'] === undefined ? undefined : {});
   if (!trigger) return [`${file} cannot be called: it has no workflow_call trigger.`];
   type Declared = Record<string, { required?: boolean; default?: unknown } | null>;
   const compare = (kind: string, given: string[], declared: Declared): string[] => {

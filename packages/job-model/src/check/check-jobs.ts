@@ -7,7 +7,7 @@ import { toList } from '../model/values.ts';
 import { declaredEntries, type Job, jobsAndBlocks, type Workflow } from '../model/workflow.ts';
 
 const RESERVED_IDS = ['pre', 'post', 'repair'];
-const RUNNER_FILES = ['run.json', 'progress.ndjson', 'writes.ndjson', 'output.log', '.run'];
+const RUNNER_FILES = ['run.json', 'progress.ndjson', 'writes.ndjson', 'agents.ndjson', 'output.log', '.run'];
 const MAX_JOBS = 1000;
 
 /** Checks a path that a job is to write in the run directory. */

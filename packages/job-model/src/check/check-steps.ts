@@ -14,6 +14,7 @@ export function checkSteps(
 ): void {
   const order = orderJobs(workflow.jobs).map(({ id }) => id);
   for (const [job, steps] of stepsByJob) {
+    checkRestart(workflow, order, job, { step: job, at: job.at }, findings);
     const seenIds = new Set<string>();
     const backgroundIds = new Set<string>();
     for (const placed of steps) {
@@ -49,7 +50,7 @@ function checkRestart(
   workflow: Workflow,
   order: string[],
   job: Job,
-  { step, at }: PlacedStep,
+  { step, at }: { step: Pick<Job, 'restart-from'>; at: PlacedStep['at'] },
   findings: Findings,
 ): void {
   const target = step['restart-from'];

@@ -34,6 +34,7 @@ export interface JobDefinition {
   'continue-on-error'?: boolean | string;
   'max-retries'?: number;
   judge?: boolean;
+  'restart-from'?: string;
   'expect-changes'?: boolean;
   protect?: string | string[];
 }

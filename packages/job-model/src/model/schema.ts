@@ -68,8 +68,9 @@ export const OWN_JOB_KEYS = {
   'working-directory': workingDirectory,
   judge: typed(
     'boolean',
-    'Whether a merge runs it again on a moved target. Default: if a step has restart-from.',
+    'Whether a merge runs it again on a moved target. Default: if it or a step has restart-from.',
   ),
+  'restart-from': text('If the job fails, or the workflow that it calls, replay from this job.'),
   'expect-changes': typed('boolean', 'The job fails if it leaves every file as it found it.'),
   protect: names('Globs of files that the job may add to, but neither edit nor remove.'),
   'max-retries': { ...typed('integer', 'Extra attempts of the whole job.'), minimum: 0 },

@@ -26,7 +26,7 @@ export function openCall(place: JobPlace, root: string, path: string): Call {
   const inputs = resolveMap(job.with, scope, 'with');
   const secrets: Variables =
     job.secrets === 'inherit' ? call.secrets : expandMap(job.secrets, scope, 'secrets');
-  const faults = callFaults(workflow, inputs, job.secrets === 'inherit' ? undefined : secrets);
+  const faults = callFaults(job, workflow, inputs, job.secrets === 'inherit' ? undefined : secrets);
   if (faults.length > 0) throw new AutomationError('InvalidFile', faults.join('\n'));
   const declared = workflow.triggers.get('workflow_call')?.inputs;
   // In a dry run, a value that only running can give is still an expression, which fits no type but text.

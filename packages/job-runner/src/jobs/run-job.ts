@@ -3,6 +3,7 @@ import { own, resolveFlag } from '@terminator-kit/job-model';
 import { otherSystemOf } from '../hosted/platform.ts';
 import { isPartOf } from '../report/events.ts';
 import { jobScope } from '../run/frames.ts';
+import { sendBack } from './send-back.ts';
 import { guarded } from './guards.ts';
 import { combine, type Outcome, outcomeOf } from './outcome.ts';
 import { runAttempts } from './run-attempts.ts';
@@ -103,6 +104,7 @@ async function runAndReport(run: JobRun): Promise<Outcome> {
         ? runAttempts(session, place, signal)
         : (await import('./run-call.ts')).runCall(run, job.uses, runJob);
     outcome = await guarded(session, place, work, tolerated);
+    if (!tolerated) outcome = sendBack(job, outcome, session.launch.isRetest);
   } catch (error) {
     outcome = outcomeOf(signal.aborted ? 'cancelled' : 'failure', { message: describeError(error) });
   }

@@ -1,3 +1,4 @@
+import type { AgentEvent } from '@terminator-kit/agents';
 import type { ProgressEvent } from '@terminator-kit/run-registry';
 
 export interface Transition extends Pick<
@@ -22,6 +23,16 @@ export type RunEvent =
   | Transition
   /** `source` is set when other steps may be printing too. */
   | { type: 'output'; text: string; source?: string }
+  /** What an `agent` step's agent did, which its output says too. `status` sums up the step so far. */
+  | {
+      type: 'agent';
+      job: string;
+      step: string;
+      index: number;
+      agent: string;
+      event: AgentEvent;
+      status: string;
+    }
   /** An interactive step takes the terminal, or gives it back. */
   | { type: 'terminal'; held: boolean }
   | { type: 'notice'; level: 'info' | 'warning'; message: string };

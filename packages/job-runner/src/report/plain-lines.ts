@@ -46,6 +46,7 @@ export function formatEvent(event: RunEvent): string {
     case 'notice':
       return `${event.level === 'warning' ? 'warning: ' : ''}${event.message}\n`;
     case 'terminal':
+    case 'agent':
       return '';
     default:
       return `${describeTransition(event)}\n`;

@@ -1,6 +1,7 @@
 import {
   answerHint,
   type ApprovalRequest,
+  formatUsage,
   type RunCaveats,
   shellWord,
   suggestCommand,
@@ -47,6 +48,7 @@ export function formatSummary(result: RunResult): string {
     ending.push(`${outcome === 'failed' ? 'Error' : 'Reason'}: ${firstLine(errorMessage)}`);
     if (rest) ending.push(indent(rest));
   }
+  if (record.usage) ending.push(`Used: ${formatUsage(record.usage)}`);
   ending.push(`Log: ${join(run.runDir, 'output.log')}`);
   if (record.worktreeBranch) {
     ending.push(`Branch: ${record.worktreeBranch}`);

@@ -23,8 +23,13 @@ export class Cursor {
 
   moveToStep(stepName: string): void {
     if (this.#timer) return void (this.#unwritten = stepName);
-    this.#write({ phase: 'job', ...this.#run.record.executionCursor, stepName });
+    this.#write({ phase: 'job', ...this.#run.record.executionCursor, stepName, activity: undefined });
     if (++this.#stepCount >= SHORT_JOB_STEPS) this.#timer = setTimeout(() => this.#catchUp(), STEP_WRITE_MS);
+  }
+
+  /** What the step's agent is doing, masked. */
+  noteActivity(activity: string): void {
+    this.#write({ phase: 'job', ...this.#run.record.executionCursor, activity });
   }
 
   close(): void {

@@ -4,7 +4,7 @@ import { kindOf } from '../steps/step-types.ts';
 
 const TABLE = { kinds: STEP_KINDS };
 
-function withMembers(step: Step): Step[] {
+export function withMembers(step: Step): Step[] {
   return [step, ...(kindOf(TABLE, step).members?.(step) ?? [])];
 }
 
@@ -23,8 +23,8 @@ export function hasApproval(job: Job): boolean {
 
 /** The job that does the task: the one that the last check sends work back to, if it is known to change files. */
 export function workingJob(jobs: readonly Job[]): Job | undefined {
-  const checks = jobs.flatMap(({ steps }) => steps.flatMap(withMembers)).filter(isCheck);
-  const targets = checks.flatMap((step) => jobs.filter(({ id }) => id === step['restart-from']));
+  const checks = jobs.flatMap((job) => [...job.steps.flatMap(withMembers).filter(isCheck), job]);
+  const targets = checks.flatMap((check) => jobs.filter(({ id }) => id === check['restart-from']));
   return (
     targets.findLast((job) => job['expect-changes'] || hasAgent(job)) ??
     jobs.findLast((job) => job['expect-changes']) ??
@@ -35,7 +35,8 @@ export function workingJob(jobs: readonly Job[]): Job | undefined {
 
 /** The jobs whose verdict a merge relies on, and can have again without an agent. */
 export function judgingJobs(jobs: readonly Job[]): Job[] {
-  return jobs.filter(({ judge, steps, uses }) => {
+  return jobs.filter((job) => {
+    const { steps, uses, judge = job['restart-from'] === undefined ? undefined : true } = job;
     const all = steps.flatMap(withMembers);
     return judge === undefined ? all.some(isCheck) : judge && (uses !== undefined || !all.every(isAgent));
   });
@@ -46,7 +47,7 @@ export function asRetested(job: Job): Job {
   const last = job.steps.findLastIndex((step) => withMembers(step).some(isCheck));
   const gate = job.steps.findIndex((step, index) => index > last && asksPerson(step));
   // What a person had to allow, such as a deployment, is not done twice.
-  const end = !job.judge && hasAgent(job) ? last + 1 : gate > 0 ? gate : undefined;
+  const end = !job.judge && !job['restart-from'] && hasAgent(job) ? last + 1 : gate > 0 ? gate : undefined;
   const steps = job.steps.slice(0, end);
   return { ...job, steps: steps.map((step) => ({ ...step, 'restart-from': undefined })) };
 }

@@ -1,3 +1,4 @@
+import { isAgentName } from '@terminator-kit/agents';
 import {
   AutomationError,
   didYouMean,
@@ -56,6 +57,7 @@ export async function prepareLaunch(options: RunOptions): Promise<Launch> {
     const settings = saved?.settings ?? settingsOf(options, workflow, here);
     settings.secretNames = Object.keys(secrets);
     settings.hosting = hosting;
+    Object.assign(settings, agentSettings(options, settings));
     if (options.allowProtected)
       settings.allowProtected = [...(settings.allowProtected ?? []), ...options.allowProtected];
     const jobs = selectJobs(workflow, asked.job);
@@ -141,6 +143,21 @@ function settingsOf(options: RunOptions, workflow: Workflow, here: string): Sett
   const event = options.event ?? defaultEvent(workflow);
   const payload = options.eventFile === undefined ? undefined : readPayload(resolve(here, options.eventFile));
   return { keepGoing, parallel, event, payload, vars, skipUses, secretNames: [] };
+}
+
+/** Given once, these last through the run's recoveries. */
+function agentSettings(
+  { runner, budgetUsd: usd, budgetTokens: tokens }: RunOptions,
+  earlier: Settings,
+): Partial<Settings> {
+  if (usd !== undefined && !(Number.isFinite(usd) && usd > 0))
+    throw new AutomationError('InvalidArgument', '--budget-usd must be a number above 0');
+  if (tokens !== undefined && !(Number.isInteger(tokens) && tokens > 0))
+    throw new AutomationError('InvalidArgument', '--budget-tokens must be a whole number of at least 1');
+  return {
+    ...(isAgentName(runner) && { agent: runner }),
+    ...((usd ?? tokens) && { budget: { ...earlier.budget, ...(usd && { usd }), ...(tokens && { tokens }) } }),
+  };
 }
 
 function selectJobs(workflow: Workflow, only: string | undefined): Job[] {

@@ -55,6 +55,9 @@ export interface RunOptions {
   recover?: { record: RunRecord; claimId?: string };
   /** With `recover`: why the run goes on, if that is not to get past a failure. */
   review?: Review;
+  /** In place of the file's `budget.usd` and `budget.tokens`, for the whole run. */
+  budgetUsd?: number;
+  budgetTokens?: number;
   /** Globs of protected files that the jobs may change all the same. */
   allowProtected?: string[];
   /** Lets a recovery go on although the tree has changed since the run left it. */

@@ -2,6 +2,7 @@ import { describeError, keepWhole, maskError } from '@terminator-kit/core';
 import { type ActiveRun, OWNER_ENV, type RunEnding, type RunRecord } from '@terminator-kit/run-registry';
 import { inspectCheckout, whileReopening } from '@terminator-kit/workspace';
 import { caveatsOf } from '../hosted/caveats.ts';
+import { checkAgents } from '../kinds/agent/preflight.ts';
 import { delegateLaunch } from '../launch/delegate.ts';
 import { currentLauncher } from '../launch/launchers.ts';
 import { inputsAsText, own } from '@terminator-kit/job-model';
@@ -51,6 +52,7 @@ async function start(launch: Launch): Promise<RunResult> {
   const plan = planOf(setting);
   const saved = { ...startingState(launch, plan), runNumber: setting.runNumber };
   await checkTree(launch, saved.position);
+  await checkAgents(setting, saved.position);
   const say = (level: 'info' | 'warning', message: string): void =>
     void options.onEvent?.({ type: 'notice', level, message: masker.maskText(message) });
 

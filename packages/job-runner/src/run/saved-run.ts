@@ -1,7 +1,7 @@
 import { AutomationError } from '@terminator-kit/core';
-import type { Variables } from '@terminator-kit/job-model';
+import type { Variables, WorkflowFile } from '@terminator-kit/job-model';
 import type { CheckoutOptions, JobFolder } from '@terminator-kit/workspace';
-import type { RunRecord, WorkflowRegistryService } from '@terminator-kit/run-registry';
+import type { RunRecord, Usage, WorkflowRegistryService } from '@terminator-kit/run-registry';
 import type { Position } from '../repair/machine.ts';
 
 export const SAVED_VERSION = 2;
@@ -14,6 +14,8 @@ export interface Hosting {
   hostLabels: string[];
 }
 
+export type Budget = NonNullable<WorkflowFile['budget']>;
+
 /** The parts of a launch that its record does not hold. */
 export interface Settings {
   keepGoing: boolean;
@@ -25,15 +27,23 @@ export interface Settings {
   secretNames: string[];
   /** Absent in the runs of a release that hosted nothing. */
   hosting?: Hosting;
+  /** Runs every `agent` step, in place of the one that the step names. */
+  agent?: string;
+  /** Over the file's. */
+  budget?: Budget;
   allowProtected?: string[];
 }
 
 export interface Conversation {
   agent: string;
-  /** The agent's own name for it. */
-  id: string;
+  /** The agent's own name for it, once it has begun. */
+  id?: string;
   /** How many entries of `news` it has been told. */
   heard: number;
+  /** What it has used so far, since some agents count from its start. */
+  usage?: Usage;
+  /** Why its step last failed, masked. Empty if it passed, and absent if it was cut off. */
+  ending?: string;
 }
 
 /** What an `actions/checkout` step asked for. */

@@ -98,6 +98,10 @@ export class StoredSecrets {
     return {
       ...saved,
       version: SAVED_VERSION,
+      news: saved.news?.map(mask),
+      conversations:
+        saved.conversations &&
+        byJob(saved.conversations, (one) => ({ ...one, ending: one.ending && mask(one.ending) })),
       summary: saved.summary && mask(saved.summary),
       revisions: saved.revisions?.map(mask),
       resolving: saved.resolving && { ...saved.resolving, task: mask(saved.resolving.task) },

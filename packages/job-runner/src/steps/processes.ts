@@ -16,8 +16,8 @@ export interface ProcessRequest {
   onTerminal?: boolean;
   /** All that it can read from stdin. */
   input?: string;
-  /** A descriptor that takes stdout in place of `read`. */
-  stdout?: number;
+  /** A descriptor that takes stdout in place of `read`, or `pipe` to read it apart from stderr. */
+  stdout?: number | 'pipe';
   /** Gives a reader for one stream. A promise from `write` holds the stream back. */
   read(): { write(chunk: Buffer): unknown; end(): void };
 }

@@ -11,7 +11,7 @@ export const LAST_WORDS_MS = { onTerminal: 300, piped: 1500 };
 const HOST_STOP_MS = 5000;
 const EXIT_ON_CTRL_C = 130;
 
-type ProcessLaunch = Omit<ProcessRequest, 'read'>;
+type ProcessLaunch = Omit<ProcessRequest, 'read'> & Partial<Pick<ProcessRequest, 'read'>>;
 
 /** With `lastWordsMs`, the status file can end the step too. */
 export async function runProcess(
@@ -21,7 +21,7 @@ export async function runProcess(
 ): Promise<number> {
   const { session, stdout } = active.list.attempt;
   active.progress.throwIfEnded();
-  const process = await session.processes.start({ stdout, ...launch, read: () => active.output.reader() });
+  const process = await session.processes.start({ stdout, read: () => active.output.reader(), ...launch });
   return awaitEnd(active, process, lastWordsMs);
 }
 

@@ -78,6 +78,9 @@ export async function supervise(
   if (requests.length > 0 && !failure?.final && (stops || frame.job.at[0] !== 'repair')) {
     return { message: stops ? 'asked to stop the run' : 'asked for a repair', isRequest: true };
   }
+  // A job that is sent back as a whole, or the one that called it, tells the repair as much.
+  if (failure && (frame.job['restart-from'] ?? frame.call.depth))
+    failure.evidence ??= failure.tail ?? output.tail(FIX_REASON_LINES);
   return failure && { tail: tailOf(output.tail(SUMMARY_LINES), 4000) || undefined, ...failure };
 }
 

@@ -1,11 +1,13 @@
 import {
   describeApproval,
+  describeAgentWork,
   describeCaveats,
   describeTransition,
   describeWorkspaces,
   firstLine,
   formatDuration,
 } from '@terminator-kit/job-runner';
+import { formatUsage } from '@terminator-kit/run-registry';
 import { printable } from '../run-output.ts';
 import type { RunOverview } from './run-overview.ts';
 
@@ -32,12 +34,14 @@ export function formatOverview(run: RunOverview): string {
     Repository: run.repository,
     Branch: worktreeBranch && `${worktreeBranch}${landing ? ` (${LANDINGS[landing]})` : ''}`,
     Files: run.runDirectory,
+    Used: run.usage && formatUsage(run.usage),
     Warning: run.warning,
   };
   const sections = {
     Prompt: linesOf(run.prompt),
     Revisions: run.revisions.flatMap((comment, index) => linesOf(`${index + 1}. ${comment}`)),
     Jobs: run.jobs.map(describeJob),
+    Agents: (run.agentSteps ?? []).map((work) => `${work.job} › ${work.step}: ${describeAgentWork(work)}`),
     Repairs: run.repairs.flatMap(({ id, raisedBy = '?', restartFrom = '?', status = 'damaged', issue }) => [
       `${id}. ${raisedBy} sent the work back to ${restartFrom} (${status})`,
       `   ${firstLine(issue)}`,

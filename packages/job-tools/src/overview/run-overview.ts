@@ -1,5 +1,12 @@
 import { describeError } from '@terminator-kit/core';
-import { type ArchivedRepair, readRepairs, revisionsOf } from '@terminator-kit/job-runner';
+import {
+  agentWork,
+  type AgentWork,
+  readAgentLog,
+  type ArchivedRepair,
+  readRepairs,
+  revisionsOf,
+} from '@terminator-kit/job-runner';
 import {
   durationOf,
   endOf,
@@ -58,6 +65,10 @@ export interface RunOverview
   landing?: Landing;
   error?: string;
   jobs: JobOverview[];
+  /** What agents have used in the whole run. */
+  usage?: RunRecord['usage'];
+  /** Each `agent` step, over all its attempts. */
+  agentSteps?: AgentWork[];
   repairs: ArchivedRepair[];
   /** What the user has asked for since the launch. */
   revisions: string[];
@@ -75,6 +86,7 @@ export async function overviewOf(registry: WorkflowRegistryService, record: RunR
   const runDirectory = registry.runDirectoryFor(record);
   // Read before git is asked, since a run that ends meanwhile moves.
   const history = { jobs: jobsOf(record, runDirectory), repairs: readRepairs(runDirectory) };
+  const agentSteps = agentWork(readAgentLog(runDirectory));
   const durationMs = durationOf(record, runDirectory);
   const revisions = await revisionsOf(registry, record).catch(() => []);
   const work = await workOf(registry, record);
@@ -85,6 +97,7 @@ export async function overviewOf(registry: WorkflowRegistryService, record: RunR
     error: record.errorMessage ?? (hasFailed(record) ? record.staleReason : undefined),
     ...{ notRun: record.notRun, resumedAt: record.resumedAt, keptWorkspaces: record.keptWorkspaces },
     ...history,
+    ...(agentSteps.length > 0 && { usage: record.usage, agentSteps }),
     ...{ revisions, waitingFor: record.waitingFor, testChanges: record.testChanges ?? [] },
     ...work,
     next: nextCommands(record, work),

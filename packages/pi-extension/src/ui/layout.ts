@@ -1,6 +1,7 @@
 import { truncateToWidth, visibleWidth } from '@earendil-works/pi-tui';
 import { printable } from '@terminator-kit/job-tools';
 import {
+  formatUsage,
   type JobProgress,
   type ProgressStatus,
   type RunRecord,
@@ -33,9 +34,10 @@ export function coloursOnly(line: string): string {
 
 /** `● name` on the left and where the run is on the right; each gives way to the other down to half. */
 export function progressRow(record: RunRecord, width: number, theme: Theme): string {
-  const { phase = 'starting', job, stepName } = record.executionCursor ?? {};
+  const { phase = 'starting', job, stepName, activity } = record.executionCursor ?? {};
   const state = statusOf(record);
-  const place = job && stepName ? `${job} · ${stepName}` : phase;
+  const parts = job && stepName ? [job, stepName] : [phase];
+  const place = [...parts, record.usage && formatUsage(record.usage), activity].filter(Boolean).join(' · ');
   const left = `${theme.fg('accent', '●')} ${oneLine(record.displayName)}`;
   const right = oneLine(state === 'running' ? place : `${state.replace('_', ' ')} · ${place}`);
   const rightWidth = Math.min(

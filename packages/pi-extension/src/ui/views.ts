@@ -32,7 +32,7 @@ export class Views {
   updateRows(): void {
     const { runs } = this.#control;
     const rows = JSON.stringify(
-      runs.map((run) => [run.displayName, run.executionState, run.executionCursor]),
+      runs.map((run) => [run.displayName, run.executionState, run.executionCursor, run.usage]),
     );
     if (rows === this.#rowsShown || this.#context.mode !== 'tui') return;
     this.#rowsShown = rows;

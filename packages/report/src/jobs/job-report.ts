@@ -1,5 +1,6 @@
 import {
   describeCaveats,
+  readAgentLog,
   readRepairs,
   readSequenceRuns,
   type SequenceRun,
@@ -7,6 +8,7 @@ import {
 } from '@terminator-kit/job-runner';
 import type { Entry, EntryStatus, Report } from '../model.ts';
 import {
+  formatUsage,
   isLive,
   readWorkflowProgress,
   type RunRecord,
@@ -16,6 +18,7 @@ import {
 } from '@terminator-kit/run-registry';
 import type { RunRecord as SequenceRecord } from '@terminator-kit/workflow';
 import { basename, join } from 'node:path';
+import { agentEvidence } from './agent-evidence.ts';
 import { fileExcerpt, stepLogs } from './job-logs.ts';
 import { sequenceEntries } from '../sequences/sequence-entries.ts';
 
@@ -37,6 +40,7 @@ export function jobReport(record: RunRecord, directory: string): Report {
     : Date.parse(record.finishedAt ?? events.at(-1)?.at ?? record.startedAt);
   const log = join(directory, 'output.log');
   const sequences = readSequenceRuns(directory);
+  const agentEvents = readAgentLog(directory);
   const spans = spansOf(events);
   const logOf = stepLogs(log, spans);
   const entryOf = (span: Span, latestEnd = end): Entry => ({
@@ -62,9 +66,11 @@ export function jobReport(record: RunRecord, directory: string): Report {
     const ran = sequence?.record as SequenceRecord | undefined;
     // Its process takes a moment to start.
     const startMs = entry.startMs + Math.max(0, entry.durationMs - (ran?.total_duration_ms ?? 0));
+    const { note, excerpts } = agentEvidence(agentEvents, span, job);
     return {
       ...entry,
-      excerpts: logOf(span, job),
+      note,
+      excerpts: [...excerpts, ...logOf(span, job)],
       children: ran && sequenceEntries(ran, startMs, locate),
       isCause: job.last.reason?.startsWith(`Step "${span.name}"`),
     };
@@ -93,6 +99,7 @@ export function jobReport(record: RunRecord, directory: string): Report {
       Run: record.runKey,
       Branch: record.worktreeBranch,
       Runner: record.runner,
+      Used: record.usage && formatUsage(record.usage),
       Prompt: record.prompt,
       Note: describeCaveats(record).join('\n') || undefined,
     },

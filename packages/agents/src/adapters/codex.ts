@@ -1,0 +1,140 @@
+import { namesIn, unlessMissing } from '@terminator-kit/core';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Adapter, detailOf, flag, homeOf, type Reading } from './adapter.ts';
+
+/** Of the whole conversation. */
+interface Tokens {
+  input_tokens: number;
+  output_tokens: number;
+}
+
+type Item = { id: string; status?: string } & (
+  | { type: 'agent_message'; text: string }
+  | { type: 'command_execution'; command: string; aggregated_output: string }
+  | { type: 'file_change'; changes: { path: string }[] }
+  | { type: 'mcp_tool_call'; server: string; tool: string; arguments: unknown }
+  | { type: 'web_search'; query: string }
+);
+
+type Line =
+  | { type: 'thread.started'; thread_id: string }
+  | { type: 'item.started' | 'item.completed'; item: Item }
+  | { type: 'error'; message: string }
+  | { type: 'turn.completed'; usage: Tokens }
+  | { type: 'turn.failed'; error: { message: string } };
+
+/** Its sandbox refuses a call by making it fail. */
+const SANDBOX_REFUSAL = /Read-only file system|Operation not permitted/i;
+
+const folderOf = (env: NodeJS.ProcessEnv): string => env.CODEX_HOME || join(homeOf(env), '.codex');
+
+export const codex: Adapter = {
+  npmPackage: '@openai/codex',
+  reportsCost: false,
+  limitsCommands: false,
+  invoke: ({ message, resume, model, folders, toolFolders, args }) => ({
+    args: [
+      ...['exec', '--json', '--skip-git-repo-check', '--config', 'approval_policy=never'],
+      // It refuses to be given a sandbox twice.
+      ...(args.some((arg) => /^(-s$|--sandbox|--dangerously-bypass-approvals|--yolo)/.test(arg))
+        ? []
+        : ['--sandbox', 'workspace-write']),
+      // With no network, nothing can be installed, and no test can listen on loopback.
+      ...['--config', 'sandbox_workspace_write.network_access=true'],
+      ...[...folders, ...toolFolders].flatMap((folder) => ['--add-dir', folder]),
+      ...flag('--model', model),
+      ...args,
+      ...flag('resume', resume),
+      '-',
+    ],
+    input: message,
+  }),
+  translator() {
+    const begun = new Set<string>();
+    const readItem = (item: Item, isOver: boolean): Reading[] => {
+      if (item.type === 'agent_message') return isOver ? [{ type: 'text', text: item.text }] : [];
+      const call = callOf(item);
+      if (!call) return [];
+      const readings: Reading[] = begun.has(item.id) ? [] : [{ type: 'tool', ...call }];
+      begun.add(item.id);
+      return isRefused(item) ? [...readings, { type: 'denial', ...call }] : readings;
+    };
+    return {
+      record(line: Line): Reading[] {
+        switch (line.type) {
+          case 'thread.started':
+            return [{ type: 'conversation', id: line.thread_id }];
+          case 'item.started':
+          case 'item.completed':
+            return readItem(line.item, line.type === 'item.completed');
+          case 'error':
+            return line.message.startsWith('Reconnecting') ? [{ type: 'retry', reason: line.message }] : [];
+          case 'turn.completed':
+            return [...count(line.usage), { type: 'result' }];
+          case 'turn.failed':
+            return [{ type: 'result', error: line.error.message }];
+          default:
+            return [];
+        }
+      },
+      plain(line) {
+        const detail = /\berror=patch rejected: (.*)/.exec(line)?.[1];
+        return detail === undefined ? undefined : [{ type: 'denial', name: 'edit', detail }];
+      },
+      journal: (line: { payload?: { info?: { total_token_usage?: Tokens } } }) =>
+        count(line.payload?.info?.total_token_usage),
+    };
+  },
+  findJournals(conversation, env) {
+    // They are filed by year, month and day.
+    const search = (folder: string, depth: number): string | undefined => {
+      for (const name of namesIn(folder).sort().reverse()) {
+        const path = join(folder, name);
+        const found = depth > 0 ? search(path, depth - 1) : name.endsWith(`${conversation}.jsonl`) && path;
+        if (found) return found;
+      }
+      return undefined;
+    };
+    const path = search(join(folderOf(env), 'sessions'), 3);
+    return path ? [path] : [];
+  },
+  async missingLogin({ env, ask }) {
+    const settings = unlessMissing(() => readFileSync(join(folderOf(env), 'config.toml'), 'utf8')) ?? '';
+    // Its own answer is only about a stored login to OpenAI.
+    if (
+      env.CODEX_API_KEY ||
+      env.OPENAI_API_KEY ||
+      /^\s*model_provider\s*=(?!\s*["']openai["'])/m.test(settings)
+    )
+      return undefined;
+    const { stdout, stderr } = await ask('login', 'status');
+    return /^Not logged in/m.test(stdout + stderr) ? 'Run "codex login", or set CODEX_API_KEY.' : undefined;
+  },
+};
+
+function callOf(item: Item): { name: string; detail: string } | undefined {
+  switch (item.type) {
+    case 'command_execution':
+      return { name: 'shell', detail: item.command.replace(/^\S*sh -l?c (['"]?)(.*)\1$/s, '$2') };
+    case 'file_change':
+      return { name: 'edit', detail: item.changes.map(({ path }) => path).join(', ') };
+    case 'mcp_tool_call':
+      return { name: `${item.server}.${item.tool}`, detail: detailOf(item.arguments) };
+    case 'web_search':
+      return { name: 'search', detail: item.query };
+    default:
+      return undefined;
+  }
+}
+
+function isRefused(item: Item): boolean {
+  if (item.status !== 'failed') return item.status === 'declined';
+  return item.type === 'command_execution' && SANDBOX_REFUSAL.test(item.aggregated_output);
+}
+
+function count(tokens: Tokens | undefined): Reading[] {
+  if (!tokens) return [];
+  const { input_tokens, output_tokens } = tokens;
+  return [{ type: 'count', of: 'conversation', usage: { input_tokens, output_tokens } }];
+}

@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { type Adapter, detailOf, flag, type Reading, SHELL_HELPERS, sum } from './adapter.ts';
+
+interface Tokens {
+  input: number;
+  output: number;
+  reasoning?: number;
+  cache?: { read: number; write: number };
+}
+
+type Line = { sessionID: string } & (
+  | { type: 'text'; part: { text: string } }
+  | { type: 'tool_use'; part: { tool: string; state: { input: unknown; error?: string } } }
+  | { type: 'step_finish'; part: { id: string; reason: string; tokens: Tokens; cost?: number } }
+  | { type: 'error'; error: { name: string; data?: { message?: string } } }
+);
+
+const REFUSAL = /^The user (has specified a rule|rejected permission)/;
+
+/** The last rule that matches decides. One that would ask ends the whole turn, since nobody can answer. */
+function only(patterns: string[]): Record<string, string> {
+  return { '*': 'deny', ...Object.fromEntries(patterns.map((pattern) => [pattern, 'allow'])) };
+}
+
+export const opencode: Adapter = {
+  npmPackage: 'opencode-ai',
+  reportsCost: true,
+  limitsCommands: true,
+  invoke: ({ message, resume, model, commands, folders, args, env }) => ({
+    args: ['run', '--format', 'json', ...flag('--model', model), ...flag('--session', resume), ...args],
+    env: {
+      OPENCODE_PERMISSION:
+        env.OPENCODE_PERMISSION ??
+        JSON.stringify({
+          bash: only([...commands, ...SHELL_HELPERS].map((command) => `${command} *`)),
+          external_directory: only(folders.map((folder) => join(folder, '*'))),
+        }),
+    },
+    input: message,
+  }),
+  translator: () => ({
+    record: (line: Line): Reading[] => [{ type: 'conversation', id: line.sessionID }, ...read(line)],
+  }),
+};
+
+function read(line: Line): Reading[] {
+  switch (line.type) {
+    case 'text':
+      return [{ type: 'text', text: line.part.text }];
+    case 'tool_use': {
+      const { tool, state } = line.part;
+      const call = { name: tool, detail: detailOf(state.input) };
+      const denial: Reading[] = REFUSAL.test(state.error ?? '') ? [{ type: 'denial', ...call }] : [];
+      return [{ type: 'tool', ...call }, ...denial];
+    }
+    case 'step_finish': {
+      const { id, reason, tokens, cost } = line.part;
+      const usage = {
+        input_tokens: sum(tokens.input, tokens.cache?.read, tokens.cache?.write),
+        output_tokens: sum(tokens.output, tokens.reasoning),
+        cost_usd: cost,
+      };
+      const result: Reading[] = reason === 'stop' ? [{ type: 'result' }] : [];
+      return [{ type: 'count', of: 'reply', id, usage }, ...result];
+    }
+    case 'error':
+      return [{ type: 'result', error: line.error.data?.message ?? line.error.name }];
+    default:
+      return [];
+  }
+}

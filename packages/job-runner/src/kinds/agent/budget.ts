@@ -1,0 +1,25 @@
+import { formatTokens, formatUsd, NO_USAGE, tokensOf } from '@terminator-kit/run-registry';
+import type { Budget } from '../../run/saved-run.ts';
+import type { Session } from '../../run/session.ts';
+import type { Launch } from '../../run/setting.ts';
+
+export function budgetOf({ workflow, settings }: Launch): Budget {
+  return { ...workflow.file.budget, ...settings.budget };
+}
+
+export function usdLeft({ launch, run }: Session): number | undefined {
+  const { usd } = budgetOf(launch);
+  return usd && Number((usd - (run.record.usage?.cost_usd ?? 0)).toFixed(9));
+}
+
+/** Why no agent of the run may go on. */
+export function overspend({ launch, run }: Session): string | undefined {
+  const { usd = Infinity, tokens = Infinity } = budgetOf(launch);
+  const { usage = NO_USAGE } = run.record;
+  const cost = usage.cost_usd ?? 0;
+  const spent = (limit: string, used: string, flag: string): string =>
+    `the budget of ${limit} is spent (${used} used). The work is kept: recover the run with a higher ${flag}`;
+  if (cost >= usd) return spent(formatUsd(usd), formatUsd(cost), '--budget-usd');
+  if (tokensOf(usage) < tokens) return undefined;
+  return spent(formatTokens(tokens), formatTokens(tokensOf(usage)), '--budget-tokens');
+}
