@@ -76,6 +76,12 @@ test('expect-changes fails work that was undone, and a revision that did nothing
   expect(await p.cli('revise', 'x', '-p', 'More')).toMatchObject(failure('no file since it was sent back'));
 });
 
+test('expect-changes does not count a registry that lies in the checkout', async () => {
+  const p = reviewProject({ worktree: undefined, jobs: { work: { ...WORK, 'expect-changes': true } } }, []);
+  p.env.WORKFLOW_MCP_HOME = join(p.cwd, 'runs');
+  expect(await p.launch()).toMatchObject(failure('changed no file'));
+});
+
 describe('a wait', () => {
   test('is neither merged, recovered nor revised, and only one of two approvals goes through', async () => {
     const post = [{ run: 'echo "$WORKFLOW_OUTCOME" >> "$MARKS/ran"' }];

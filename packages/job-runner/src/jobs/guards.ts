@@ -37,7 +37,8 @@ export async function guarded(
     ];
     return { ...outcomeOf('fix', { message }), requests: [{ body: body.filter(Boolean).join('\n\n') }] };
   }
-  if (outcome.failure || !job['expect-changes'] || (await watch.hasChangedFiles())) return outcome;
+  if (outcome.failure || !job['expect-changes'] || (await watch.hasChangedFiles(session.run.home)))
+    return outcome;
   const when = session.saved.revisions?.length ? ' since it was sent back' : '';
   return outcomeOf('failure', { message: `"${label}" has expect-changes, but changed no file${when}` });
 }

@@ -1,9 +1,18 @@
 import { AutomationError } from '@terminator-kit/core';
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { locate } from '../checkout/repository.ts';
 import { Git } from '../git.ts';
 import { type JobLedger, readManifest, updateManifest } from '../manifest/manifest.ts';
-import { changedAt, changedSince, hasStamp, readTreeState, stampOf } from '../manifest/tree-state.ts';
+import {
+  changedAt,
+  changedSince,
+  hasStamp,
+  readTreeState,
+  stampOf,
+  type TreeState,
+} from '../manifest/tree-state.ts';
+import { coveredBy, within } from '../paths.ts';
 import { dependencyFolderOf } from '../worktree/rebuildable.ts';
 
 export interface WatchRequest {
@@ -63,17 +72,19 @@ export class JobWatch {
   }
 
   /** Whether any file differs from when the job first began. What was committed and then undone does not. */
-  async hasChangedFiles(): Promise<boolean> {
-    const { start } = this.#ledger;
-    const now = await readTreeState(this.#root);
-    if (!start?.head) return !start || (await changedSince(this.#root, start, now)).length > 0 || !!now.head;
+  async hasChangedFiles(registryHome: string): Promise<boolean> {
+    const git = this.#root;
+    const start = this.#ledger.start as TreeState;
+    const now = await readTreeState(git);
+    // The registry may lie in the checkout, and the run itself writes to it.
+    const isOurs = coveredBy([within(git.directory, realpathSync.native(registryHome)) || []].flat());
+    const changed = (await changedSince(git, start, now)).filter((path) => !isOurs(path));
+    if (!start.head) return changed.length > 0 || now.head !== '';
     const differing = new Set([
-      ...(await this.#root.differences(start.head)),
-      ...(await this.#root.list('ls-files', '-z', '--others', '--exclude-standard')),
+      ...(await git.differences(start.head)),
+      ...(await git.list('ls-files', '-z', '--others', '--exclude-standard')),
     ]);
-    return (await changedSince(this.#root, start, now)).some(
-      (path) => Object.hasOwn(start.files, path) || differing.has(path),
-    );
+    return changed.some((path) => Object.hasOwn(start.files, path) || differing.has(path));
   }
 
   /** How the files differ from the commit that the job first began on, for those that it found unchanged. */
