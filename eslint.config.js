@@ -52,7 +52,7 @@ const depConstraints = [
   { sourceTag: 'layer:app', onlyDependOnLibsWithTags: ['*'], bannedExternalImports: ['koffi'] },
 ];
 
-const tests = ['**/*.test.ts', '**/*.long.ts', '**/testing/**', 'e2e/**'];
+const tests = ['**/*.test.ts', '**/*.long.ts', '**/*.macos.ts', '**/testing/**', 'e2e/**'];
 
 // The boundary rule reads Nx's cached graph, and without one it only warns.
 await createProjectGraphAsync();

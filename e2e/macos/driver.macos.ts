@@ -104,6 +104,13 @@ describe('input', () => {
     ]);
   });
 
+  test('an arrow key carries the flags that system shortcuts look for', async () => {
+    const keys = mac.watch('key');
+    await press('Ctrl+Left');
+    const [CONTROL, FUNCTION_AND_PAD] = [0x40000, 0xa00000];
+    expect(keys()[1]).toEqual(['down', 0x7b, CONTROL | FUNCTION_AND_PAD]);
+  });
+
   test('text is exact under a French layout', async () => {
     const field = await find('Edit', 'Customer');
     await soon((progress) => tree.perform(field, { kind: 'focus' }, progress));
@@ -272,8 +279,9 @@ describe('permissions', () => {
       ({ name, status }) => `${name}: ${status}`,
     );
 
-  test('without Accessibility, reading and input give the steps to grant it', () =>
+  test('without Accessibility, macOS is asked once, and reading and input give the steps to grant it', () =>
     whileSet('untrusted', async () => {
+      const prompts = mac.watch('prompt');
       for (const work of [
         (progress) => tree.applications(progress),
         (progress) => tree.snapshot(subject.pid, progress),
@@ -281,6 +289,10 @@ describe('permissions', () => {
         (progress) => input.sendKeys(parseKeys('a'), progress),
       ])
         await expect(soon(work)).rejects.toMatchObject(steps('Accessibility'));
+      expect(prompts()).toEqual(['Accessibility']);
+      await expect(soon((progress) => tree.applications(progress))).rejects.toMatchObject({
+        hint: expect.stringContaining(process.execPath),
+      });
     }));
 
   test('without Screen Recording, a capture gives the steps rather than an empty desktop', () =>

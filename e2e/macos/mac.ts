@@ -44,6 +44,7 @@ export function buildMac() {
     symlinkSync(library, place(path));
   for (const name of ['Widgets', 'Calculator'])
     script(`Applications/${name}.app/Contents/MacOS/${name}`, 'exit 1');
+  place('Applications/Chat.app/Contents/Frameworks/Electron Framework.framework/Electron Framework');
   for (const log of ['events', 'trace']) writeFileSync(place(log), '');
   script(
     'usr/bin/open',

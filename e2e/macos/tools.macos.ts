@@ -60,6 +60,27 @@ test('the menu bar is part of the main window, less the Apple menu', async () =>
   });
 });
 
+test('closed menus are read only for a selector that can be in one', async () => {
+  const read = mac.watch('menu item read');
+  await call('get_window_tree', { process: 'Widgets' });
+  await call('invoke_element', on('name:Express'));
+  await expect(call('invoke_element', on('role:Button && name:Save', { timeout_ms: 1 }))).rejects.toThrow();
+  expect(read()).toEqual([]);
+  await call('invoke_element', on('name:Save'));
+  expect(last()).toEqual(['Save', true]);
+});
+
+test("an Electron application's first tree has its page, and a menu behind it still works", async () => {
+  const switchedOn = mac.watch('switched on');
+  const pid = Number(mac.control('launch', 'Chat'));
+  expect(JSON.stringify(await call('get_window_tree', { process: 'Chat' }))).toContain('Send');
+  expect(switchedOn()).toEqual([pid]);
+  const before = mac.events().length;
+  await call('invoke_element', on('role:MenuItem && name:Save'));
+  expect(mac.events().slice(before)).toEqual([['Save', true]]);
+  mac.control('quit', pid);
+});
+
 test('a pop-up button is opened to choose from it', async () => {
   const { effect } = await call('select_option', on('name:Colour', { option_name: 'Blue' }));
   expect([effect, last()]).toEqual(['confirmed', ['Blue', true]]);

@@ -25,7 +25,7 @@ function sourceFiles() {
     .flatMap((group) => readdirSync(join(root, group)).map((name) => `${group}/${name}/src`))
     .filter((folder) => existsSync(join(root, folder)))
     .flatMap(filesUnder)
-    .filter((file) => !/\.(test|long)\.ts$|\/(testing|fixtures)\//.test(file));
+    .filter((file) => !/\.(test|long|macos)\.ts$|\/(testing|fixtures)\//.test(file));
 }
 
 /**

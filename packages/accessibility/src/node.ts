@@ -66,6 +66,10 @@ export interface UiNode {
   multiLine?: boolean;
   /** Written or switched through the API, it runs fewer of the application's handlers than a person's input does. */
   skipsHandlers?: boolean;
+  /** A menu item that reads as disabled while its window is not the active one. */
+  enabledOnlyInFront?: boolean;
+  /** A closed menu whose items the port's `menuItems` gives. */
+  unread?: boolean;
   required?: boolean;
   dialog?: boolean;
   modal?: boolean;

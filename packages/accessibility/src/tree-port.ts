@@ -60,6 +60,8 @@ export interface TreePort {
   snapshot(pid: number, progress: Progress, wanted?: NameFilter): Promise<AppWindow[]>;
   /** Reads details of one application's nodes into them. */
   describe(nodes: readonly UiNode[], details: readonly Detail[], progress: Progress): Promise<void>;
+  /** All that lies in each of one application's `unread` menus. */
+  menuItems?(menus: readonly UiNode[], progress: Progress): Promise<UiNode[][]>;
   /** The cells at those positions, in order; undefined where there is none. */
   cells(
     table: UiNode,

@@ -5,6 +5,7 @@ import { basename } from 'node:path';
 import type { AxCalls, Context } from './ax/calls.ts';
 import type { HostCalls } from './host-calls.ts';
 import type { System } from './native/system.ts';
+import { PagesDue } from './pages-due.ts';
 import { ACCESSIBILITY, requirePermission } from './permissions.ts';
 import { currentScale } from './screen/displays.ts';
 import { WindowList } from './windows/window-list.ts';
@@ -17,6 +18,7 @@ import {
 } from './windows/window-server.ts';
 
 const RETRY_MS = 50;
+const PAGE_POLL_MS = 200;
 
 type Rest<Name extends keyof AxCalls> = AxCalls[Name] extends (
   context: Context,
@@ -30,6 +32,7 @@ export class Applications {
   readonly system: System;
   readonly windowList: WindowList;
   readonly #host: DriverHost<HostCalls>;
+  readonly #pagesDue: PagesDue;
   /** Kept for the message that an application has exited. */
   readonly #names = new Map<number, string>();
   readonly #retries = new Set<{ pid: number; since: number }>();
@@ -38,6 +41,7 @@ export class Applications {
     this.system = system;
     this.windowList = new WindowList(system);
     this.#host = host;
+    this.#pagesDue = new PagesDue(system);
   }
 
   /** Those with a window showing, and those in the Dock whose windows may be minimized or hidden. */
@@ -60,7 +64,11 @@ export class Applications {
   }
 
   async windows(pid: number, deep: boolean, progress: Progress): Promise<AppWindow[]> {
-    return this.windowList.adopt(pid, await this.read(pid, 'topLevels', [deep], progress));
+    for (;;) {
+      const windows = this.windowList.adopt(pid, await this.read(pid, 'topLevels', [deep], progress));
+      if (!this.#pagesDue.isEarly(pid, windows) || !deep) return windows;
+      await progress.sleep(PAGE_POLL_MS);
+    }
   }
 
   /** Asks again after each messaging timeout, until `progress` ends. */

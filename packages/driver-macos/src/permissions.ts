@@ -1,4 +1,5 @@
 import { AutomationError } from '@terminator-kit/core';
+import { realpathSync } from 'node:fs';
 import type { System } from './native/system.ts';
 
 export interface Permission {
@@ -41,7 +42,8 @@ export function stepsToGrant(permission: Permission): string {
   const later = permission === SCREEN_RECORDING ? ' (or Screen & System Audio Recording)' : '';
   return (
     `Open System Settings > Privacy & Security > ${permission.name}${later}. Switch on the application that started ` +
-    'this program, such as Terminal or your editor; add it with + if it is not listed. Then quit and reopen that application.'
+    `this program, such as Terminal or your editor. Under Claude Desktop it is Node itself, ${realpathSync(process.execPath)}, ` +
+    'and another version of Node must be switched on again. Add it with + if it is not listed. Then quit and reopen that application.'
   );
 }
 
@@ -50,7 +52,14 @@ export function denied(permission: Permission): AutomationError {
   return new AutomationError('PermissionDenied', message, { hint: stepsToGrant(permission) });
 }
 
+const requested = new WeakMap<System, Set<Permission>>();
+
 /** Without a permission macOS reports no error: it drops the input, or leaves the windows out of the picture. */
 export function requirePermission(system: System, permission: Permission): void {
-  if (!permission.granted(system)) throw denied(permission);
+  if (permission.granted(system)) return;
+  // Only a request from this very process makes macOS list the program that it holds responsible.
+  const asked = requested.get(system) ?? new Set();
+  if (!asked.has(permission)) permission.request(system);
+  requested.set(system, asked.add(permission));
+  throw denied(permission);
 }

@@ -31,6 +31,9 @@ export function createTree(applications: Applications): TreePort {
       const found = await applications.read(pid, 'details', [nodes.map(brief), details], progress);
       nodes.forEach((node, at) => Object.assign(node, found[at]));
     },
+    menuItems: async (menus, progress) =>
+      menus[0] ? applications.read(menus[0].owner.pid, 'menuItems', [menus.map(brief)], progress) : [],
+    statesOf: ({ owner, ref }, progress) => applications.read(owner.pid, 'statesOf', [ref], progress),
     cells,
     cellNames: async (table, positions, progress) =>
       (await cells(table, positions, progress)).map((cell) => cell?.name ?? ''),
@@ -41,7 +44,7 @@ export function createTree(applications: Applications): TreePort {
       await refuseUnderDock(applications, point, progress);
       const hit = await applications.read(window.owner.pid, 'elementAt', [point], progress);
       // A web view answers with a guess while it asks its page.
-      const pages = flatten(window).filter(({ nativeRole }) => nativeRole === 'AXWebArea');
+      const pages = flatten(window).filter(({ page }) => page);
       return pages.flatMap(flatten).some(({ ref }) => ref === hit) ? undefined : hit;
     },
     textLength: ({ owner, ref }, progress) => applications.read(owner.pid, 'textLength', [ref], progress),

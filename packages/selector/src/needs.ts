@@ -3,6 +3,7 @@ import { valuesOf } from './expressions.ts';
 import type { Expression, Selector, Term } from './syntax.ts';
 import { cellTerm } from './terms/cell.ts';
 import { nameTerm } from './terms/name.ts';
+import { roleTerm } from './terms/role.ts';
 import { typeOf } from './terms/table.ts';
 
 /** What a tree must have been read with for `selector` to match correctly on it. */
@@ -35,6 +36,17 @@ export function decidingName({ links }: Selector): NameFilter | undefined {
     last.expression.kind === 'and' ? last.expression.operands : [last.expression],
   );
   return name && { text: name.text, whole: name.whole };
+}
+
+/** False where the selector names the role of what it looks for, and no part of a menu has that role. */
+export function mayMatchInMenu({ links }: Selector): boolean {
+  const last = links.findLast(({ kind }) => kind !== 'nth');
+  if (last?.kind !== 'search') return true;
+  const roles = valuesOf(
+    roleTerm,
+    last.expression.kind === 'and' ? last.expression.operands : [last.expression],
+  );
+  return roles.every((role) => ['Menu', 'MenuItem', 'Separator'].includes(role));
 }
 
 function termsOf({ links }: Selector, includeNegated: boolean): Term[] {

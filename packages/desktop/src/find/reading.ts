@@ -9,6 +9,7 @@ import {
 import type { Progress } from '@terminator-kit/core';
 import { goesByName } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
+import { readClosedMenus } from './closed-menus.ts';
 import { AppView, detached, type Element } from './views.ts';
 
 /** How long a read may wait on a silent application when the caller set no limit of its own. */
@@ -67,6 +68,8 @@ export async function findAgain(
     app.addCells(table, [cells[0]]);
     return app.element(app.byRef(cells[0].ref) ?? cells[0]);
   }
+  if (!element.node.visible && !app.byRef(ref))
+    await readClosedMenus(desktop, app, DEFAULT_PATIENCE_MS, progress);
   const node = app.byRef(ref);
   return node && app.element(node);
 }

@@ -3,6 +3,7 @@ import { type AutomationError, hasCode, type Progress } from '@terminator-kit/co
 import {
   bestMatch,
   matchAll,
+  mayMatchInMenu,
   parseSelector,
   processScope,
   requiredDetails,
@@ -10,8 +11,9 @@ import {
 } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
 import { accessibleOwners, activePid, ownersNamed } from './applications.ts';
+import { readClosedMenus } from './closed-menus.ts';
 import { fetchAddressedCells } from './large-tables.ts';
-import { describe, findAgain, readApp } from './reading.ts';
+import { DEFAULT_PATIENCE_MS, describe, findAgain, readApp } from './reading.ts';
 import { RowSearch } from './row-search.ts';
 import { type AppView, detached, type Element } from './views.ts';
 
@@ -95,7 +97,10 @@ export class Search {
         groups.slice(rank + 1).flat(),
       );
       searched.push(...apps);
-      const all = await this.#matchIn(apps, query.selector);
+      let all = await this.#matchIn(apps, query.selector);
+      const isSettled = !everywhere && all.some(({ node }) => node.visible);
+      if (!isSettled && mayMatchInMenu(query.selector) && (await this.#readClosedMenus(apps)))
+        all = await this.#matchIn(apps, query.selector);
       if (all.length > 0) return summarize(query.selector, all, !named && !favoured);
       const silent = this.failures.find(
         ({ code, data }) => code === 'ApplicationNotResponding' && data.pid === group[0]?.pid,
@@ -165,6 +170,15 @@ export class Search {
       { from: from?.node },
     );
     return nodes.flatMap((node) => byPid.get(node.owner.pid)?.element(node) ?? []);
+  }
+
+  async #readClosedMenus(apps: readonly AppView[]): Promise<boolean> {
+    const read = apps.map((app) =>
+      readClosedMenus(this.#desktop, app, DEFAULT_PATIENCE_MS, this.#progress).catch((error: unknown) =>
+        this.#tolerate(error),
+      ),
+    );
+    return (await Promise.all(read)).some(Boolean);
   }
 
   async #prepare(app: AppView, selector: Selector): Promise<AppView | undefined> {

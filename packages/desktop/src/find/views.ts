@@ -65,6 +65,12 @@ export class AppView {
     return this.nodes.find((node) => node.ref === ref);
   }
 
+  /** Gives a node that was left unread its children. */
+  fill(node: UiNode, children: UiNode[]): void {
+    Object.assign(node, { children, childCount: children.length, unread: undefined });
+    this.#nodes = this.#parents = this.#suggest = undefined;
+  }
+
   /** Adds cells that were fetched by position to their table. */
   addCells(table: UiNode, cells: readonly UiNode[]): void {
     const addresses = new Set(cells.map(addressKey));
@@ -118,7 +124,10 @@ export function nativeWindowOf({ node, native }: AppWindow): NativeWindow {
     'UnsupportedOperation',
     `${label(node)} cannot be reached by pointer or keyboard: its place on screen is unknown`,
     {
-      hint: 'Wayland windows are like this. Use invoke_element, set_value or set_selected, or start the application under X11.',
+      hint:
+        process.platform === 'linux'
+          ? 'Wayland windows are like this. Use invoke_element, set_value or set_selected, or start the application under X11.'
+          : 'It may be on another desktop, or be drawn by another process. Use invoke_element, set_value or set_selected.',
     },
   );
 }

@@ -13,6 +13,7 @@ import { JUST_PRESSED, paceRepeat } from './pacing.ts';
 import { inputOf } from './state.ts';
 import { disabledNow } from './strays.ts';
 import { transact } from './transaction.ts';
+import { bringForward } from './windows.ts';
 
 /** Waits until the target can be worked through the accessibility API, which needs no pointer or focus. */
 export function locateForApi(desktop: Desktop, target: Target, progress: Progress): Promise<Found> {
@@ -30,6 +31,8 @@ async function apiObjection(
   progress: Progress,
 ): Promise<Objection | undefined> {
   const { node, window } = element;
+  if (!node.enabled && node.enabledOnlyInFront && window.native?.active === false)
+    return bringForward(desktop, window, {}, progress);
   const objection = usability(element);
   if (objection) return objection;
   if (await paceRepeat(desktop, node, progress)) return JUST_PRESSED;

@@ -28,6 +28,8 @@ export interface AxCalls {
   topLevels(context: Context, deep: boolean): TopLevel[];
   /** Undefined for a node that has gone. */
   details(context: Context, nodes: Parent[], wanted: readonly Detail[]): (Details | undefined)[];
+  menuItems(context: Context, menus: Parent[]): UiNode[][];
+  statesOf(context: Context, ref: NodeRef): Pick<UiNode, 'focused' | 'enabled'>;
   cells(context: Context, table: Parent, positions: readonly CellPosition[]): (UiNode | undefined)[];
   columnHeaders(context: Context, table: Parent, columns: readonly number[]): string[];
   /** `point` is in points, as are a window's frames. */
@@ -70,7 +72,7 @@ export function openAx(system: System, heard: () => void): { calls: AxCalls; clo
       // The ref may come from a process that has since been killed.
       if (held.element(ref) === undefined && !reread) {
         reread = true;
-        reader().topLevels(true);
+        reader().topLevels(true, true);
       }
       const element = held.element(ref);
       if (element === undefined) throw ax.gone();
@@ -97,6 +99,15 @@ export function openAx(system: System, heard: () => void): { calls: AxCalls; clo
           ),
         ),
       ),
+    menuItems: (context, menus) =>
+      using(context, ({ reader, find }) =>
+        menus.map((menu) => unlessDetached(() => reader().menuItems(find(menu.ref), menu)) ?? []),
+      ),
+    statesOf: (context, ref) =>
+      using(context, ({ ax, find }) => {
+        const facts = ax.read(find(ref), ['AXRole', 'AXFocused', 'AXEnabled']);
+        return { focused: facts.flag('AXFocused') === true, enabled: facts.flag('AXEnabled') !== false };
+      }),
     cells: (context, table, positions) =>
       using(context, ({ reader, find }) => reader().cells(find(table.ref), table, positions)),
     columnHeaders: (context, table, columns) =>

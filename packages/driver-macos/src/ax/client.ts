@@ -4,17 +4,7 @@ import type { Ref, Size } from '../native/c-types.ts';
 import type { System } from '../native/system.ts';
 import { createArray, createString, readArray, readNumber, readString } from '../native/values.ts';
 import { ACCESSIBILITY, denied } from '../permissions.ts';
-
-/** AXError.h */
-const AxError = {
-  success: 0,
-  invalidElement: -25202,
-  cannotComplete: -25204,
-  apiDisabled: -25211,
-};
-
-/** AXValue.h */
-const ValueType = { point: 1, size: 2, range: 4, error: 5 };
+import { AXError, AXValueType } from '../native/enums.ts';
 
 const MESSAGING_TIMEOUT_S = 10;
 /** An action that opens a menu or a modal dialog does not answer until that closes. */
@@ -54,14 +44,14 @@ export class Attributes<Name extends string> {
 
   /** In points, from the top left of the main display. */
   frame(position: Name, size: Name): Rect | undefined {
-    const [x, y] = this.#unwrap(position, ValueType.point, new Float64Array(2)) ?? [];
-    const [width, height] = this.#unwrap(size, ValueType.size, new Float64Array(2)) ?? [];
+    const [x, y] = this.#unwrap(position, AXValueType.CGPoint, new Float64Array(2)) ?? [];
+    const [width, height] = this.#unwrap(size, AXValueType.CGSize, new Float64Array(2)) ?? [];
     const frame = { x, y, width, height };
     return Object.values(frame).every(Number.isFinite) ? (frame as Rect) : undefined;
   }
 
   error(name: Name): number | undefined {
-    return this.#unwrap(name, ValueType.error, new Int32Array(1))?.[0];
+    return this.#unwrap(name, AXValueType.AXError, new Int32Array(1))?.[0];
   }
 
   #unwrap<T extends ArrayBufferView>(name: Name, type: number, into: T): T | undefined {
@@ -108,7 +98,7 @@ export class AxClient {
     );
     const attributes = new Attributes(system, names, readArray(system, values));
     // The request as a whole may succeed, with the element's failure in the place of every value.
-    this.#judge(attributes.error(names[0]) ?? AxError.success, startedAt);
+    this.#judge(attributes.error(names[0]) ?? AXError.Success, startedAt);
     return attributes;
   }
 
@@ -167,16 +157,16 @@ export class AxClient {
   }
 
   pointValue({ x, y }: Point): Ref {
-    return this.system.own(this.system.c.AXValueCreate(ValueType.point, Float64Array.of(x, y)));
+    return this.system.own(this.system.c.AXValueCreate(AXValueType.CGPoint, Float64Array.of(x, y)));
   }
 
   sizeValue({ width, height }: Size): Ref {
-    return this.system.own(this.system.c.AXValueCreate(ValueType.size, Float64Array.of(width, height)));
+    return this.system.own(this.system.c.AXValueCreate(AXValueType.CGSize, Float64Array.of(width, height)));
   }
 
   caretValue(offset: number): Ref {
     return this.system.own(
-      this.system.c.AXValueCreate(ValueType.range, BigInt64Array.of(BigInt(offset), 0n)),
+      this.system.c.AXValueCreate(AXValueType.CFRange, BigInt64Array.of(BigInt(offset), 0n)),
     );
   }
 
@@ -199,7 +189,7 @@ export class AxClient {
     c.AXUIElementSetMessagingTimeout(element, ACTION_TIMEOUT_S);
     const code = send();
     c.AXUIElementSetMessagingTimeout(element, 0);
-    if (code === AxError.apiDisabled) throw denied(ACCESSIBILITY);
+    if (code === AXError.APIDisabled) throw denied(ACCESSIBILITY);
   }
 
   #copy(call: (out: BigUint64Array) => number): Ref | undefined {
@@ -215,12 +205,12 @@ export class AxClient {
   }
 
   #judge(code: number, startedAt: number): boolean {
-    if (code === AxError.apiDisabled) throw denied(ACCESSIBILITY);
+    if (code === AXError.APIDisabled) throw denied(ACCESSIBILITY);
     // The same code stands for a timeout, and for there being nobody to send the message to.
     const waited = performance.now() - startedAt > (MESSAGING_TIMEOUT_S * 1000) / 2;
-    if (code === AxError.cannotComplete && waited) throw this.silent();
-    if (code === AxError.cannotComplete || code === AxError.invalidElement) throw this.gone();
-    return code === AxError.success;
+    if (code === AXError.CannotComplete && waited) throw this.silent();
+    if (code === AXError.CannotComplete || code === AXError.InvalidUIElement) throw this.gone();
+    return code === AXError.Success;
   }
 }
 

@@ -15,6 +15,8 @@ interface Held {
 
 /** The elements of one application that refs stand for, each retained once. */
 export class HeldElements {
+  /** The application has answered, and so has heard that it should build its tree. */
+  switchedOn = false;
   readonly #system: System;
   readonly #pid: number;
   readonly #byRef = new Map<NodeRef, Held>();

@@ -43,6 +43,8 @@ export class Reader {
   readonly #contents = new Map<UiNode, string>();
   readonly #rowIndexes = new Map<UiNode, number>();
   readonly #topLevels: TopLevel[] = [];
+  #inMenuBar = false;
+  #skipsClosedMenus = false;
 
   constructor(ax: AxClient, held: HeldElements, owner: Owner, scale: number) {
     this.#ax = ax;
@@ -51,8 +53,11 @@ export class Reader {
     this.#scale = scale;
   }
 
-  /** Windows, their sheets and open context menus. With `deep`, the menu bar joins the main window's tree. */
-  topLevels(deep: boolean): TopLevel[] {
+  /**
+   * Windows, their sheets and open context menus. With `deep`, the menu bar joins the main window's tree. Its closed
+   * menus, which in a browser hold thousands of items, are read only on request.
+   */
+  topLevels(deep: boolean, withClosedMenus = false): TopLevel[] {
     const application = this.#application();
     if (!application) return [];
     for (const window of application.elements('AXWindows')) this.#topLevel(window, deep);
@@ -61,9 +66,18 @@ export class Reader {
     const [main, menuBar] = [application.element('AXMainWindow'), application.element('AXMenuBar')];
     const mainRef = main === undefined ? undefined : this.#held.refOf(main);
     const home = this.#topLevels.find(({ node }) => node.ref === mainRef) ?? this.#topLevels[0];
+    this.#inMenuBar = true;
+    this.#skipsClosedMenus = !withClosedMenus;
     const bar = deep && home && menuBar !== undefined ? this.#subtree(menuBar, undefined, 0) : undefined;
     if (home && bar) home.node.childCount = home.node.children.push(bar);
     return this.#topLevels;
+  }
+
+  menuItems(menu: Ref, parent: Parent): UiNode[] {
+    this.#inMenuBar = true;
+    return this.#ax
+      .slice(menu, 'AXChildren', 0, MAX_CHILDREN)
+      .flatMap((item) => this.#subtree(item, parent, 0) ?? []);
   }
 
   cells(table: Ref, parent: Parent, positions: readonly CellPosition[]): (UiNode | undefined)[] {
@@ -100,8 +114,11 @@ export class Reader {
     try {
       const element = ax.application();
       // Electron builds its tree when this is set, and Chrome when the application's role is asked for.
-      if (firstContact) ax.write(element, 'AXManualAccessibility', true);
-      return ax.read(element, ['AXRole', 'AXWindows', 'AXChildren', 'AXMainWindow', 'AXMenuBar']);
+      // Setting it again would restart their delay.
+      if (!this.#held.switchedOn) ax.write(element, 'AXManualAccessibility', true);
+      const facts = ax.read(element, ['AXRole', 'AXWindows', 'AXChildren', 'AXMainWindow', 'AXMenuBar']);
+      this.#held.switchedOn = true;
+      return facts;
     } catch (error) {
       if (hasCode(error, 'WindowNotFound')) return undefined;
       if (!hasCode(error, 'ElementDetached')) throw error;
@@ -151,7 +168,9 @@ export class Reader {
       // The Apple menu is the system's, and its Restart or Shut Down must not answer to a search of the application.
       if (!node || (node.nativeRole === 'AXMenuBarItem' && node.name === 'Apple')) return undefined;
       if (LEAVES.includes(node.nativeRole)) return node;
-      if (depth >= MAX_DEPTH || this.#seen.size >= MAX_NODES)
+      if (this.#inMenuBar && node.role === 'MenuItem') node.enabledOnlyInFront = true;
+      if (this.#skipsClosedMenus && node.nativeRole === 'AXMenu' && !node.visible) node.unread = true;
+      if (node.unread || depth >= MAX_DEPTH || this.#seen.size >= MAX_NODES)
         node.childCount = this.#ax.count(element, 'AXChildren');
       else if (TABLES.includes(node.nativeRole)) this.#fillTable(element, node, depth + 1);
       else this.#fill(element, node, depth + 1);

@@ -4,6 +4,7 @@ import { toPixels } from '../screen/scale.ts';
 import { actionLabels } from './actions.ts';
 import { type Attributes, type AxClient, unlessDetached } from './client.ts';
 import { roleOf } from './roles.ts';
+import { AXMenuItemModifiers } from '../native/enums.ts';
 
 export const NODE_ATTRIBUTES = [
   'AXRole',
@@ -68,8 +69,6 @@ const WINDOW_BUTTONS = new Map([
   ['AXZoomButton', 'Zoom'],
   ['AXFullScreenButton', 'Full Screen'],
 ]);
-/** AXMenuItemModifiers in AXAttributeConstants.h. The Command key is meant unless its bit is set. */
-const MenuModifier = { shift: 1, option: 2, control: 4, noCommand: 8 };
 
 /** Turns an element into a node, without its children. */
 export function translate(
@@ -108,6 +107,12 @@ export function translate(
   if (TEXT_INPUTS.includes(nativeRole) && (password || ax.settable(element, 'AXValue'))) node.editable = true;
   // A terminal's text cannot be set, and yet it takes keys.
   else if (nativeRole === 'AXTextArea') node.role = 'Document';
+  if (node.editable) {
+    node.multiLine = nativeRole === 'AXTextArea';
+    // A written value reaches neither a field's delegate nor its bindings until the field is edited.
+    node.skipsHandlers = true;
+  }
+  if (nativeRole === 'AXWebArea') node.page = true;
   addStates(node, facts, subrole);
   return node;
 }
@@ -194,10 +199,10 @@ export function readDetails(
 function shortcutOf(character: string | undefined, modifiers: number): string | undefined {
   if (!character) return undefined;
   const held = [
-    modifiers & MenuModifier.control && 'Ctrl',
-    modifiers & MenuModifier.option && 'Alt',
-    modifiers & MenuModifier.shift && 'Shift',
-    !(modifiers & MenuModifier.noCommand) && 'Cmd',
+    modifiers & AXMenuItemModifiers.Control && 'Ctrl',
+    modifiers & AXMenuItemModifiers.Option && 'Alt',
+    modifiers & AXMenuItemModifiers.Shift && 'Shift',
+    !(modifiers & AXMenuItemModifiers.NoCommand) && 'Cmd',
   ];
   return [...held.filter(Boolean), character].join('+');
 }

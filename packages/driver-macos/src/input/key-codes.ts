@@ -1,17 +1,15 @@
 import type { Modifier, NamedKey } from '@terminator-kit/accessibility';
-
-/** CGEventFlags in CGEventTypes.h. */
-export const Flag = { shift: 0x20000, control: 0x40000, option: 0x80000, command: 0x100000 };
+import { CGEventFlags } from '../native/enums.ts';
 
 export const MODIFIER_FLAGS: Record<Modifier, number> = {
-  Shift: Flag.shift,
-  RShift: Flag.shift,
-  Ctrl: Flag.control,
-  RCtrl: Flag.control,
-  Alt: Flag.option,
-  RAlt: Flag.option,
-  Win: Flag.command,
-  RWin: Flag.command,
+  Shift: CGEventFlags.Shift,
+  RShift: CGEventFlags.Shift,
+  Ctrl: CGEventFlags.Control,
+  RCtrl: CGEventFlags.Control,
+  Alt: CGEventFlags.Alternate,
+  RAlt: CGEventFlags.Alternate,
+  Win: CGEventFlags.Command,
+  RWin: CGEventFlags.Command,
 };
 
 /** The kVK_ codes of Events.h that mean the same under every layout. */
@@ -59,3 +57,10 @@ export const KEY_CODES: Partial<Record<NamedKey, number>> = {
   F19: 0x50,
   F20: 0x5a,
 };
+
+/** What a real keyboard sends with the key. System shortcuts such as Ctrl+Left are not recognised without it. */
+export function keyFlags(key: NamedKey): number {
+  if (['Left', 'Right', 'Up', 'Down'].includes(key))
+    return CGEventFlags.SecondaryFn | CGEventFlags.NumericPad;
+  return /^(F\d+|Home|End|PageUp|PageDown|Delete)$/.test(key) ? CGEventFlags.SecondaryFn : 0;
+}

@@ -2,9 +2,10 @@ import type { KeyStroke, Modifier, NamedKey } from '@terminator-kit/accessibilit
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { utf16 } from '../native/c-types.ts';
 import type { System } from '../native/system.ts';
-import { Flag, KEY_CODES, MODIFIER_FLAGS } from './key-codes.ts';
+import { KEY_CODES, keyFlags, MODIFIER_FLAGS } from './key-codes.ts';
 import type { Layout } from './layout.ts';
 import { post } from './post.ts';
+import { CGEventFlags } from '../native/enums.ts';
 
 /** The window server drops events that come faster than it can queue them. */
 const STROKE_GAP_MS = 4;
@@ -15,6 +16,8 @@ interface Press {
   held: Modifier[];
   /** Absent where modifiers alone are pressed. */
   code?: number;
+  /** The key's own. */
+  flags?: number;
   text?: string;
 }
 
@@ -22,7 +25,6 @@ export async function sendKeys(
   system: System,
   layout: Layout,
   strokes: readonly KeyStroke[],
-
   progress: Progress,
 ): Promise<void> {
   // All are planned first, so that a key which cannot be pressed stops the text before it begins.
@@ -36,28 +38,30 @@ export async function sendKeys(
 function plan(stroke: KeyStroke, layout: Layout): Press {
   const held = [...stroke.modifiers];
   if ('key' in stroke)
-    return isModifier(stroke.key) ? { held: [...held, stroke.key] } : { held, code: codeOf(stroke.key) };
+    return isModifier(stroke.key)
+      ? { held: [...held, stroke.key] }
+      : { held, code: codeOf(stroke.key), flags: keyFlags(stroke.key) };
   const flags = flagsOf(held);
-  const key = (flags & Flag.command ? layout.withCommand : layout.plain).get(stroke.character);
-  if (!key && flags & ~Flag.shift)
+  const key = (flags & CGEventFlags.Command ? layout.withCommand : layout.plain).get(stroke.character);
+  if (!key && flags & ~CGEventFlags.Shift)
     throw new AutomationError(
       'InvalidArgument',
       `No key of this keyboard layout has "${stroke.character}", so it cannot be in a shortcut`,
     );
   const text = held.length === 0 || !key ? stroke.character : undefined;
-  if (key?.shift && !(flags & Flag.shift)) held.push('Shift');
+  if (key?.shift && !(flags & CGEventFlags.Shift)) held.push('Shift');
   return { held, code: key?.code ?? CARRIER, text };
 }
 
 /** Down and up with no wait between them, so that no cancellation can leave a key down. */
-function strike(system: System, { held, code, text }: Press): void {
+function strike(system: System, { held, code, flags = 0, text }: Press): void {
   const { c } = system;
   const postModifier = (modifier: Modifier, down: boolean, after: Modifier[]): void =>
     post(system, c.CGEventCreateKeyboardEvent(null, codeOf(modifier), down), flagsOf(after));
   held.forEach((modifier, at) => postModifier(modifier, true, held.slice(0, at + 1)));
   if (code !== undefined) {
     for (const down of [true, false]) {
-      post(system, c.CGEventCreateKeyboardEvent(null, code, down), flagsOf(held), (event) => {
+      post(system, c.CGEventCreateKeyboardEvent(null, code, down), flagsOf(held) | flags, (event) => {
         if (text !== undefined) c.CGEventKeyboardSetUnicodeString(event, text.length, utf16(text));
       });
     }

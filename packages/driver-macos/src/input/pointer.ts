@@ -5,16 +5,28 @@ import { currentScale } from '../screen/displays.ts';
 import { toPoint } from '../screen/scale.ts';
 import { requireInputAllowed } from '../session.ts';
 import { post } from './post.ts';
+import { CGEventField, CGEventType, CGMouseButton, CGScrollEventUnit } from '../native/enums.ts';
 
-/** CGMouseButton and CGEventType in CGEventTypes.h. */
 const BUTTONS = {
-  left: { number: 0, down: 1, up: 2, dragged: 6 },
-  right: { number: 1, down: 3, up: 4, dragged: 7 },
-  middle: { number: 2, down: 25, up: 26, dragged: 27 },
+  left: {
+    number: CGMouseButton.Left,
+    down: CGEventType.LeftMouseDown,
+    up: CGEventType.LeftMouseUp,
+    dragged: CGEventType.LeftMouseDragged,
+  },
+  right: {
+    number: CGMouseButton.Right,
+    down: CGEventType.RightMouseDown,
+    up: CGEventType.RightMouseUp,
+    dragged: CGEventType.RightMouseDragged,
+  },
+  middle: {
+    number: CGMouseButton.Center,
+    down: CGEventType.OtherMouseDown,
+    up: CGEventType.OtherMouseUp,
+    dragged: CGEventType.OtherMouseDragged,
+  },
 };
-const MOUSE_MOVED = 5;
-const CLICK_STATE_FIELD = 1;
-const SCROLL_IN_PIXELS = 0;
 
 /** A positive amount scrolls up or left. */
 const WHEELS: Record<Direction, [vertical: number, horizontal: number]> = {
@@ -49,7 +61,12 @@ export class Pointer {
   async move(to: Point, progress: Progress): Promise<void> {
     this.#requireReady(progress);
     const [button] = this.#held;
-    this.#post(button ? BUTTONS[button].dragged : MOUSE_MOVED, to, button ?? 'left', button ? 1 : 0);
+    this.#post(
+      button ? BUTTONS[button].dragged : CGEventType.MouseMoved,
+      to,
+      button ?? 'left',
+      button ? 1 : 0,
+    );
     const [giveUpAt, onePoint] = [performance.now() + ARRIVAL_MS, currentScale(this.#system)];
     await progress.poll(2, () => {
       const { x, y } = this.position();
@@ -104,7 +121,7 @@ export class Pointer {
       await progress.sleep(EVENT_GAP_MS);
       const created = system.c.CGEventCreateScrollWheelEvent2(
         null,
-        SCROLL_IN_PIXELS,
+        CGScrollEventUnit.Pixel,
         2,
         vertical * step,
         horizontal * step,
@@ -133,7 +150,7 @@ export class Pointer {
     const system = this.#system;
     const point = toPoint(at, currentScale(system));
     post(system, system.c.CGEventCreateMouseEvent(null, type, point, BUTTONS[button].number), 0, (event) =>
-      system.c.CGEventSetIntegerValueField(event, CLICK_STATE_FIELD, clicks),
+      system.c.CGEventSetIntegerValueField(event, CGEventField.MouseEventClickState, clicks),
     );
   }
 }

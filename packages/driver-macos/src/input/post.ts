@@ -1,8 +1,6 @@
 import type { Ref } from '../native/c-types.ts';
 import type { System } from '../native/system.ts';
-
-/** kCGHIDEventTap: where events from real devices enter. */
-const HID_TAP = 0;
+import { CGEventTapLocation } from '../native/enums.ts';
 
 /** Posts and releases a new event. Its flags are always set, or it would inherit any key that a person is holding. */
 export function post(
@@ -15,6 +13,6 @@ export function post(
     const event = system.own(created);
     system.c.CGEventSetFlags(event, flags);
     finish?.(event);
-    system.c.CGEventPost(HID_TAP, event);
+    system.c.CGEventPost(CGEventTapLocation.HID, event);
   });
 }

@@ -1,8 +1,6 @@
 import { type Ref, utf16 } from './c-types.ts';
 import type { System } from './system.ts';
-
-/** kCFNumberFloat64Type in CFNumber.h. */
-const FLOAT64 = 6;
+import { CFNumberType } from './enums.ts';
 
 // What these functions create lasts until the current scope ends. Those that read give undefined for another type.
 
@@ -12,7 +10,7 @@ export function createString(system: System, text: string): Ref {
 }
 
 export function createNumber(system: System, value: number): Ref {
-  return system.own(system.c.CFNumberCreate(null, FLOAT64, Float64Array.of(value)));
+  return system.own(system.c.CFNumberCreate(null, CFNumberType.Float64, Float64Array.of(value)));
 }
 
 export function createArray(system: System, items: readonly Ref[]): Ref {
@@ -35,7 +33,7 @@ export function readNumber({ c }: System, value: Ref | null | undefined): number
   if (type === c.CFBooleanGetTypeID()) return c.CFBooleanGetValue(value);
   if (type !== c.CFNumberGetTypeID()) return undefined;
   const number = new Float64Array(1);
-  c.CFNumberGetValue(value, FLOAT64, number);
+  c.CFNumberGetValue(value, CFNumberType.Float64, number);
   return number[0];
 }
 

@@ -12,14 +12,14 @@ import { createString } from '../native/values.ts';
 import { Level } from '../windows/window-server.ts';
 import { currentScale, type Display, listDisplays } from './displays.ts';
 import { flipped, toPoints } from './scale.ts';
+import {
+  NSApplicationActivationPolicy,
+  NSBackingStoreType,
+  NSWindowAnimationBehavior,
+  NSWindowCollectionBehavior,
+  NSWindowStyleMask,
+} from '../native/enums.ts';
 
-/** NSRunningApplication.h: no Dock icon and no menu bar, but windows. */
-const ACCESSORY = 1;
-/** NSWindow.h and NSGraphics.h */
-const BORDERLESS = 0;
-const BUFFERED = 2;
-const NO_ANIMATION = 2;
-const Behavior = { joinsAllSpaces: 1, stationary: 16, ignoresCycle: 64, fullScreenAuxiliary: 256 };
 const LABEL_PADDING = 6;
 /** Long enough for AppKit to hand its changes to the window server. */
 const COMMIT_S = 0.01;
@@ -36,7 +36,11 @@ type TextLayer = Size & { layer: Ref | null };
 /** AppKit's windows belong to a main thread, and make their process an application, so they get a process. */
 export function openPainter(system: System): { calls: PainterCalls; close(): void } {
   system.scoped(() =>
-    system.send(system.send('NSApplication', 'sharedApplication'), 'setActivationPolicy:', ACCESSORY),
+    system.send(
+      system.send('NSApplication', 'sharedApplication'),
+      'setActivationPolicy:',
+      NSApplicationActivationPolicy.Accessory,
+    ),
   );
   let windows: Ref[] = [];
   const paint = (drawings: readonly Drawing[]): void =>
@@ -84,8 +88,8 @@ function openWindow(system: System, frame: Rect, root: Ref | null): Ref | undefi
     system.send('NSWindow', 'alloc'),
     init,
     flipped(system, frame),
-    BORDERLESS,
-    BUFFERED,
+    NSWindowStyleMask.Borderless,
+    NSBackingStoreType.Buffered,
     false,
   );
   system.send(window, 'setReleasedWhenClosed:', false);
@@ -94,11 +98,11 @@ function openWindow(system: System, frame: Rect, root: Ref | null): Ref | undefi
   system.send(window, 'setHasShadow:', false);
   system.send(window, 'setIgnoresMouseEvents:', true);
   system.send(window, 'setLevel:', Level.screenSaver);
-  system.send(window, 'setAnimationBehavior:', NO_ANIMATION);
+  system.send(window, 'setAnimationBehavior:', NSWindowAnimationBehavior.None);
   system.send(
     window,
     'setCollectionBehavior:',
-    Object.values(Behavior).reduce((all, one) => all | one),
+    Object.values(NSWindowCollectionBehavior).reduce((all, one) => all | one),
   );
   const view = system.send(window, 'contentView');
   // In this order, the view hosts our layer and draws nothing itself.

@@ -2,14 +2,10 @@ import type { Rect } from '@terminator-kit/accessibility';
 import type { Ref } from '../native/c-types.ts';
 import type { System } from '../native/system.ts';
 import { createString, readArray, readNumber, readString } from '../native/values.ts';
+import { CGWindowListOption, NSApplicationActivationPolicy } from '../native/enums.ts';
 
 /** CGWindowLevel.h */
 export const Level = { normal: 0, modalPanel: 8, dock: 20, mainMenu: 24, popUpMenu: 101, screenSaver: 1000 };
-
-/** CGWindow.h */
-const ListOption = { all: 0, onScreenOnly: 1, excludeDesktopElements: 16 };
-/** NSApplicationActivationPolicyRegular: an application with a place in the Dock. */
-const REGULAR = 0;
 
 /** A window as the window server has it. Nothing here waits on an application. */
 export interface ServerWindow {
@@ -26,12 +22,12 @@ export interface ServerWindow {
 
 /** Topmost first. */
 export function windowsOnScreen(system: System): ServerWindow[] {
-  return copyWindows(system, ListOption.onScreenOnly);
+  return copyWindows(system, CGWindowListOption.OptionOnScreenOnly);
 }
 
 /** Minimized, hidden, on another Space, or one of the many that applications keep and never show. */
 export function windowsOffScreen(system: System): ServerWindow[] {
-  return copyWindows(system, ListOption.all).filter(({ onScreen }) => !onScreen);
+  return copyWindows(system, CGWindowListOption.OptionAll).filter(({ onScreen }) => !onScreen);
 }
 
 /** The levels from the Dock's up hold the system's own windows, many of them clear and as large as the screen. */
@@ -61,7 +57,9 @@ function copyWindows(system: System, option: number): ServerWindow[] {
     ];
   };
   return system.scoped(() => {
-    const list = system.own(c.CGWindowListCopyWindowInfo(option | ListOption.excludeDesktopElements, 0));
+    const list = system.own(
+      c.CGWindowListCopyWindowInfo(option | CGWindowListOption.ExcludeDesktopElements, 0),
+    );
     return readArray(system, list).flatMap(describe);
   });
 }
@@ -80,6 +78,9 @@ export function runningApplication(system: System, pid: number): { name?: string
     const running = system.send('NSRunningApplication', 'runningApplicationWithProcessIdentifier:', pid);
     if (!running) return { regular: false };
     const name = readString(system, system.send(running, 'localizedName'));
-    return { name, regular: system.send(running, 'activationPolicy') === REGULAR };
+    return {
+      name,
+      regular: system.send(running, 'activationPolicy') === NSApplicationActivationPolicy.Regular,
+    };
   });
 }
