@@ -33,16 +33,7 @@ class Project {
   constructor() {
     mkdirSync(join(this.#cwd, '.github/workflows'), { recursive: true });
     this.run('git', 'init');
-    this.run(
-      'git',
-      '-c',
-      'user.name=Bench',
-      '-c',
-      'user.email=bench@example.invalid',
-      'commit',
-      '--allow-empty',
-      '-mStart',
-    );
+    this.#commit();
   }
 
   /** Writes a workflow of one job, and gives its path. */
@@ -64,19 +55,14 @@ class Project {
       writeFileSync(join(folder, `${index}.ts`), `export const n = ${index};\n`.repeat(90));
     }
     this.run('git', 'add', '--all');
-    this.run(
-      'git',
-      '-c',
-      'user.name=Bench',
-      '-c',
-      'user.email=bench@example.invalid',
-      '-c',
-      'gc.auto=0',
-      'commit',
-      '-qmFiles',
-    );
+    this.#commit();
     this.run('git', 'gc', '--quiet');
     writeFileSync(join(this.#cwd, 'src/0/0.ts'), 'edited');
+  }
+
+  #commit(): void {
+    const settings = ['user.name=Bench', 'user.email=bench@example.invalid', 'gc.auto=0'];
+    this.run('git', ...settings.flatMap((setting) => ['-c', setting]), 'commit', '--allow-empty', '-qmFiles');
   }
 
   /** Throws unless the program succeeds. */
