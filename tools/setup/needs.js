@@ -24,6 +24,10 @@ export function installPrograms(lists) {
   const fromConda = async () => {
     await installCondaPackages(from('conda-forge:'), 'conda-forge');
     await installCondaPackages(from('conda-forge/win-64:'), 'conda-forge-win-64', ['--platform', 'win-64']);
+    for (const need of from('conda-forge/apart:')) {
+      const [folder = '', ...specs] = need.split(/\s+/);
+      await installCondaPackages(specs, folder);
+    }
   };
   return together([...from('npm:').map(installNpmProgram), fromConda()]);
 }

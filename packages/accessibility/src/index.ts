@@ -48,3 +48,4 @@ export {
 } from './tree-port.ts';
 export { parseKeys, textToStrokes } from './keys.ts';
 export { bannerPatch, boxPatches, type Patch, type RenderText } from './overlay-layout.ts';
+export { type DateBox, type DatePart, digitsOf, joinDate } from './dates.ts';

@@ -1,3 +1,4 @@
+import type { DateBox } from './dates.ts';
 import type { Rect } from './geometry.ts';
 import type { Role } from './roles.ts';
 
@@ -55,6 +56,8 @@ export interface UiNode {
   scrollable?: boolean;
   /** A web page's root. Its layout trails input, and its decorations are in no tree. */
   page?: boolean;
+  /** Set on a page, where the platform says so. */
+  loading?: boolean;
   editable?: boolean;
   /** A `Document` that is only a field of several lines, as Notepad's is. */
   textBox?: boolean;
@@ -70,6 +73,12 @@ export interface UiNode {
   enabledOnlyInFront?: boolean;
   /** A closed menu whose items the port's `menuItems` gives. */
   unread?: boolean;
+  /** A box of a date or time field. That field's value is in ISO form. */
+  datePart?: DateBox;
+  /** Drawn in a popup of its own, like a menu, though it is none. */
+  floats?: boolean;
+  /** A list whose items keep their old bounds as it scrolls. Their default action chooses them. */
+  scrollsUnseen?: boolean;
   required?: boolean;
   dialog?: boolean;
   modal?: boolean;

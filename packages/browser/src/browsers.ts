@@ -1,11 +1,12 @@
 import { AutomationError, Progress } from '@terminator-kit/core';
 import { isGroupRunning } from '@terminator-kit/process';
-import { withConnection } from './connection.ts';
-import { type Brand, findBrowser, installedBrands } from './installed.ts';
-import { Profile } from './profile.ts';
+import { type Brand, brandOf, findBrowser, type InstalledBrowser, installedBrowsers } from './installed.ts';
+import { profilesOf } from './profiles/places.ts';
+import type { Profile } from './profiles/profile.ts';
+import { isBidi, withLink } from './protocols/connect.ts';
 
 const START_MS = 60_000;
-const CLOSE_MS = 5000;
+const CLOSE_MS = 10_000;
 const POLL_MS = 25;
 
 /** The desktop that browsers appear on. */
@@ -37,11 +38,11 @@ export async function runningBrowsers(
   only?: Brand,
 ): Promise<RunningBrowser[]> {
   const { environment } = host;
-  if (environment.TERMINATOR_BROWSER_URL) return [await attach(environment.TERMINATOR_BROWSER_URL, progress)];
+  const { TERMINATOR_BROWSER_URL: address } = environment;
+  if (address && (only !== 'firefox' || isBidi(address))) return [await attach(address, progress)];
   const found: RunningBrowser[] = [];
-  for (const profile of (only ? [only] : installedBrands(environment)).flatMap((brand) =>
-    Profile.all(environment, brand),
-  )) {
+  const installed = installedBrowsers(environment).filter(({ brand }) => brand === (only ?? brand));
+  for (const profile of installed.flatMap((browser) => profilesOf(environment, browser))) {
     const pid = profile.holder();
     const endpoint = pid === undefined ? undefined : profile.endpoint();
     if (pid !== undefined && endpoint && (await host.owns(pid, progress)))
@@ -57,17 +58,17 @@ export async function ensureBrowser(
   progress: Progress,
 ): Promise<{ browser: RunningBrowser; started: boolean; warnings: string[] } | undefined> {
   const installed = findBrowser(host.environment, preferred);
-  const [running] = await runningBrowsers(host, progress, preferred && installed?.brand);
+  const [running] = await runningBrowsers(host, progress, preferred && (installed?.brand ?? preferred));
   if (running) return { browser: running, started: false, warnings: [] };
   if (!installed) return undefined;
-  const profiles = Profile.all(host.environment, installed.brand);
+  const profiles = profilesOf(host.environment, installed);
   for (const profile of profiles) {
     const release = profile.claim();
     if (!release) continue;
     try {
       const browser = await progress.within(
         { timeoutMs: START_MS, what: `Starting ${installed.executable}` },
-        (part) => start(host, installed.executable, profile, part),
+        (part) => start(host, installed, profile, part),
       );
       const spare = `Another browser holds ${profiles[0]?.folder}, so this one uses ${profile.folder}, with logins of its own.`;
       return { browser, started: true, warnings: profile === profiles[0] ? [] : [spare] };
@@ -85,29 +86,30 @@ export async function closeBrowser({ endpoint, pid, profile }: RunningBrowser): 
   if (profile?.holder() === undefined) return;
   await Progress.run({ timeoutMs: CLOSE_MS, what: 'Closing the browser' }, async (progress) => {
     // The browser may hang up before it answers.
-    await withConnection(endpoint, progress, (root) =>
-      progress.race(root.send('Browser.close').catch(() => undefined)),
-    );
+    await withLink(endpoint, progress, (link) => progress.race(link.quit().catch(() => undefined)));
     // It lets go of the profile before its network process has written the cookies.
     await progress.poll(POLL_MS, () => profile.holder() === undefined && !isGroupRunning(pid));
   });
 }
 
 async function attach(endpoint: string, progress: Progress): Promise<RunningBrowser> {
-  const { processInfo } = await withConnection(endpoint, progress, (root) =>
-    progress.race(root.send('SystemInfo.getProcessInfo')),
-  );
-  return { endpoint, pid: processInfo.find(({ type }) => type === 'browser')?.id ?? 0 };
+  return { endpoint, pid: await withLink(endpoint, progress, (link) => progress.race(link.pid())) };
 }
 
 async function start(
   host: BrowserHost,
-  executable: string,
+  browser: InstalledBrowser,
   profile: Profile,
   progress: Progress,
 ): Promise<RunningBrowser> {
-  const launched = await host.launch(executable, launchFlags(profile, host.environment), progress);
-  return progress.poll(POLL_MS, () => {
+  const { executable } = browser;
+  const launched = await host.launch(
+    executable,
+    [...profile.prepare(), ...userFlags(host.environment, browser), 'about:blank'],
+    progress,
+  );
+  return progress.poll(POLL_MS, async () => {
+    if (!profile.endpoint()) await profile.greet?.(progress);
     const [pid, endpoint, exit] = [profile.holder(), profile.endpoint(), launched.exit()];
     if (pid !== undefined && endpoint) return { endpoint, pid, profile };
     if (exit === undefined) return undefined;
@@ -118,21 +120,12 @@ async function start(
   });
 }
 
-function launchFlags({ folder }: Profile, environment: NodeJS.ProcessEnv): string[] {
-  return [
-    `--user-data-dir=${folder}`,
-    '--remote-debugging-port=0',
-    '--force-renderer-accessibility',
-    '--no-first-run',
-    '--no-default-browser-check',
-    '--hide-crash-restore-bubble',
-    // A keyring asks to be unlocked, and a private display has none: the profile must open on both.
-    '--password-store=basic',
-    // Chromium refuses to run as root with its sandbox on.
-    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    ...(environment.TERMINATOR_BROWSER_ARGS?.split(/\s+(?=--)/)
-      .map((flag) => flag.trim())
-      .filter(Boolean) ?? []),
-    'about:blank',
-  ];
+function userFlags(environment: NodeJS.ProcessEnv, { brand }: InstalledBrowser): string[] {
+  const { TERMINATOR_BROWSER: chosen = '', TERMINATOR_BROWSER_ARGS: flags = '' } = environment;
+  // Firefox would open the value of one of Chromium's switches as a page.
+  if (brand === 'firefox' && brandOf(chosen) !== brand) return [];
+  return flags
+    .split(/\s+(?=--)/)
+    .map((flag) => flag.trim())
+    .filter(Boolean);
 }

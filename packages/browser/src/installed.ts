@@ -3,12 +3,13 @@ import { variableOf } from '@terminator-kit/process';
 import { basename, join } from 'node:path';
 import which from 'which';
 
-/** The browsers that speak the DevTools protocol, with their commands, in the order that we look for them. */
+/** The browsers that scripts can reach, with their commands, in the order that we look for them. */
 const COMMANDS = {
   chromium: ['chromium', 'chromium-browser'],
   chrome: ['google-chrome', 'google-chrome-stable', 'chrome'],
   edge: ['microsoft-edge', 'microsoft-edge-stable', 'msedge'],
   brave: ['brave-browser', 'brave'],
+  firefox: ['firefox', 'firefox-esr', 'firefox-bin', 'mozilla-firefox'],
 };
 
 export type Brand = keyof typeof COMMANDS;
@@ -21,6 +22,7 @@ const WINDOWS_PATHS: Record<Brand, string> = {
   chrome: 'Google/Chrome/Application/chrome.exe',
   edge: 'Microsoft/Edge/Application/msedge.exe',
   brave: 'BraveSoftware/Brave-Browser/Application/brave.exe',
+  firefox: 'Mozilla Firefox/firefox.exe',
 };
 
 /** On macOS it is in a bundle of this name. */
@@ -29,6 +31,7 @@ const MAC_NAMES: Record<Brand, string> = {
   chrome: 'Google Chrome',
   edge: 'Microsoft Edge',
   brave: 'Brave Browser',
+  firefox: 'Firefox',
 };
 
 export interface InstalledBrowser {
@@ -42,12 +45,15 @@ export function brandOf(name: string): Brand | undefined {
   return BRANDS.find((brand) => brand === plain || COMMANDS[brand].includes(plain));
 }
 
-/** `TERMINATOR_BROWSER`, else the preferred brand, else any: a file written for Chrome runs on Chromium. */
+/**
+ * `TERMINATOR_BROWSER`, else the preferred brand, else any: a file written for Chrome runs on Chromium.
+ * Nothing stands in for Firefox.
+ */
 export function findBrowser(env: NodeJS.ProcessEnv, preferred?: Brand): InstalledBrowser | undefined {
   const onPath = (command: string): string | null =>
     which.sync(command, { path: variableOf(env, 'PATH'), nothrow: true });
   const chosen = env.TERMINATOR_BROWSER;
-  if (chosen) {
+  if (chosen && (preferred !== 'firefox' || brandOf(chosen) === preferred)) {
     const executable = onPath(chosen);
     if (executable) return { brand: brandOf(chosen) ?? 'chromium', executable };
     throw new AutomationError(
@@ -55,7 +61,8 @@ export function findBrowser(env: NodeJS.ProcessEnv, preferred?: Brand): Installe
       `TERMINATOR_BROWSER is "${chosen}", which is not a program`,
     );
   }
-  for (const brand of preferred ? [preferred, ...BRANDS] : BRANDS) {
+  const others = preferred === 'firefox' ? [] : BRANDS;
+  for (const brand of preferred ? [preferred, ...others] : others) {
     const executable = [...COMMANDS[brand], ...windowsPaths(brand, env), ...macPaths(brand, env)]
       .map(onPath)
       .find(Boolean);
@@ -64,14 +71,18 @@ export function findBrowser(env: NodeJS.ProcessEnv, preferred?: Brand): Installe
   return undefined;
 }
 
-export function installedBrands(env: NodeJS.ProcessEnv): Brand[] {
-  return BRANDS.filter((brand) => findBrowser(env, brand)?.brand === brand);
+export function installedBrowsers(env: NodeJS.ProcessEnv): InstalledBrowser[] {
+  return BRANDS.flatMap((brand) => {
+    const found = findBrowser(env, brand);
+    return found?.brand === brand ? found : [];
+  });
 }
 
 function macPaths(brand: Brand, { HOME = '/' }: NodeJS.ProcessEnv): string[] {
   if (process.platform !== 'darwin') return [];
   const name = MAC_NAMES[brand];
-  return [HOME, '/'].map((root) => join(root, 'Applications', `${name}.app`, 'Contents', 'MacOS', name));
+  const program = brand === 'firefox' ? brand : name;
+  return [HOME, '/'].map((root) => join(root, 'Applications', `${name}.app`, 'Contents', 'MacOS', program));
 }
 
 function windowsPaths(brand: Brand, env: NodeJS.ProcessEnv): string[] {

@@ -1,10 +1,10 @@
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { CDPSession } from 'puppeteer-core';
 import type { RunningBrowser } from './browsers.ts';
-import { withConnection } from './connection.ts';
-import { activeTab, listPages, Tab, type WindowHint } from './tab.ts';
+import { withLink } from './protocols/connect.ts';
+import type { Page, Tab } from './protocols/link.ts';
+import { activeTab, tryEvaluate, wake, type WindowHint } from './tab.ts';
 
 const POLL_MS = 25;
 const ANSWER_MS = 1000;
@@ -51,13 +51,17 @@ export function navigate(
   { reusable, window }: { reusable: ReadonlySet<string>; window?: WindowHint },
   progress: Progress,
 ): Promise<Visit> {
-  return withConnection(endpoint, progress, async (root) => {
-    const front = await activeTab(root, window, progress);
-    const ours = front && (reusable.has(front.info.targetId) || /^(about:blank)?$/.test(front.info.url));
-    const usable = ours && (await front.tryEvaluate<boolean>('true', ANSWER_MS, progress));
-    const visit =
-      (usable && (await load(front, url, progress))) ||
-      (await load(await newTab(root, progress), url, progress));
+  return withLink(endpoint, progress, async (link) => {
+    const front = await activeTab(link, window, progress);
+    const ours =
+      front &&
+      (reusable.has(await progress.race(link.keyOf(front))) || /^(about:blank)?$/.test(front.info.url));
+    const usable = ours && (await tryEvaluate<boolean>(front, 'true', ANSWER_MS, progress));
+    const loadIn = async (tab: Tab): Promise<Visit | undefined> => {
+      const loaded = await load(tab, url, progress);
+      return loaded && { ...loaded, tabId: await progress.race(link.keyOf(tab)) };
+    };
+    const visit = (usable && (await loadIn(front))) || (await loadIn(await progress.race(link.newTab())));
     if (visit) return visit;
     throw new AutomationError('NoEffect', `The browser did not leave its page for ${url}`);
   });
@@ -68,63 +72,52 @@ export function closeTab(
   { endpoint }: RunningBrowser,
   { tabId, url, title }: { tabId?: string; url?: string; title?: string },
   progress: Progress,
-): Promise<{ id: string; url: string; title: string } | undefined> {
-  return withConnection(endpoint, progress, async (root) => {
+): Promise<Page | undefined> {
+  return withLink(endpoint, progress, async (link) => {
     const page =
       (tabId ?? url ?? title) === undefined
-        ? (await activeTab(root, undefined, progress))?.info
-        : (await listPages(root, progress)).find(
+        ? (await activeTab(link, undefined, progress))?.info
+        : (await link.pages(progress)).find(
             (each) =>
-              each.targetId === (tabId ?? each.targetId) &&
+              each.id === (tabId ?? each.id) &&
               each.url.includes(url ?? '') &&
               each.title.includes(title ?? ''),
           );
     if (!page) return undefined;
-    await progress.race(root.send('Target.closeTarget', { targetId: page.targetId }));
+    await progress.race(link.closeTab(page.id));
     await progress.poll(POLL_MS, async () => {
       // The browser quits with its last tab.
-      const left = await listPages(root, progress).catch(() => []);
+      const left = await link.pages(progress).catch(() => []);
       progress.throwIfEnded();
-      return left.every(({ targetId }) => targetId !== page.targetId);
+      return left.every(({ id }) => id !== page.id);
     });
-    return { id: page.targetId, url: page.url, title: page.title };
+    return page;
   });
-}
-
-async function newTab(root: CDPSession, progress: Progress): Promise<Tab> {
-  const { targetId } = await progress.race(root.send('Target.createTarget', { url: 'about:blank' }));
-  return Tab.attach(root, targetId, progress);
 }
 
 /** Undefined when the page that is there has unsaved work and asks to stay. */
-async function load(tab: Tab, url: string, progress: Progress): Promise<Visit | undefined> {
-  const { session, info } = tab;
+async function load(tab: Tab, url: string, progress: Progress): Promise<Omit<Visit, 'tabId'> | undefined> {
   let stayed = false;
   let dialog: string | undefined;
-  session.on('Page.javascriptDialogOpening', ({ type, message }) => {
+  tab.onDialog(({ type, message }) => {
     stayed = type === 'beforeunload';
-    if (stayed) void session.send('Page.handleJavaScriptDialog', { accept: false }).catch(() => undefined);
+    if (stayed) void tab.dismissDialog().catch(() => undefined);
     else dialog = `The page opened a dialog (${type}): ${message}`;
   });
-  await tab.wake(progress);
-  await progress.race(session.send('Page.bringToFront'));
-  const { errorText, isDownload } = await progress
-    .race(session.send('Page.navigate', { url }))
-    .catch((error: unknown) => {
-      // Left alone, the page would still arrive after the call had failed.
-      void session.send('Page.stopLoading').catch(() => undefined);
-      throw error;
-    });
+  await wake(tab, progress);
+  const { error: refusal, download } = await progress.race(tab.navigate(url)).catch((error: unknown) => {
+    // Left alone, the page would still arrive after the call had failed.
+    void tab.stopLoading().catch(() => undefined);
+    throw error;
+  });
   if (stayed) return undefined;
-  const unread = { tabId: info.targetId, url, title: '' };
-  if (isDownload) return { ...unread, warnings: [`${url} is a download, so no page opened.`] };
-  // An error status with no body is still the server's answer, and is reported as one.
-  if (errorText && errorText !== 'net::ERR_HTTP_RESPONSE_CODE_FAILURE')
-    throw new AutomationError('NotFound', `The browser could not load ${url}: ${errorText}`);
+  const unread = { url, title: '' };
+  if (download) return { ...unread, warnings: [`${url} is a download, so no page opened.`] };
+  if (refusal) throw new AutomationError('NotFound', `The browser could not load ${url}: ${refusal}`);
   let parsedAt = Infinity;
   return progress.poll(POLL_MS, async () => {
     if (dialog) return { ...unread, warnings: [dialog] };
-    const state = await tab.tryEvaluate<PageState>(PAGE_STATE, ANSWER_MS, progress);
+    const state = await tryEvaluate<PageState>(tab, PAGE_STATE, ANSWER_MS, progress);
     if (!state || state.ready === 'loading') return undefined;
     parsedAt = Math.min(parsedAt, performance.now());
     if (state.ready !== 'complete' && performance.now() - parsedAt < SUBRESOURCES_MS) return undefined;
@@ -134,7 +127,6 @@ async function load(tab: Tab, url: string, progress: Progress): Promise<Visit | 
     ];
     const arrived = state.url.startsWith('chrome-error:') ? url : state.url;
     return {
-      tabId: info.targetId,
       url: arrived,
       title: state.title,
       httpStatus: state.status || undefined,

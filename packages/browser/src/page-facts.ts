@@ -1,5 +1,5 @@
 import { headOf, type Progress } from '@terminator-kit/core';
-import type { Tab } from './tab.ts';
+import type { Tab } from './protocols/link.ts';
 
 export interface DomElement {
   tag: string;
@@ -74,16 +74,16 @@ export async function readDom(
   progress: Progress,
 ): Promise<DomReading> {
   const script = `(${READ_DOM})(${most}, ${JSON.stringify(origin ?? null)})`;
-  const reading = await tab.evaluate<DomReading>(script, progress);
+  const reading = await progress.race(tab.evaluate<DomReading>(script));
   for (const element of reading.elements)
     element.text = headOf(element.text.replace(/\s+/g, ' '), SHOWN_TEXT_LENGTH);
   return reading;
 }
 
 /** The tab's zoom, in percent. */
-export async function readZoom({ session }: Tab, progress: Progress): Promise<number> {
-  const { cssVisualViewport } = await progress.within({ timeoutMs: 5000, what: 'Reading the zoom' }, (part) =>
-    part.race(session.send('Page.getLayoutMetrics')),
+export async function readZoom(tab: Tab, progress: Progress): Promise<number> {
+  const zoom = await progress.within({ timeoutMs: 5000, what: 'Reading the zoom' }, (part) =>
+    part.race(tab.zoom()),
   );
-  return Math.round((cssVisualViewport.zoom ?? 1) * 100);
+  return Math.round(zoom * 100);
 }

@@ -1,5 +1,6 @@
 import { AutomationError, messageOf, Progress } from '@terminator-kit/core';
-import type { Tab } from './tab.ts';
+import type { Tab } from './protocols/link.ts';
+import { tryEvaluate } from './tab.ts';
 
 const SCRIPT_NAME = 'browser-script.js';
 const MOST_LOG_ROWS = 1000;
@@ -32,11 +33,14 @@ const RUNNER = `async function (valuesJson) {
       console[level](...values);
     };
   }
+  const reply = (key, text) => JSON.stringify({ [key]: text, logs });
   try {
-    return { json: JSON.stringify(await this(recorder, ...JSON.parse(valuesJson)), markup), logs };
+    return reply('json', JSON.stringify(await this(recorder, ...JSON.parse(valuesJson)), markup));
   } catch (thrown) {
-    const error = thrown instanceof Error ? thrown.stack || String(thrown) : plain(thrown);
-    return { error: typeof error === 'string' ? error : JSON.stringify(error), logs };
+    // Firefox's stack has no message, and frames of another form.
+    const traced = (stack = '') => /^\\S*@/.test(stack) ? thrown + '\\n' + stack.replace(/^(.*?)@/gm, '    at $1 ') : stack;
+    const error = thrown instanceof Error ? traced(thrown.stack).trimEnd() || String(thrown) : plain(thrown);
+    return reply('error', typeof error === 'string' ? error : JSON.stringify(error));
   }
 }`;
 
@@ -48,7 +52,7 @@ export async function runScript(
   progress: Progress,
 ): Promise<ScriptOutcome> {
   const dialog = new Promise<never>((_, reject) =>
-    tab.session.once('Page.javascriptDialogOpening', ({ type, message }) =>
+    tab.onDialog(({ type, message }) =>
       reject(
         failure(
           `The script is held up by a dialog (${type}): ${message}`,
@@ -69,51 +73,45 @@ export async function runScript(
     );
   }
   if (reply.error !== undefined)
-    throw failure(`The script threw ${ownFrames(reply.error)}`, undefined, reply.logs);
+    throw failure(
+      `The script threw ${ownFrames(reply.error, body.split('\n').length)}`,
+      undefined,
+      reply.logs,
+    );
   return { value: reply.json === undefined ? undefined : JSON.parse(reply.json), logs: reply.logs };
 }
 
 async function callInPage(
-  { session }: Tab,
+  tab: Tab,
   body: string,
   globals: Record<string, unknown>,
   progress: Progress,
 ): Promise<PageReply> {
   // The block lets a script declare a name that it is also given, while `var x = x` still sees that value.
   const parameters = ['console', ...Object.keys(globals)].join();
-  const compiled = await session.send('Runtime.evaluate', {
-    expression: `async (${parameters}) => { {${body}\n} }\n//# sourceURL=${SCRIPT_NAME}`,
-  });
-  if (compiled.exceptionDetails)
-    throw failure(`The script does not parse: ${compiled.exceptionDetails.exception?.description}`);
-  progress.throwIfEnded();
-  const { result, exceptionDetails } = await session.send('Runtime.callFunctionOn', {
-    objectId: compiled.result.objectId,
-    functionDeclaration: RUNNER,
-    arguments: [{ value: JSON.stringify(Object.values(globals)) }],
-    awaitPromise: true,
-    returnByValue: true,
-    userGesture: true,
-  });
-  if (exceptionDetails)
-    throw failure(`The script failed: ${exceptionDetails.exception?.description ?? exceptionDetails.text}`);
-  return result.value as PageReply;
+  const source = `async (${parameters}) => { {${body}\n} }\n//# sourceURL=${SCRIPT_NAME}`;
+  const called = await tab.call(source, RUNNER, JSON.stringify(Object.values(globals)), progress);
+  if ('unparsed' in called) throw failure(`The script does not parse: ${called.unparsed}`);
+  if ('thrown' in called) throw failure(`The script failed: ${called.thrown}`);
+  return JSON.parse(called.json) as PageReply;
 }
 
 /** Ends an endless loop, so that the tab stays usable. An idle page is left alone: it would lose its next script. */
 async function stopIfBusy(tab: Tab): Promise<void> {
   await Progress.run({ timeoutMs: 5 * IDLE_CHECK_MS }, async (progress) => {
-    if (await tab.tryEvaluate('true', IDLE_CHECK_MS, progress)) return;
-    await progress.race(tab.session.send('Runtime.terminateExecution'));
+    if (!tab.interrupt || (await tryEvaluate(tab, 'true', IDLE_CHECK_MS, progress))) return;
+    await progress.race(tab.interrupt());
   }).catch(() => undefined);
 }
 
 /** Keeps the script's own frames. Their columns count our insertions too, so only the lines are given. */
-function ownFrames(stack: string): string {
+function ownFrames(stack: string, lines: number): string {
+  // In Firefox the runner has the same name, and follows the script.
+  const isOwn = (frame: string): boolean => Number(frame.split(`${SCRIPT_NAME}:`)[1]?.split(':')[0]) <= lines;
   return stack
     .split('\n')
-    .filter((line) => !/^\s+at /.test(line) || line.includes(SCRIPT_NAME))
-    .map((line) => (/^\s+at /.test(line) ? line.replace(/(:\d+):\d+/, '$1') : line))
+    .filter((line) => !/^\s+at /.test(line) || isOwn(line))
+    .map((line) => (/^\s+at /.test(line) ? line.replace(/(:\d+):\d+/, '$1').replace('at  ', 'at ') : line))
     .join('\n');
 }
 

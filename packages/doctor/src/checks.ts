@@ -53,7 +53,7 @@ function checkBrowser(): Check {
     detail = messageOf(error);
   }
   const example = process.platform === 'linux' ? ' (on Debian: sudo apt-get install chromium)' : '';
-  const fix = `Install Chromium, Chrome, Edge or Brave${example}, or set TERMINATOR_BROWSER to its path.`;
+  const fix = `Install Chromium, Chrome, Edge, Brave or Firefox${example}, or set TERMINATOR_BROWSER to its path.`;
   return { name: 'Browser', status: 'warning', detail, fix };
 }
 

@@ -4,6 +4,7 @@ import { processNameOf, Registry } from './atspi/registry.ts';
 import { AtspiTree } from './atspi/tree.ts';
 import { createLauncher } from './launch/index.ts';
 import { findAccessibilityBus, openSession, type SessionOptions } from './session/index.ts';
+import { JAVA_HINT } from './toolkits/swing-bridge.ts';
 import { openX11 } from './x11/index.ts';
 
 const CHROMIUM_FAMILY = /chrom|edge|brave|vivaldi|opera|electron|^code|slack|discord/i;
@@ -43,6 +44,7 @@ export async function openLinuxDriver(options: SessionOptions, progress: Progres
 }
 
 function accessibilityHint({ processName }: Owner): string {
+  if (processName === 'java') return JAVA_HINT;
   if (CHROMIUM_FAMILY.test(processName)) {
     return (
       'Its accessibility is switched off. Quit it and start it with open_application or navigate_browser, or as ' +

@@ -15,6 +15,7 @@ export {
   runProgram,
 } from './run-program.ts';
 export { ProcessScope } from './scope.ts';
+export { shellScriptIn } from './shell-script.ts';
 export { type Exit, type StartOptions, startProcess, type Supervised } from './supervised.ts';
 export { nodeProgram, removeAfterDeath, removeOnDeath } from './watchdog.ts';
 export { findWindowsProgram, variableOf, windowsCommand } from './windows-command.ts';

@@ -4,6 +4,7 @@ import {
   ensureBrowser,
   navigate,
   type RunningBrowser,
+  runningBrowsers,
   toUrl,
   type Visit,
 } from '@terminator-kit/browser';
@@ -24,6 +25,7 @@ import { defineTool, openedPids } from '../ui/context.ts';
 import { diffFields, rewriteShared, verifyFields, windowFields } from '../ui/fields.ts';
 import { finishReply } from '../ui/replies.ts';
 import { arrangeWindow } from '../ui/window-care.ts';
+import { firefoxOnDesktop, visitByAddressBar } from './address-bar.ts';
 import { browserHost, frontWindowOf, isOnDesktop } from './reach.ts';
 
 /** How long the accessibility tree may trail a page that has loaded. */
@@ -45,7 +47,7 @@ export const navigateBrowser = defineTool({
       url: withTraits({ kind: 'path', variables: 'parts' }, { type: 'string', minLength: 1 }),
       process: withTraits(
         { logged: true },
-        { type: 'string', description: 'The browser, such as chromium, chrome or msedge.' },
+        { type: 'string', description: 'The browser, such as chromium, msedge or firefox.' },
       ),
       new_tab: { type: 'boolean', default: false, description: 'Keep the page that an earlier call opened.' },
       timeout_ms: withTraits(
@@ -73,7 +75,8 @@ export const navigateBrowser = defineTool({
     const name = args.process?.trim().replace(/^default$/i, '');
     const { window, ...visit } = await withInputLock(desktop, progress, async () => {
       const arrival =
-        (await visitInChromium(desktop, url, name, args.new_tab, args.timeout_ms, progress)) ??
+        (await visitInOpenFirefox(desktop, url, name, args.timeout_ms, progress)) ??
+        (await visitByProtocol(desktop, url, name, args.new_tab, args.timeout_ms, progress)) ??
         (await visitElsewhere(desktop, url, name, args.timeout_ms, progress));
       if (arrival.window) await arrangeWindow(desktop, arrival.window.window, args, call.run, progress);
       return arrival;
@@ -96,8 +99,24 @@ function ownTabs(): Set<string> {
   return new Set();
 }
 
-/** Undefined when another kind of browser is named, or none of this kind is installed. */
-async function visitInChromium(
+/** Undefined unless Firefox is named, and the only one that is open was not started for scripts. */
+async function visitInOpenFirefox(
+  desktop: Desktop,
+  url: string,
+  name: string | undefined,
+  timeoutMs: number,
+  progress: Progress,
+): Promise<Arrival | undefined> {
+  if (!name || brandOf(name) !== 'firefox') return undefined;
+  const pid = await firefoxOnDesktop(desktop, progress);
+  if (!pid || (await runningBrowsers(browserHost(desktop), progress, 'firefox')).length > 0) return undefined;
+  const warning =
+    'The URL was entered in the Firefox that was open, which cannot be asked how the server answered, and runs no scripts. One that navigate_browser starts can and does.';
+  return { window: await visitByAddressBar(desktop, pid, url, timeoutMs, progress), warnings: [warning] };
+}
+
+/** Undefined when a browser is named that scripts cannot reach, or none that they can is installed. */
+async function visitByProtocol(
   desktop: Desktop,
   url: string,
   name: string | undefined,
@@ -172,7 +191,7 @@ async function visitElsewhere(
   progress: Progress,
 ): Promise<Arrival> {
   const window =
-    name && !brandOf(name)
+    name && [undefined, 'firefox'].includes(brandOf(name))
       ? await openApplication(desktop, name.toLowerCase(), [url], timeoutMs, progress)
       : await launchAndWait(
           desktop,
@@ -181,6 +200,6 @@ async function visitElsewhere(
           timeoutMs,
           progress,
         );
-  const warning = `${window.app.owner.processName} was given the URL, but cannot be asked whether the page loaded, and runs no scripts. Chromium can and does.`;
+  const warning = `${window.app.owner.processName} was given the URL, but cannot be asked whether the page loaded, and runs no scripts. Chromium and Firefox can and do.`;
   return { window, warnings: [warning] };
 }

@@ -2,6 +2,7 @@ import type { NativeWindow } from '@terminator-kit/accessibility';
 import {
   brandOf,
   type BrowserHost,
+  isBidi,
   type RunningBrowser,
   runningBrowsers,
   type Tab,
@@ -118,7 +119,9 @@ function named(
   if (!process?.trim()) return candidates;
   const owners = ownersNamed(process, ownersWithWindows(desktop));
   const exact = candidates.filter((browser) => owners.some((owner) => owner.pid === browser.pid));
-  return exact.length > 0 || owners.length > 0 || !brandOf(process) ? exact : candidates;
+  const brand = brandOf(process);
+  if (exact.length > 0 || owners.length > 0 || !brand) return exact;
+  return candidates.filter(({ endpoint }) => brand !== 'firefox' || isBidi(endpoint));
 }
 
 async function firstWithMatch(

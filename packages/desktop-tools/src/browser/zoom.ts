@@ -1,5 +1,5 @@
 import type { KeyStroke } from '@terminator-kit/accessibility';
-import { readZoom } from '@terminator-kit/browser';
+import { brandOf, readZoom } from '@terminator-kit/browser';
 import {
   AutomationError,
   objectSchema,
@@ -13,9 +13,18 @@ import { actionFields, rewriteShared, type SharedArguments } from '../ui/fields.
 import { runAction } from '../ui/run-action.ts';
 import { browserOf, type BrowserWindow, inFrontTab } from './reach.ts';
 
-/** What Chromium's zoom keys step through, in percent. */
-const STEPS = [25, 33, 50, 67, 75, 80, 90, 100, 110, 125, 150, 175, 200, 250, 300, 400, 500];
-const UNZOOMED = STEPS.indexOf(100);
+/** What the zoom keys step through, in percent. */
+const CHROMIUM_STEPS = [25, 33, 50, 67, 75, 80, 90, 100, 110, 125, 150, 175, 200, 250, 300, 400, 500];
+const FIREFOX_STEPS = [
+  ...Array.from({ length: 19 }, (_, at) => 20 + 10 * at),
+  220,
+  240,
+  260,
+  280,
+  300,
+  400,
+  500,
+];
 const EFFECT_MS = 5000;
 const POLL_MS = 25;
 
@@ -29,8 +38,7 @@ const setZoom = defineTool({
     'percentage',
   ]),
   rewrite: rewriteShared,
-  run: (args, call) =>
-    zoom(args, call, nearestStep(args.percentage) - UNZOOMED, { percentage: args.percentage }),
+  run: (args, call) => zoom(args, call, 0, { percentage: args.percentage }),
 });
 
 const stepTools = (['in', 'out'] as const).map((way) =>
@@ -47,11 +55,11 @@ const stepTools = (['in', 'out'] as const).map((way) =>
 
 export const zoomTools = [setZoom, ...stepTools];
 
-/** With a percentage the steps count from 100, and else from the zoom as it is. */
+/** Goes to the percentage by way of 100, or else takes `moves` steps from the zoom as it is. */
 function zoom(
   args: SharedArguments,
   call: ToolCall & DesktopAccess,
-  steps: number,
+  moves: number,
   asked: { percentage?: number; level?: number },
 ): Promise<ToolResult> {
   const { progress } = call;
@@ -59,10 +67,13 @@ function zoom(
   return runAction(args, call, {}, async ({ desktop, target, options }) => {
     const window = await locate(desktop, target, { forInput: true }, progress);
     const browser = await browserOf(desktop, window, progress);
+    const stops = brandOf(window.app.owner.processName) === 'firefox' ? FIREFOX_STEPS : CHROMIUM_STEPS;
+    const unzoomed = stops.indexOf(100);
+    const steps = percentage === undefined ? moves : nearestStep(stops, percentage) - unzoomed;
     const from =
       browser && percentage === undefined
-        ? nearestStep(await inFrontTab(browser, progress, (tab) => readZoom(tab, progress)))
-        : UNZOOMED;
+        ? nearestStep(stops, await inFrontTab(browser, progress, (tab) => readZoom(tab, progress)))
+        : unzoomed;
     const characters = `${percentage === undefined ? '' : '0'}${(steps > 0 ? '+' : '-').repeat(Math.abs(steps))}`;
     const strokes = [...characters].map((character): KeyStroke => ({
       character,
@@ -76,8 +87,8 @@ function zoom(
         fields: asked,
       };
     }
-    const expected = STEPS[Math.max(0, Math.min(STEPS.length - 1, from + steps))] ?? 100;
-    await zoomReaches(browser, expected, progress).catch((error: unknown) =>
+    const expected = stops[Math.max(0, Math.min(stops.length - 1, from + steps))] ?? 100;
+    await zoomReaches(browser, stops, expected, progress).catch((error: unknown) =>
       Promise.reject(afterDelivery(error)),
     );
     const rounded =
@@ -91,16 +102,22 @@ function zoom(
   });
 }
 
-function nearestStep(percentage: number): number {
-  const gaps = STEPS.map((step) => Math.abs(step - percentage));
+function nearestStep(stops: readonly number[], percentage: number): number {
+  const gaps = stops.map((step) => Math.abs(step - percentage));
   return gaps.indexOf(Math.min(...gaps));
 }
 
-async function zoomReaches(browser: BrowserWindow, expected: number, progress: Progress): Promise<void> {
+async function zoomReaches(
+  browser: BrowserWindow,
+  stops: readonly number[],
+  expected: number,
+  progress: Progress,
+): Promise<void> {
   const until = performance.now() + EFFECT_MS;
   await inFrontTab(browser, progress, (tab) =>
     progress.poll(POLL_MS, async () => {
-      const actual = await readZoom(tab, progress);
+      // Firefox rounds a zoom to one that suits its layout.
+      const actual = stops[nearestStep(stops, await readZoom(tab, progress))];
       if (actual === expected || performance.now() < until) return actual === expected;
       throw new AutomationError('NoEffect', `The zoom is ${actual}%, not ${expected}%`, {
         data: { effect: 'none' },

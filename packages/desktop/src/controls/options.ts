@@ -7,6 +7,7 @@ import { type Element, label } from '../find/views.ts';
 import { type Acted, type ActionOptions, firstThatWorks } from '../input/action.ts';
 import { sendKeys } from '../input/keys.ts';
 import { withInputLock } from '../input/lock.ts';
+import { wheelToOption } from '../input/open-list.ts';
 import { locateForApi, perform } from '../input/perform.ts';
 import { click, clickPart } from '../input/pointer.ts';
 import type { Expectation } from '../observe/outcome.ts';
@@ -86,8 +87,11 @@ export async function chooseOption(
   const byPointer = async (): Promise<Acted> => {
     const holder = dropDown ? await openDropDown(desktop, element, timeoutMs, options, progress) : element;
     try {
-      const option = targetOf(holder.app.element(pick(holder.node, name)), timeoutMs);
-      return await clickPart(desktop, element, option, options, progress, expect);
+      const option = holder.app.element(pick(holder.node, name));
+      if (!option.node.visible && holder.node.children.some(({ scrollsUnseen }) => scrollsUnseen))
+        return await invokeOption(desktop, element, option.node, options, progress, expect);
+      if (dropDown) await wheelToOption(desktop, option, progress);
+      return await clickPart(desktop, element, targetOf(option, timeoutMs), options, progress, expect);
     } catch (error) {
       if (dropDown && !progress.signal.aborted && !toAutomationError(error).data.delivered)
         await closeDropDown(desktop, holder, progress);
@@ -104,10 +108,23 @@ export async function chooseOption(
   return firstThatWorks(() => perform(desktop, element, select, options, progress, expect), byPointer);
 }
 
+async function invokeOption(
+  desktop: Desktop,
+  dropDown: Found,
+  option: UiNode,
+  options: ActionOptions,
+  progress: Progress,
+  expect: Expectation,
+): Promise<Acted> {
+  const acted = await perform(desktop, dropDown, { kind: 'invoke', on: option }, options, progress, expect);
+  if (acted.after?.node.expanded) await closeDropDown(desktop, acted.after, progress);
+  return acted;
+}
+
 function pick(container: UiNode, name: string): UiNode {
   const options = optionsIn(container);
   const option = options.find((one) => one.name === name)?.node;
-  if (option && !option.enabled && option.visible)
+  if (option && !option.enabled && (option.visible || container.expanded))
     throw new AutomationError(DISABLED.code, `The option ${JSON.stringify(name)} is disabled`);
   if (option) return option;
   const names = options.map((one) => one.name);

@@ -16,6 +16,7 @@ import {
   unlessPassword,
 } from '../observe/read-back.ts';
 import { isPlainNumber } from '../observe/reformatting.ts';
+import { isDateField, writeDate } from './dates.ts';
 import { fieldOf, readOnly } from './fields.ts';
 import { takesRealInput, withHandlersSkipped } from './handlers.ts';
 import { writeNumber } from './numbers.ts';
@@ -35,6 +36,11 @@ export async function setValue(
   const found = await locateForApi(desktop, target, progress);
   const { node } = found;
   await describe(desktop, [node], ['value'], progress);
+  if (isDateField(node))
+    return {
+      ...(await writeDate(desktop, found, value, target.timeoutMs, options, progress)),
+      secret: false,
+    };
   const field = fieldOf(found);
   const again = targetOf(found, target.timeoutMs);
   const secret = field?.password === true;

@@ -25,6 +25,7 @@ import {
   textLength,
   unlessPassword,
 } from '../observe/read-back.ts';
+import { isDateField, writeDate } from './dates.ts';
 import { fieldOf, readOnly } from './fields.ts';
 import { isItem, typeIntoItem } from './items.ts';
 
@@ -67,6 +68,7 @@ export async function typeText(
 ): Promise<Typed> {
   const { element: found, moved } = await locateForKeys(desktop, target, options, progress);
   const { node } = found;
+  if (isDateField(node)) return typeDate(desktop, found, text, target.timeoutMs, options, progress);
   const inner = isItem(node) && flatten(node).find((part) => part.editable && part.role === 'Edit');
   if (inner)
     return typeText(desktop, targetOf(found.app.element(inner), target.timeoutMs), text, options, progress);
@@ -94,6 +96,30 @@ export async function typeText(
     cleared: false,
     secret: keysWereSecret(element, strokes, outcome),
   };
+}
+
+async function typeDate(
+  desktop: Desktop,
+  field: Found,
+  text: string,
+  timeoutMs: number,
+  options: TypeOptions,
+  progress: Progress,
+): Promise<Typed> {
+  const written = await writeDate(desktop, field, text, timeoutMs, options, progress);
+  const { trailingKeys = [] } = options;
+  const pressed =
+    written.after && trailingKeys.length > 0
+      ? await pressAfter(
+          desktop,
+          written,
+          written.after,
+          trailingKeys,
+          { ...options, hadFocus: false },
+          progress,
+        )
+      : undefined;
+  return { ...written, ...pressed, cleared: true, readBack: written.after?.node.value, secret: false };
 }
 
 export function cannotHoldBreaks(what: string): AutomationError {

@@ -27,6 +27,7 @@ export function isInPopup({ node, app }: Element): boolean {
 
 function floats(node: UiNode, parent: UiNode | undefined): boolean {
   return (
+    node.floats === true ||
     node.role === 'Menu' ||
     parent?.role === 'MenuItem' ||
     (parent?.role === 'ComboBox' && node.role === 'List')

@@ -9,6 +9,7 @@ import { type Element, isInPage } from '../find/views.ts';
 import { readShownValues } from '../observe/settle.ts';
 import type { ActionOptions } from './action.ts';
 import { bringIntoView, centerInPage } from './into-view.ts';
+import { leaveSuggestions } from './open-list.ts';
 import { letInputLand } from './pacing.ts';
 import { inputOf } from './state.ts';
 import { bringForward } from './windows.ts';
@@ -54,7 +55,9 @@ export async function aim(
       code: 'ElementObscured',
       reason: `is covered by ${obstacle}`,
       hint: 'Close or move what covers it, or use invoke_element.',
-      prepared: await centerInPage(desktop, element, progress),
+      prepared:
+        (await leaveSuggestions(desktop, element, progress)) ||
+        (await centerInPage(desktop, element, progress)),
     };
   }
   // The action will need them, and this time would be spent waiting.

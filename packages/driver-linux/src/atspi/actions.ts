@@ -37,12 +37,13 @@ export async function performAction(caller: Caller, node: UiNode, action: Elemen
       return (await accepted(caller.call(path, 'Text', 'AddSelection', 'ii', 0, length))) || set();
     }
     case 'setText':
+      if (caller.application.toolkit.fieldsTakeOnlyKeys) return false;
       // D-Bus cannot carry a NUL.
       if (!hasInterface(item, 'EditableText') || action.text.includes('\0')) return false;
       if (action.onlyFromEnd && !(await isCaretAtEnd(caller, path))) return false;
       return accepted(caller.call(path, 'EditableText', 'SetTextContents', 's', action.text));
     case 'setNumber':
-      if (!hasInterface(item, 'Value') || (node.editable && caller.application.toolkit.fieldsDropNumbers))
+      if (!hasInterface(item, 'Value') || (node.editable && caller.application.toolkit.fieldsTakeOnlyKeys))
         return false;
       return accepted(caller.setNumber(path, 'Value', 'CurrentValue', action.value).then(() => true));
     case 'select': {

@@ -19,6 +19,9 @@ interface Queued extends Waiter {
 export class Application {
   readonly busName: string;
   readonly owner: Owner;
+  /** Who holds the connection. For a sandboxed application that is a proxy, and `owner` is corrected later. */
+  readonly busPid: number;
+  readonly busProcess: string;
   toolkit: Toolkit;
   readonly #identify: Identify;
   readonly #sharedBus: Bus;
@@ -36,6 +39,8 @@ export class Application {
     this.#sharedBus = this.#bus = bus;
     this.busName = busName;
     this.owner = owner;
+    this.busPid = owner.pid;
+    this.busProcess = owner.processName;
   }
 
   get silenceMs(): number {

@@ -84,8 +84,8 @@ export function defaultActionIndex(names: readonly string[]): number {
 }
 
 async function readBounds(caller: Caller, node: UiNode): Promise<void> {
-  const { item, placement } = sourceOf(node);
-  const extents = await readExtents(caller, item.path);
+  const { item, placement, span } = sourceOf(node);
+  const extents = await readExtents(caller, item.path, span);
   if (extents) node.bounds = toScreen(placement, extents);
 }
 
@@ -122,7 +122,7 @@ async function readValue(caller: Caller, node: UiNode, item: Item): Promise<void
 
 /** The text of a rich editor, which lies in its leaves. Each block ends a line. */
 function contentOf(node: UiNode): string {
-  if (node.nativeRole === 'static') return sourceOf(node).item.name;
+  if (node.nativeRole === 'static' && node.children.length === 0) return sourceOf(node).item.name;
   const text = node.children.map(contentOf).join('');
   return BLOCKS.includes(node.nativeRole) && !text.endsWith('\n') ? `${text}\n` : text;
 }

@@ -30,7 +30,11 @@ export async function identifyField(caller: Caller, reader: ItemReader, node: Ui
     node.name = ((await readLabel(caller, reader, item)) ?? (await readPlaceholder(caller, item))).trim();
 }
 
-async function readLabel(caller: Caller, reader: ItemReader, { path }: Item): Promise<string | undefined> {
+export async function readLabel(
+  caller: Caller,
+  reader: ItemReader,
+  { path }: Item,
+): Promise<string | undefined> {
   const relations = await optional(caller.call<Relation[]>(path, 'Accessible', 'GetRelationSet'));
   const [, [label] = []] = relations?.find(([kind]) => kind === LABELLED_BY) ?? [];
   return (await reader.item(label))?.name;

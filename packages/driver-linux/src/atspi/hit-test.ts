@@ -1,5 +1,6 @@
 import {
   containsPoint,
+  flatten,
   type NativeWindow,
   type NodeRef,
   type Point,
@@ -30,10 +31,11 @@ export async function elementAt(
   progress: Progress,
 ): Promise<NodeRef | undefined> {
   const { hitTest } = caller.application.toolkit;
-  if (hitTest === 'exact') return askAt(caller, window, point);
   if (natives.some(({ popup, bounds }) => popup && containsPoint(bounds, point))) return undefined;
-  if (hitTest === 'none') return (await topControlAt(caller, window, point))?.ref;
-  await askAt(caller, window, point);
+  if (hitTest === 'none')
+    return ((await floatingAt(caller, window, point)) ?? (await topControlAt(caller, window, point)))?.ref;
+  const first = await askAt(caller, window, point);
+  if (hitTest === 'exact') return first;
   // The page answers that much later on a machine with more work than cores.
   const slowdown = (2 * (loadavg()[0] ?? 0)) / availableParallelism();
   await progress.sleep(PAGE_ANSWER_MS * Math.min(MAX_SLOWDOWN, Math.max(1, slowdown)));
@@ -48,6 +50,13 @@ export async function askAt(caller: Caller, node: UiNode, point: Point): Promise
     caller.call<ObjectReference>(item.path, 'Component', 'GetAccessibleAtPoint', 'iiu', ...at),
   );
   return hit && hit[1] !== NULL_PATH ? hit.join('') : undefined;
+}
+
+/** Swing draws a popup inside the window where it fits. */
+async function floatingAt(caller: Caller, window: UiNode, point: Point): Promise<UiNode | undefined> {
+  const floating = flatten(window).filter(({ floats, visible }) => floats && visible);
+  await readDetails(caller, floating, ['bounds']);
+  return floating.findLast(({ bounds }) => bounds && containsPoint(bounds, point));
 }
 
 /** GTK 3 and Qt answer with the first child that holds the point, though it is the last that is drawn on top. */

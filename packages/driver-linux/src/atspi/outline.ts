@@ -1,6 +1,6 @@
 import { type NameFilter, passesFilter } from '@terminator-kit/accessibility';
 import { type Caller, optional } from './application.ts';
-import { type ObjectReference, State } from './protocol.ts';
+import { hasState, NativeRole, type ObjectReference, State } from './protocol.ts';
 
 /** What `Collection.GetTree` tells of an object. It cannot give roles or states. */
 export interface OutlineEntry {
@@ -23,8 +23,9 @@ const MATCH_ALL = 1;
 const DOCUMENT_ORDER = 1;
 
 /** A rule names states, attributes, roles and interfaces, each with how to match them. */
-function ruleWithStates(states: number): unknown[] {
-  return [[states, 0], MATCH_ALL, [], MATCH_ALL, [0, 0, 0, 0], MATCH_ALL, [], MATCH_ALL, false];
+function ruleWithStates(states: number, role?: number): unknown[] {
+  const roles = [0, 1, 2, 3].map((word) => (role !== undefined && role >> 5 === word ? 1 << (role & 31) : 0));
+  return [[states, 0], MATCH_ALL, [], MATCH_ALL, roles, MATCH_ALL, [], MATCH_ALL, false];
 }
 
 /**
@@ -41,16 +42,42 @@ export async function readOutline(
     optional(
       caller.call<TreeRow[]>(root, 'Collection', 'GetTree', `${RULE}as`, ruleWithStates(0), properties),
     ),
-    filter && (filter.alone ? new Set<string>() : optional(readShowing(caller, root))),
+    filter &&
+      (filter.alone
+        ? new Set<string>()
+        : optional(readMatches(caller, root, ruleWithStates(1 << State.showing)))),
   ]);
-  const entries = rows && nest(rows);
+  let entries = rows && nest(rows);
+  if (entries && caller.application.toolkit.listsHiddenTabs)
+    entries = await withoutHiddenTabs(caller, root, entries);
   if (!entries || !filter || !showing) return entries && { entries, torn: false };
   const torn = entries.filter(({ path }) => showing.has(path)).length < showing.size;
   return { entries: narrow(entries, filter, showing), torn };
 }
 
-async function readShowing(caller: Caller, root: string): Promise<Set<string>> {
-  const query = [ruleWithStates(1 << State.showing), DOCUMENT_ORDER, 0, true];
+/** A frame that is scrolled away does not show either, nor does any tab of a minimized window. Those stay. */
+async function withoutHiddenTabs(
+  caller: Caller,
+  root: string,
+  entries: OutlineEntry[],
+): Promise<OutlineEntry[]> {
+  const pages = await optional(readMatches(caller, root, ruleWithStates(0, NativeRole.documentWeb)));
+  const isFramed = ({ parent }: OutlineEntry): boolean =>
+    !!parent && (pages?.has(parent.path) || isFramed(parent));
+  const tabs = entries.filter((entry) => pages?.has(entry.path) && !isFramed(entry));
+  const states = await Promise.all(
+    tabs.map(({ path }) => optional(caller.call<number[]>(path, 'Accessible', 'GetState'))),
+  );
+  const hidden = new Set<OutlineEntry | undefined>(
+    tabs.filter((_, at) => !hasState({ states: states[at] ?? [] }, 'showing')),
+  );
+  if (hidden.size === tabs.length) return entries;
+  for (const entry of entries) if (hidden.has(entry.parent)) hidden.add(entry);
+  return entries.filter((entry) => !hidden.has(entry));
+}
+
+async function readMatches(caller: Caller, root: string, rule: unknown[]): Promise<Set<string>> {
+  const query = [rule, DOCUMENT_ORDER, 0, true];
   const found = await caller.call<ObjectReference[]>(
     root,
     'Collection',

@@ -17,9 +17,18 @@ export function coordinatesOf(caller: Caller): number {
   return caller.application.toolkit.windowCoordinates ? Coordinates.window : Coordinates.screen;
 }
 
-export async function readExtents(caller: Caller, path: string): Promise<Rect | undefined> {
+/** Of an object, or of a `span` of its text. */
+export async function readExtents(
+  caller: Caller,
+  path: string,
+  span?: readonly [number, number],
+): Promise<Rect | undefined> {
   const extents = await optional(
-    caller.call<number[]>(path, 'Component', 'GetExtents', 'u', coordinatesOf(caller)),
+    span
+      ? (caller.callForAll(path, 'Text', 'GetRangeExtents', 'iiu', ...span, coordinatesOf(caller)) as Promise<
+          number[]
+        >)
+      : caller.call<number[]>(path, 'Component', 'GetExtents', 'u', coordinatesOf(caller)),
   );
   const [x = 0, y = 0, width = 0, height = 0] = extents ?? [];
   return width > 0 && height > 0 && x > NOWHERE && y > NOWHERE ? { x, y, width, height } : undefined;
@@ -91,7 +100,7 @@ export function pairWindows(
 function mismatch(toolkit: Toolkit, { node, extents, active }: ReportedWindow, native: NativeWindow): number {
   if (!extents) return Infinity;
   const sameTitle = node.name !== '' && native.title.trim() === node.name;
-  // A sandboxed application's windows carry the pid that it has inside the sandbox.
+  // A sandboxed application goes by its proxy's pid until one of its windows has been found.
   const sameProcess = native.pid === node.owner.pid;
   if (!sameProcess && !sameTitle) return Infinity;
   const placed = toScreen(placementOf(toolkit, extents, native), extents);

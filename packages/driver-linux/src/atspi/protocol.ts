@@ -30,6 +30,7 @@ export const LABELLED_BY = 2;
 
 export const State = {
   active: 1,
+  busy: 3,
   checked: 4,
   defunct: 6,
   editable: 7,
@@ -45,6 +46,7 @@ export const State = {
   selected: 23,
   sensitive: 24,
   showing: 25,
+  transient: 28,
   vertical: 29,
   visible: 30,
   indeterminate: 32,
@@ -58,6 +60,7 @@ export const NativeRole = {
   checkBox: 7,
   checkMenuItem: 8,
   comboBox: 11,
+  dateEditor: 12,
   dialog: 16,
   fileChooser: 19,
   filler: 20,
@@ -77,6 +80,7 @@ export const NativeRole = {
   toolTip: 64,
   entry: 79,
   documentWeb: 95,
+  static: 116,
   switch: 130,
 } as const;
 

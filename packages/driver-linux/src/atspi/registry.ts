@@ -58,7 +58,9 @@ export class Registry {
 
   /** A process may join the bus more than once, with a toolkit each time. */
   byPid(pid: number): Application[] {
-    return [...this.#applications.values()].filter(({ owner }) => owner.pid === pid);
+    return [...this.#applications.values()].filter(
+      ({ owner, busPid }) => pid === owner.pid || pid === busPid,
+    );
   }
 
   onChange(listener: (pid: number) => void): () => void {

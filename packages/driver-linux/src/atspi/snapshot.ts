@@ -35,7 +35,8 @@ export async function readWindows(
         item,
         placement: placementOf(application.toolkit, undefined, undefined),
       }),
-      extents: await readExtents(caller, item.path),
+      extents:
+        (await readExtents(caller, item.path)) ?? (await application.toolkit.extentsOfWindow?.(caller, item)),
       active: hasState(item, 'active'),
     })),
   );
@@ -76,8 +77,9 @@ export async function readTrees(
   if (toolkit.bulk === 'cache') await reader.loadCache();
   const windows = await readWindows(caller, reader, natives);
   if (toolkit.bulk === 'outline') {
-    await Promise.all(windows.map(({ node }) => reader.loadOutline(sourceOf(node).item, wanted)));
-    for (const window of windows) window.narrowedTo = wanted;
+    const filter = toolkit.textInElements ? undefined : wanted;
+    await Promise.all(windows.map(({ node }) => reader.loadOutline(sourceOf(node).item, filter)));
+    for (const window of windows) window.narrowedTo = filter;
   }
   const popups = (): NativeWindow[] => natives().filter(({ popup, pid }) => popup && pid === owner.pid);
   await Promise.all(windows.map(({ node }) => readSubtree(caller, reader, node, popups)));

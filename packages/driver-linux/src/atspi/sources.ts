@@ -2,7 +2,7 @@ import type { UiNode } from '@terminator-kit/accessibility';
 import { AutomationError } from '@terminator-kit/core';
 import type { Application } from './application.ts';
 import type { Placement } from './placement.ts';
-import type { Item } from './protocol.ts';
+import { type Item, NativeRole, qualified } from './protocol.ts';
 import { translate } from './translate.ts';
 
 /** What a node was read from. It stays in the driver, and goes when the node does. */
@@ -10,6 +10,8 @@ export interface Source {
   application: Application;
   item: Item;
   placement: Placement;
+  /** The node is only this stretch of the object's text, in characters. */
+  span?: readonly [start: number, end: number];
 }
 
 const sources = new WeakMap<UiNode, Source>();
@@ -24,6 +26,25 @@ export function createChildNode(parent: UiNode, item: Item): UiNode {
   const { application, placement } = sourceOf(parent);
   const node = translate(application, item, parent);
   sources.set(node, { application, item, placement });
+  return node;
+}
+
+/** A node for the `index`th stretch of its parent's text, where the toolkit has no object for that. */
+export function createTextRun(parent: UiNode, index: number, name: string, span: Source['span']): UiNode {
+  const source = sourceOf(parent);
+  const interfaces = [qualified('Component')];
+  const item = {
+    path: source.item.path,
+    role: NativeRole.static,
+    name,
+    description: '',
+    states: [],
+    interfaces,
+    childCount: 0,
+  };
+  const { ref, visible, enabled } = parent;
+  const node = { ...translate(source.application, item, parent), ref: `${ref}#${index}`, visible, enabled };
+  sources.set(node, { ...source, item, span });
   return node;
 }
 

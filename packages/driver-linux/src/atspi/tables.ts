@@ -45,14 +45,16 @@ export function readCellNames(
   );
 }
 
-export function readHeaderNames(
+/** One at a time: Swing answers for every column with the one label that draws them all. */
+export async function readHeaderNames(
   caller: Caller,
   table: UiNode,
   columns: readonly number[],
 ): Promise<string[]> {
-  return Promise.all(
-    columns.map(async (column) => nameOf(caller, await headerReference(caller, table, column))),
-  );
+  const names: string[] = [];
+  for (const column of columns)
+    names.push(await nameOf(caller, await headerReference(caller, table, column)));
+  return names;
 }
 
 /** The headers and cells on screen. Asking such a table for all its children would hang the application. */

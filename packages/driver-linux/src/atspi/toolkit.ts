@@ -1,4 +1,4 @@
-import type { NativeWindow, Pacing, Role, UiNode } from '@terminator-kit/accessibility';
+import type { NativeWindow, Pacing, Rect, Role, UiNode } from '@terminator-kit/accessibility';
 import type { Item } from './protocol.ts';
 
 /** What an application says of itself when it is first asked. */
@@ -14,6 +14,10 @@ export interface Quirks<Caller> {
   pacing: Pacing;
   /** How much of a tree one call gives: `Cache.GetItems`, `Collection.GetTree`, or neither. */
   bulk: 'cache' | 'outline' | 'none';
+  /** Its tree holds the pages of the tabs in the background too. */
+  listsHiddenTabs?: boolean;
+  /** Text lies in the element around it, and is not that one's name. So no outline can be narrowed to a name. */
+  textInElements?: boolean;
   /** It may offer a socket of its own, which spares each call the bus. */
   privateSocket: boolean;
   /** Its list of children cannot be trusted, so each is asked for by its index. */
@@ -28,11 +32,13 @@ export interface Quirks<Caller> {
   hitTest: 'exact' | 'late' | 'none';
   /** An element's `id` and `class` are among its attributes. */
   htmlAttributes?: boolean;
-  /** A field accepts a number through the API, and may drop it. */
-  fieldsDropNumbers?: boolean;
+  /** A field accepts a text or a number through the API, and may drop it. */
+  fieldsTakeOnlyKeys?: boolean;
   /** A combo box is named by its choice, so its label is the better name. */
   comboBoxesNamedByChoice?: boolean;
 
+  /** Measures a window that gives no extents of its own. */
+  extentsOfWindow?(caller: Caller, window: Item): Promise<Rect | undefined>;
   /** Corrects a new node from its own object and its parent, which a window lacks. */
   tidy?(node: UiNode, item: Item, parent: UiNode | undefined): void;
   /** Asks a field what its role and states leave unsaid. */

@@ -43,6 +43,7 @@ export function translate(application: Application, item: Item, parent: UiNode |
   if (node.role === 'ScrollBar') node.vertical = hasState(item, 'vertical');
   if (item.role === NativeRole.scrollPane) node.scrollable = true;
   if (item.role === NativeRole.documentWeb) node.page = true;
+  if (node.page && hasState(item, 'busy')) node.loading = true;
   if (hasState(item, 'required')) node.required = true;
   if (hasState(item, 'modal')) node.modal = true;
   if (!parent && (DIALOGS.includes(item.role) || node.modal)) node.dialog = true;

@@ -19,6 +19,7 @@ import { type Caller, optional } from './application.ts';
 import { readDetails } from './details.ts';
 import { elementAt } from './hit-test.ts';
 import { ItemReader } from './items.ts';
+import { seeThroughProxies } from './proxies.ts';
 import type { Registry } from './registry.ts';
 import { readSubtree, readTrees, readWindows } from './snapshot.ts';
 import { sourceOf } from './sources.ts';
@@ -37,6 +38,7 @@ export class AtspiTree implements TreePort {
 
   async applications(progress: Progress): Promise<Owner[]> {
     const applications = await this.#registry.refresh(progress);
+    await seeThroughProxies(applications, this.#natives, progress);
     return [...new Map(applications.map(({ owner }) => [owner.pid, owner])).values()];
   }
 

@@ -7,6 +7,7 @@ import { resolve } from 'node:path';
 import { variablesOf } from '../session/processes.ts';
 import { findProgram, missingDependency } from '../session/programs.ts';
 import type { Session } from '../session/session.ts';
+import { javaBridgeFor } from '../toolkits/swing-bridge.ts';
 import { type Command, resolveApplication } from './resolve-application.ts';
 
 /** Inherited by all that a launch starts, so that a program which detaches itself is still recognised. */
@@ -49,7 +50,7 @@ async function start(
 ): Promise<LaunchedProcess> {
   progress.throwIfEnded();
   const id = randomUUID();
-  const env = { ...session.env, [LAUNCH_MARK]: id };
+  const env = { ...session.env, ...javaBridgeFor(program, session.env), [LAUNCH_MARK]: id };
   const started = await startDetached(program, args, { cwd, env, scope: session.scope });
   return {
     ...started,

@@ -1,6 +1,16 @@
-import { flatten } from '@terminator-kit/accessibility';
-import type { Toolkit } from '../atspi/application.ts';
-import { generic } from './generic.ts';
+import {
+  centerOf,
+  containsPoint,
+  flatten,
+  type NativeWindow,
+  type UiNode,
+} from '@terminator-kit/accessibility';
+import type { Caller, Toolkit } from '../atspi/application.ts';
+import { readDetails } from '../atspi/details.ts';
+import { hasState, NativeRole } from '../atspi/protocol.ts';
+import { sourceOf } from '../atspi/sources.ts';
+import { readDateField } from './date-fields.ts';
+import { enableReadOnly, generic } from './generic.ts';
 
 export const chromium: Toolkit = {
   ...generic,
@@ -18,6 +28,35 @@ export const chromium: Toolkit = {
   bulk: 'outline',
   plainRoles: [...generic.plainRoles, 'DataItem', 'HeaderItem', 'ListItem'],
   hitTest: 'late',
-  fieldsDropNumbers: true,
+  fieldsTakeOnlyKeys: true,
+  tidy(node, item, parent) {
+    enableReadOnly(node, item);
+    if (parent?.role === 'ComboBox' && node.role === 'Menu') node.scrollsUnseen = true;
+    if (item.role === NativeRole.dateEditor && !hasState(item, 'readOnly')) node.editable = true;
+  },
+  async finish(caller, { nodes, popups }) {
+    const open = nodes.filter(({ role, expanded }) => role === 'ComboBox' && expanded);
+    for (const box of open) await hideIfScrolled(caller, box, popups());
+    const dates = nodes.filter((node) => sourceOf(node).item.role === NativeRole.dateEditor);
+    await Promise.all(dates.map((field) => readDateField(caller, field)));
+  },
   choiceOf: (node) => flatten(node).find(({ selected }) => selected)?.name,
 };
+
+/** A list opens scrolled to its choice, and its options say where they would be if it were not. */
+async function hideIfScrolled(caller: Caller, box: UiNode, popups: readonly NativeWindow[]): Promise<void> {
+  const options = box.children
+    .filter(({ scrollsUnseen }) => scrollsUnseen)
+    .flatMap(flatten)
+    .slice(1);
+  const chosen = options.filter(({ selected }) => selected);
+  if (options.length === 0 || popups.length === 0) return;
+  await readDetails(caller, chosen, ['bounds']);
+  if (
+    chosen.some(
+      ({ bounds }) => bounds && popups.some((popup) => containsPoint(popup.bounds, centerOf(bounds))),
+    )
+  )
+    return;
+  for (const option of options) option.visible = false;
+}

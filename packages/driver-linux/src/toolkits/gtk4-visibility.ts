@@ -1,9 +1,11 @@
 import { centerOf, flatten, type NativeWindow, type Rect, type UiNode } from '@terminator-kit/accessibility';
-import type { Caller } from '../atspi/application.ts';
+import { type Caller, optional } from '../atspi/application.ts';
 import { readDetails } from '../atspi/details.ts';
 import { askAt } from '../atspi/hit-test.ts';
 import { hasInterface } from '../atspi/protocol.ts';
 import { sourceOf } from '../atspi/sources.ts';
+
+const POPUP_LAYER = 5;
 
 /** GTK 4 calls a widget visible even on a page that is not shown, so sizes and hit tests decide. */
 export async function settleGtk4Visibility(
@@ -13,8 +15,11 @@ export async function settleGtk4Visibility(
 ): Promise<void> {
   if (!node.visible) return hide(node);
   if (!isPage(node)) {
-    await readDetails(caller, [node], ['bounds']);
-    if (isPopover(node)) placeInPopup(node, popups);
+    const [popover] = await Promise.all([
+      popups.length > 0 && isPopover(caller, node),
+      readDetails(caller, [node], ['bounds']),
+    ]);
+    if (popover) placeInPopup(node, popups);
     // A box with no size may still hold a popover.
     if (!node.bounds) node.visible = false;
   }
@@ -33,8 +38,11 @@ function isPage(node: UiNode): boolean {
   return !hasInterface(sourceOf(node).item, 'Component');
 }
 
-function isPopover({ className = '' }: UiNode): boolean {
-  return /(?:Popover|PopoverMenu|EmojiChooser)$/.test(className);
+async function isPopover(caller: Caller, node: UiNode): Promise<boolean> {
+  if (node.children.length === 0) return false;
+  return (
+    (await optional(caller.call<number>(sourceOf(node).item.path, 'Component', 'GetLayer'))) === POPUP_LAYER
+  );
 }
 
 /** A popover is reported where its parent is. The popup window of its size says where it really is. */
@@ -50,6 +58,7 @@ function placeInPopup(popover: UiNode, popups: readonly NativeWindow[]): void {
   const placement = { origin: { x: origin.x + to.x - from.x, y: origin.y + to.y - from.y }, scale };
   for (const node of flatten(popover)) sourceOf(node).placement = placement;
   popover.bounds = popup;
+  popover.floats = true;
 }
 
 async function shownPage(caller: Caller, stack: UiNode, pages: UiNode[]): Promise<UiNode | undefined> {

@@ -1,8 +1,11 @@
-import type { UiNode } from '@terminator-kit/accessibility';
+import { flatten, type UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional, type Toolkit } from '../atspi/application.ts';
+import { readLabel } from '../atspi/fields.ts';
+import { ItemReader } from '../atspi/items.ts';
 import { hasState, type Item, NativeRole } from '../atspi/protocol.ts';
 import { sourceOf } from '../atspi/sources.ts';
 import { rename } from '../atspi/translate.ts';
+import { nameDropDowns } from './drop-down-names.ts';
 import { settleGtk4Visibility } from './gtk4-visibility.ts';
 
 const ONE_CHARACTER = 0;
@@ -30,7 +33,11 @@ export const gtk4: Toolkit = {
   inspectField: readMasking,
   async finish(caller, { root, nodes, popups }) {
     for (const node of nodes) preferChildLabel(node);
-    await settleGtk4Visibility(caller, root, popups());
+    await Promise.all([
+      settleGtk4Visibility(caller, root, popups()),
+      ...nodes.filter(isNamelessItem).map((item) => nameByLabel(caller, item)),
+    ]);
+    for (const node of nodes) nameDropDowns(node.children, firstLabel);
   },
   choiceOf: firstLabel,
 };
@@ -47,11 +54,22 @@ function dropClassName(node: UiNode, item: Item): void {
 
 /** It says the label of a button's child twice, and leaves the mnemonic's underscore in a tab's. */
 function preferChildLabel(node: UiNode): void {
-  const label = node.children.find(({ role }) => role === 'Text')?.name;
+  const parts = node.role === 'Button' && node.name ? flatten(node) : node.children;
+  const label = parts.find(({ role }) => role === 'Text')?.name;
   if (!label || label === node.name) return;
   const said = node.name.replaceAll('_', '');
   if (said === label || node.name === `${label} ${label}` || (node.role === 'TabItem' && said === 'Tab'))
     rename(node, label);
+}
+
+function isNamelessItem({ role, name }: UiNode): boolean {
+  return role === 'MenuItem' && !name;
+}
+
+/** In 4.14 and later, a menu item's label is left out of the tree and of its name. A relation still leads to it. */
+async function nameByLabel(caller: Caller, node: UiNode): Promise<void> {
+  const label = await readLabel(caller, new ItemReader(caller), sourceOf(node).item);
+  if (label) rename(node, label.trim());
 }
 
 /** An entry that hides its text passes for a plain one. It draws other characters than it holds. */

@@ -1,4 +1,5 @@
 import type { NativeWindow, Rect } from '@terminator-kit/accessibility';
+import { innerPidsOf } from '../session/processes.ts';
 import type { Connection } from './connection.ts';
 import { askProperty, hasWindowManager } from './properties.ts';
 import { Op, shorts, words } from './wire.ts';
@@ -71,7 +72,9 @@ function askWindow(
       '_NET_WM_DESKTOP',
     ].map((name) => askProperty(x, handle, name)),
   ];
+  const connected = askClientPid(x, handle);
   return () => {
+    const client = connected();
     const [size, origin, title, oldTitle, classes, pid, state, parent, shadow, decorations, desktop] =
       replies.map((reply) => reply());
     if (!size || !origin) return undefined;
@@ -89,7 +92,7 @@ function askWindow(
     const [parentHandle] = words(parent);
     return {
       handle,
-      pid: words(pid)[0] ?? clientPid(x, handle),
+      pid: truePid(words(pid)[0], client),
       title: title?.toString('utf8') ?? oldTitle?.toString('latin1') ?? '',
       className: classes?.toString('latin1').split('\0')[1] ?? '',
       bounds,
@@ -113,9 +116,18 @@ function grown({ x, y, width, height }: Rect, [left = 0, right = 0, top = 0, bot
 }
 
 /** The server knows which local process made a window, even one that does not say. */
-function clientPid(x: Connection, handle: number): number {
+function askClientPid(x: Connection, handle: number): () => number {
   const resources = x.extension('X-Resource');
-  const reply =
-    resources === undefined ? undefined : x.ask(resources, XRES_QUERY_CLIENT_IDS, 1, handle, XRES_PID)();
-  return reply && reply.length >= 48 ? reply.readUInt32LE(44) : 0;
+  const asked =
+    resources === undefined ? undefined : x.ask(resources, XRES_QUERY_CLIENT_IDS, 1, handle, XRES_PID);
+  return () => {
+    const reply = asked?.();
+    return reply && reply.length >= 48 ? reply.readUInt32LE(44) : 0;
+  };
+}
+
+/** A sandboxed program claims the pid that it has inside. Over SSH, the server's answer is the wrong one. */
+function truePid(claimed: number | undefined, client: number): number {
+  if (claimed === undefined || claimed === client) return client;
+  return innerPidsOf(client).includes(claimed) ? client : claimed;
 }

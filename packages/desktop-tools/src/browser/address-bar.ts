@@ -1,0 +1,63 @@
+import { flatten, type UiNode } from '@terminator-kit/accessibility';
+import { brandOf } from '@terminator-kit/browser';
+import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
+import {
+  accessibleOwners,
+  type Desktop,
+  type Element,
+  locate,
+  type Objection,
+  pressKeys,
+  targetOf,
+  typeText,
+} from '@terminator-kit/desktop';
+
+const STEP_MS = 10_000;
+
+/** A Firefox with a window on this desktop, whoever started it. */
+export async function firefoxOnDesktop(desktop: Desktop, progress: Progress): Promise<number | undefined> {
+  const shown = desktop.driver.windows.list().map(({ pid }) => pid);
+  const owners = await accessibleOwners(desktop, progress);
+  return owners.find(({ pid, processName }) => brandOf(processName) === 'firefox' && shown.includes(pid))
+    ?.pid;
+}
+
+/** Opens a URL in a new tab as a person does, for a browser that scripts cannot reach. Gives its window. */
+export async function visitByAddressBar(
+  desktop: Desktop,
+  pid: number,
+  url: string,
+  timeoutMs: number,
+  progress: Progress,
+): Promise<Element> {
+  const find = (
+    selector: string,
+    ms: number,
+    check?: (found: Element) => Objection | undefined,
+  ): Promise<Element> => locate(desktop, { selectors: [selector], pid, timeoutMs: ms }, { check }, progress);
+  const newTab = { character: 't', modifiers: [desktop.driver.shortcutModifier ?? 'Ctrl'] };
+  await pressKeys(desktop, targetOf(await find('role:Window', STEP_MS), STEP_MS), [newTab], {}, progress);
+  const window = await find('role:Window', STEP_MS, ({ node }) =>
+    addressBarOf(node) ? undefined : { code: 'Timeout', reason: 'did not open a new tab' },
+  );
+  const bar = targetOf(window.app.element(addressBarOf(window.node) ?? window.node), STEP_MS);
+  const { app } = await typeText(desktop, bar, url, {}, progress);
+  const before = new Set(app?.nodes.map(({ ref }) => ref));
+  await pressKeys(desktop, bar, [{ key: 'Enter', modifiers: [] }], {}, progress);
+  const page = await find('role:Document && visible:true', timeoutMs, ({ node }) =>
+    before.has(node.ref) || node.loading ? { code: 'Timeout', reason: 'has not loaded' } : undefined,
+  ).catch((error: unknown) => {
+    if (!hasCode(error, 'Timeout', 'ElementNotFound') || progress.signal.aborted) throw error;
+    throw new AutomationError('Timeout', `${url} was entered, but no page had loaded after ${timeoutMs} ms`, {
+      hint: 'If it is a download, the browser has it.',
+      data: { delivered: true },
+    });
+  });
+  return page.app.element(page.window.node);
+}
+
+/** The field that has the focus among the browser's own controls. */
+function addressBarOf(window: UiNode): UiNode | undefined {
+  const toolBars = flatten(window).filter(({ role }) => role === 'ToolBar');
+  return toolBars.flatMap(flatten).find(({ focused, editable }) => focused && editable);
+}
