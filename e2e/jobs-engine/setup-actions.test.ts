@@ -95,3 +95,12 @@ test('without setup-python, Python still installs into a folder of the job', asy
   const { noted } = await ciProject().runSteps([note(`$(python -c '${places}' | grep -cF "$RUNNER_TEMP")`)]);
   expect(noted).toEqual(['2']);
 });
+
+test('a test that gives git a home of its own gets the configuration there', async () => {
+  const run = `git config --global user.name Job; mkdir home; printf '[user]\\nname = Test' > home/.gitconfig`;
+  const { noted } = await ciProject().runSteps([
+    { run },
+    note('$(HOME=$PWD/home git config user.name) $(git config user.name)'),
+  ]);
+  expect(noted).toEqual(['Test Job']);
+});

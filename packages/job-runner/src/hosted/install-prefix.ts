@@ -1,12 +1,9 @@
-import { writeAtomically } from '@terminator-kit/core';
 import type { Variables } from '@terminator-kit/job-model';
-import { variableOf } from '@terminator-kit/process';
-import { shellWord } from '@terminator-kit/run-registry';
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import which from 'which';
 import type { JobFrame } from '../run/frames.ts';
+import { writeShims } from './shims.ts';
 
 /** Sends what a job installs "globally" to a folder of its own, whose programs it finds first. Caches stay shared. */
 export function givePrivatePrefix(frame: JobFrame): void {
@@ -40,23 +37,5 @@ export function givePrivatePrefix(frame: JobFrame): void {
 
   mkdirSync(bin, { recursive: true });
   if (hostEnv.PNPM_HOME) symlinkSync(join(hostEnv.PNPM_HOME, 'store'), join(bin, 'store'));
-  writeShims(prefix, variableOf(hostEnv, 'PATH') ?? '');
-}
-
-/** These programs install beside themselves, and no variable sends them elsewhere. */
-function writeShims(prefix: string, path: string): void {
-  const shims = join(prefix, 'shims');
-  const onHost = (name: string): string | null => which.sync(name, { path, nothrow: true });
-  mkdirSync(shims);
-  const corepack = onHost('corepack');
-  if (corepack) symlinkSync(corepack, join(shims, 'corepack'));
-
-  const python = onHost('python3');
-  if (!python) return;
-  // The environment is made on first use, since most jobs never start Python.
-  const home = shellWord(join(prefix, 'python'));
-  const make = `${shellWord(python)} -m venv --system-site-packages --without-pip ${home}`;
-  const start = `#!/bin/sh\n[ -x ${home}/bin/python ] || ${make} || exit\nPYTHONUSERBASE=${home} exec ${home}/bin/python`;
-  for (const name of ['python', 'python3', 'pip', 'pip3'])
-    writeAtomically(join(shims, name), `${start}${name.startsWith('pip') ? ' -m pip' : ''} "$@"\n`, 0o700);
+  writeShims(prefix, frame);
 }
