@@ -254,6 +254,37 @@ describe('merge --resolve', () => {
   });
 });
 
+test('an agent step hears a rejection, a protected edit, a revision and a conflict', async () => {
+  const steps = [{ agent: 'claude', prompt: '${{ env.WORKFLOW_CONTEXT }}' }];
+  const work = { steps, 'expect-changes': true, protect: 'keep.txt' };
+  const turns = [
+    'echo 1 > notes.txt',
+    'rm keep.txt',
+    'git checkout keep.txt',
+    'echo 2 > notes.txt',
+    'echo 3 > notes.txt',
+  ];
+  const p = reviewProject({ jobs: { work, gate: GATE, check: CHECK } }, turns, { 'keep.txt': 'k' });
+  standIn(p, 'claude', `${AGENT}\ncat > "$MARKS/told$n"`);
+  const waits = async (...args: string[]) => {
+    expect(await p.cli(...args)).toMatchObject({ code: 3 });
+    await p.ok('approve', 'x');
+  };
+  await p.launch();
+  await waits('reject', 'x', '-p', 'Not like that');
+  await waits('revise', 'x', '-p', 'Write two');
+  p.write('notes.txt', 'mine\n');
+  p.commit();
+  await waits('merge', 'x', '--resolve');
+  await p.ok('merge', 'x');
+  expect([2, 3, 4, 5].map(p.told)).toEqual(
+    ['Not like that', 'keep.txt (removed)', 'Write two', 'in conflict: notes.txt'].map((text) =>
+      expect.stringContaining(text),
+    ),
+  );
+  expect(p.read('notes.txt')).toBe('3\n');
+});
+
 test('a file that appears in the worktree cannot make a retest pass', async () => {
   const run = `if [ -e moved ]; then echo > "$MARKS/held"; ${holdUntil('go')}; test -e helper; fi`;
   const p = landingProject({ jobs: { test: { needs: 'work', judge: true, steps: [{ run }] } } });

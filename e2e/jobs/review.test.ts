@@ -74,7 +74,7 @@ test('a revision is judged again, and its conflict is resolved by the agent and 
   ]);
   await p.launch();
   await p.ok('revise', 'x', '-p', 'Say revised');
-  expect(p.told(2)).toMatch(/^The task\n\nRevision 1.*Say revised/);
+  expect(p.told(2)).toMatch(/^The task\n\nRevision 1.*Say revised\n## Revision[^]*Say revised/);
   p.write('notes.txt', 'mine\n');
   p.commit();
   await p.ok('merge', 'x', '--resolve');

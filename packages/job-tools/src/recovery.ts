@@ -7,18 +7,20 @@ import {
   type WorkflowRegistryService,
 } from '@terminator-kit/run-registry';
 
-export interface RecoveryChoices extends Pick<
-  RunOptions,
-  | 'runner'
-  | 'job'
-  | 'acceptChanges'
-  | 'fromFailedStep'
-  | 'dryRun'
-  | 'review'
-  | 'allowProtected'
-  | 'budgetUsd'
-  | 'budgetTokens'
-> {
+/** What a replay may be given afresh. */
+const RENEWED = [
+  'runner',
+  'job',
+  'acceptChanges',
+  'fromFailedStep',
+  'dryRun',
+  'review',
+  'allowProtected',
+  'budgetUsd',
+  'budgetTokens',
+] as const;
+
+export interface RecoveryChoices extends Pick<RunOptions, (typeof RENEWED)[number]> {
   /** A claim that a host has already made. */
   claimId?: string;
   /** The session that the replay will belong to. */
@@ -46,35 +48,12 @@ export async function withRecovery<T>(
   choices: RecoveryChoices,
   replay: (options: RunOptions) => Promise<T>,
 ): Promise<T> {
-  const {
-    runner,
-    job,
-    acceptChanges,
-    fromFailedStep,
-    dryRun,
-    review,
-    allowProtected,
-    budgetUsd,
-    budgetTokens,
-    claimId: adopted,
-  } = choices;
+  const { dryRun, review, claimId: adopted } = choices;
   assertReviewable(record, review);
   // A session goes on seeing its run when the user answers it from a terminal.
   const owner = choices.ownerSessionId ?? (review && record.env?.[OWNER_ENV]);
   const { workspace, runKey, runId, workflowPath, originalRepoPath: cwd } = record;
-  const options = {
-    workflowPath,
-    cwd,
-    runner,
-    job,
-    acceptChanges,
-    fromFailedStep,
-    dryRun,
-    review,
-    allowProtected,
-    budgetUsd,
-    budgetTokens,
-  };
+  const options = { ...Object.fromEntries(RENEWED.map((key) => [key, choices[key]])), workflowPath, cwd };
   if (dryRun) return replay({ ...options, recover: { record } });
   const claimId =
     adopted ?? (await registry.claimRunRecovery(workspace, runKey, owner, runId, purposeOf(review))).claimId;

@@ -26,6 +26,7 @@ export async function whileResolving(
   const message = await resolution.conclude(resolving.conflicts);
   if (message === undefined) {
     saved.resolving = undefined;
+    tellAgents(saved, 'That merge is now resolved and committed.');
     reporter.milestone(`Merged ${resolving.into} into the run's branch`);
     return outcome;
   }

@@ -1,4 +1,4 @@
-import { headOf, tailOf } from '@terminator-kit/core';
+import { headOf, shorten, tailOf } from '@terminator-kit/core';
 import type { Repair } from './machine.ts';
 
 /** The whole prompt travels in one environment variable. */
@@ -50,6 +50,11 @@ export async function repairNotes(repair: Repair, audience: Audience): Promise<s
     nextJudge: repair.judges[0],
     lastJudge: repair.judges.at(-1),
   });
+}
+
+export function revisionNotes(request: string | undefined): string {
+  if (request === undefined) return '';
+  return `## Revision\n\nThe work so far is in place, and has been sent back with this:\n\n${shorten(request, MAX_ISSUE_LENGTH)}`;
 }
 
 export function decisionInstructions(restartTargets: readonly string[]): string {

@@ -14,7 +14,7 @@ import {
 } from '@terminator-kit/job-model';
 import { type Context, githubContext, runnerContext } from '../github/contexts.ts';
 import type { Wait } from '../repair/machine.ts';
-import { decisionInstructions } from '../repair/prompts.ts';
+import { decisionInstructions, revisionNotes } from '../repair/prompts.ts';
 import type { Launch, Setting } from './setting.ts';
 
 /** The launched workflow, or one that a job called. */
@@ -105,6 +105,7 @@ export function openFrame(place: JobPlace, temp: string, withJobKeys = true): Jo
   frame.variables.JOB_SYSTEM_PROMPT = [
     expand(file['system-prompt'], scope),
     expand(job['system-prompt'], scope),
+    revisionNotes(setting.variables.WORKFLOW_REVISION),
     setting.repairNotes,
     decisionInstructions(setting.restartTargets),
   ]
