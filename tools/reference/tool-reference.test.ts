@@ -12,8 +12,8 @@ test('docs/reference/tools.md is current; "npm run docs:tools" writes it', () =>
   );
 });
 
-test('the tool list is at most 30,000 characters', () => {
-  expect(JSON.stringify({ tools: listed }).length).toBeLessThanOrEqual(30_000);
+test('the tool list is under 28,000 characters', () => {
+  expect(JSON.stringify({ tools: listed }).length).toBeLessThan(28_000);
 });
 
 function faultsIn(schema, path) {

@@ -1,3 +1,12 @@
+export {
+  cellAddress,
+  cellsIn,
+  clipRange,
+  parseCellAddress,
+  parseCellRange,
+  rangeAddress,
+  TO_THE_END,
+} from './cells.ts';
 export type { Check } from './check.ts';
 export type { Driver, Fate } from './driver.ts';
 export {
@@ -15,6 +24,7 @@ export type { LaunchedProcess, LaunchPort } from './launch-port.ts';
 export { fold, type NameFilter, passesFilter } from './name-filter.ts';
 export {
   type CellPosition,
+  type CellRange,
   type Detail,
   flatten,
   type NodeRef,
@@ -44,6 +54,8 @@ export {
   exited,
   MAX_TEXT_LENGTH,
   type Pacing,
+  type SheetPort,
+  type TextSpan,
   type TreePort,
 } from './tree-port.ts';
 export { parseKeys, textToStrokes } from './keys.ts';

@@ -27,6 +27,12 @@ export interface CellPosition {
   column: number;
 }
 
+/** Both corners are part of it. */
+export interface CellRange {
+  first: CellPosition;
+  last: CellPosition;
+}
+
 /** One element, in the same terms on every platform. */
 export interface UiNode {
   ref: NodeRef;
@@ -79,6 +85,8 @@ export interface UiNode {
   floats?: boolean;
   /** A list whose items keep their old bounds as it scrolls. Their default action chooses them. */
   scrollsUnseen?: boolean;
+  /** An item of a closed menu whose states are true only once that menu is open. */
+  staleWhileClosed?: boolean;
   required?: boolean;
   dialog?: boolean;
   modal?: boolean;
@@ -99,6 +107,8 @@ export interface UiNode {
 
   /** The size of a table that can be read by row and column. */
   table?: { rows: number; columns: number };
+  /** A spreadsheet's grid, for which the port's `sheets` answers. */
+  sheet?: boolean;
   /** Where a cell that was read that way stands, counting from 0. */
   cell?: CellPosition;
 

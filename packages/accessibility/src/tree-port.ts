@@ -1,7 +1,7 @@
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Point } from './geometry.ts';
 import type { NameFilter } from './name-filter.ts';
-import type { CellPosition, Detail, NodeRef, Owner, UiNode } from './node.ts';
+import type { CellPosition, CellRange, Detail, NodeRef, Owner, UiNode } from './node.ts';
 import type { NativeWindow } from './screen-port.ts';
 
 /** Longer text is cut, so that one huge document cannot stall every read of its window. */
@@ -15,6 +15,12 @@ export interface AppWindow {
   narrowedTo?: NameFilter;
 }
 
+/** A part of an element's text, counted as JavaScript counts. An empty one is a place for the caret. */
+export interface TextSpan {
+  start: number;
+  end: number;
+}
+
 export type ElementAction =
   /** The named action, or else the default one. */
   | { kind: 'invoke'; name?: string }
@@ -22,6 +28,14 @@ export type ElementAction =
   | { kind: 'caretToEnd' }
   /** Selects the element's own text, and none around it. */
   | { kind: 'selectText' }
+  | { kind: 'selectSpan'; span: TextSpan }
+  | { kind: 'replaceSpan'; span: TextSpan; text: string }
+  /** Makes a range a table's whole selection, and scrolls to it. */
+  | { kind: 'selectCells'; range: CellRange }
+  /** Puts a text in the editor that is open on a sheet's cell, past all autocorrection. */
+  | { kind: 'setDraft'; cell: CellPosition; text: string }
+  /** Has a sheet keep only the results of the selected cells' formulas. Its menu bar then has the keyboard until Escape. */
+  | { kind: 'dropFormulas' }
   /** `to` is where its top left corner should end up, for a driver that can choose. */
   | { kind: 'scrollIntoView'; to?: Point }
   /** With `onlyFromEnd`, a driver that can read the caret declines unless it stands at the end. */
@@ -42,6 +56,26 @@ export interface Pacing {
   treeLagMs: number;
   /** How long the places that it gives for a page's elements may trail a scroll or a change of layout. */
   layoutLagMs?: number;
+}
+
+/** What a spreadsheet knows beyond the text that its cells show. */
+export interface SheetPort {
+  /** The last row and column that hold anything, or later ones. Undefined for an empty sheet. */
+  lastUsed(sheet: UiNode, progress: Progress): Promise<CellPosition | undefined>;
+  /** Each cell's number, which is 0 for text, and whether a formula gives it. */
+  contents(cells: readonly UiNode[], progress: Progress): Promise<{ number: number; computed: boolean }[]>;
+  /**
+   * One formula that gives every cell of a block its value, for a sheet that can then drop it. Entering it with
+   * Alt+Enter fills the selected block, which may have up to 25 rows and columns.
+   */
+  blockFormula(
+    sheet: UiNode,
+    first: CellPosition,
+    rows: readonly (readonly (string | number)[])[],
+    progress: Progress,
+  ): Promise<string | undefined>;
+  /** Each cell's formula with its `=`, or nothing. It may move the sheet's cursor, and then puts it back. */
+  formulas(sheet: UiNode, cells: readonly UiNode[], progress: Progress): Promise<(string | undefined)[]>;
 }
 
 /**
@@ -77,6 +111,12 @@ export interface TreePort {
   statesOf?(node: UiNode, progress: Progress): Promise<Pick<UiNode, 'focused' | 'enabled'>>;
   /** The length of a field's text, a password's too, where the platform tells it. */
   textLength(node: UiNode, progress: Progress): Promise<number | undefined>;
+  /** A document's paragraphs with their values, where its tree lists only those in sight. */
+  paragraphs?(document: UiNode, progress: Progress): Promise<UiNode[] | undefined>;
+  /** What is selected of an element's text, or else where its caret is. */
+  selectionIn?(node: UiNode, progress: Progress): Promise<(TextSpan & { text: string }) | undefined>;
+  /** Present in a driver that marks tables as `sheet`. */
+  sheets?: SheetPort;
   /** False means that the element has no such ability and nothing happened. True proves no effect. */
   perform(node: UiNode, action: ElementAction, progress: Progress): Promise<boolean>;
   pacing(pid: number): Pacing;

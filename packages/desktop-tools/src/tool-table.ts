@@ -15,7 +15,8 @@ import type { DesktopAccess } from './ui/context.ts';
 import { elementTools } from './ui/element-tools.ts';
 import { pressKey, pressKeyGlobal, typeIntoElement } from './ui/keyboard-tools.ts';
 import { invokeElement, mouseDrag, scrollElement } from './ui/pointer-tools.ts';
-import { readTableTool } from './ui/table-tools.ts';
+import { readTableTool, writeTableTool } from './ui/table-tools.ts';
+import { textTools } from './ui/text-tools.ts';
 import { valueTools } from './ui/value-tools.ts';
 import { windowTools } from './ui/window-tools.ts';
 import { getFocusedWindowTree, getWindowTree } from './ui/window-tree.ts';
@@ -27,6 +28,8 @@ const TOOLS: ToolDefinition<DesktopAccess>[] = [
   getFocusedWindowTree,
   ...elementTools,
   readTableTool,
+  writeTableTool,
+  ...textTools,
   clickElement,
   ...clickByOldIndex,
   invokeElement,

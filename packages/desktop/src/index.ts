@@ -1,4 +1,6 @@
+export { editText } from './controls/edit-text.ts';
 export { LAUNCH_TIMEOUT_MS, launchAndWait, openApplication } from './controls/launch.ts';
+export { chooseMenuItem } from './controls/menus.ts';
 export { rangeOf, setRangeValue } from './controls/numbers.ts';
 export { listOptions, selectOption } from './controls/options.ts';
 export { invoke } from './controls/press.ts';
@@ -6,6 +8,7 @@ export { readTable } from './controls/read-table.ts';
 export { setValue } from './controls/set-value.ts';
 export { setState } from './controls/states.ts';
 export { cannotHoldBreaks, typeText } from './controls/type-text.ts';
+export { writeTable } from './controls/write-table.ts';
 export { Desktop, notResponding } from './desktop.ts';
 export {
   absentProcess,
@@ -20,14 +23,17 @@ export {
 export { locate, locateAll } from './find/locate.ts';
 export { showsNothing } from './find/misses.ts';
 export { conditionObjection, CONDITIONS, HIDDEN, type Objection } from './find/objections.ts';
+export { findPassages, inContext, readParagraphs, textHolderOf } from './find/passages.ts';
 export { DEFAULT_PATIENCE_MS, describe, findAgain, readApp, refresh } from './find/reading.ts';
 export type { SearchScope } from './find/search.ts';
+export { namesRange } from './find/tables.ts';
 export { type Found, FRONT_WINDOW, type Target, targetOf } from './find/target.ts';
 export { visibleArea } from './find/viewport.ts';
 export { AppView, detached, type Element, focusedIn, label, nativeWindowOf } from './find/views.ts';
 export { type Acted, type ActionOptions, afterDelivery } from './input/action.ts';
 export { pointWithin } from './input/aim.ts';
 export { movePointer, setLeftButton } from './input/bare-pointer.ts';
+export { selectRange } from './input/cells.ts';
 export { locateForKeys } from './input/focus.ts';
 export { bringIntoView } from './input/into-view.ts';
 export { pressKeys, pressKeysUnseen } from './input/keys.ts';
@@ -39,6 +45,7 @@ export { changeWindow, commandWindow } from './input/windows.ts';
 export type { Outcome } from './observe/outcome.ts';
 export { settle } from './observe/settle.ts';
 export { verify } from './observe/verify.ts';
+export { controlsView } from './render/controls-view.ts';
 export { shorten } from './render/node-line.ts';
 export { type ElementSummary, summarize, summarizeAll } from './render/summary.ts';
 export {

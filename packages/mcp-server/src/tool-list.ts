@@ -1,5 +1,5 @@
 import type { Tool as ListedTool, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
-import type { Tool, ToolEffect } from '@terminator-kit/core';
+import type { Schema, Tool, ToolEffect } from '@terminator-kit/core';
 import { NEXT_PAGE_TOOL } from './pages.ts';
 import type { ToolService } from './service.ts';
 
@@ -41,10 +41,15 @@ function describeTool({ name, description, effect, input, listedArguments }: Too
       type: 'object',
       // Some clients reject an argument with no type. Text is the form that every argument accepts.
       properties: Object.fromEntries(
-        shown.map(([argument, schema]) => [argument, { type: 'string', ...schema }]),
+        shown.map(([argument, schema]) => [argument, { type: 'string', ...withoutObviousLimits(schema) }]),
       ),
       ...(required.length > 0 && { required }),
     },
     annotations: ANNOTATIONS[effect],
   };
+}
+
+/** No caller needs telling that a wait is not negative or a path not empty. Both are still checked. */
+function withoutObviousLimits({ minimum, minLength, ...schema }: Schema): Schema {
+  return { ...schema, ...(minimum ? { minimum } : {}), ...(minLength && minLength > 1 ? { minLength } : {}) };
 }

@@ -1,5 +1,5 @@
-import type { CellPosition, Detail, NameFilter } from '@terminator-kit/accessibility';
-import { valuesOf } from './expressions.ts';
+import type { CellRange, Detail, NameFilter } from '@terminator-kit/accessibility';
+import { ownTerms, valuesOf } from './expressions.ts';
 import type { Expression, Selector, Term } from './syntax.ts';
 import { cellTerm } from './terms/cell.ts';
 import { nameTerm } from './terms/name.ts';
@@ -17,8 +17,16 @@ export function searchedNames(selector: Selector): string[] {
 }
 
 /** The cells that `cell:` terms name, for fetching from tables too large to read. */
-export function searchedCells(selector: Selector): CellPosition[] {
+export function searchedCells(selector: Selector): CellRange[] {
   return valuesOf(cellTerm, termsOf(selector, false));
+}
+
+/** The range of several cells that a selector ends with, and so stands for as a whole. */
+export function wholeRange({ links }: Selector): CellRange | undefined {
+  const link = links.at(-1);
+  const [range] = link?.kind === 'search' ? valuesOf(cellTerm, ownTerms(link.expression)) : [];
+  const single = range?.first.row === range?.last.row && range?.first.column === range?.last.column;
+  return single ? undefined : range;
 }
 
 /**

@@ -1,6 +1,5 @@
-import { fold, type Owner, type UiNode } from '@terminator-kit/accessibility';
+import { cellAddress, fold, type Owner, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, headOf } from '@terminator-kit/core';
-import { cellAddress } from './cells.ts';
 import { Forest, type Place } from './forest.ts';
 import { joinSelectors } from './parse.ts';
 import { filterByProcess } from './processes.ts';

@@ -6,7 +6,15 @@ import {
   type ToolCall,
   withTraits,
 } from '@terminator-kit/core';
-import { click, clickAt, type ClickOptions, label, pointWithin } from '@terminator-kit/desktop';
+import {
+  click,
+  clickAt,
+  type ClickOptions,
+  label,
+  namesRange,
+  pointWithin,
+  selectRange,
+} from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
 import { actionFields, LISTED_ACTION, rewriteShared } from './fields.ts';
 import { type IndexSource, lookUpIndex, staleIndex } from './indexes.ts';
@@ -102,6 +110,10 @@ type Clicker = (
 
 const CLICKS: Record<'selector' | 'index' | 'coordinates', Clicker> = {
   async selector({ desktop, target, options }, _args, { progress }) {
+    if (namesRange(target) && options.type === 'left') {
+      const outcome = await selectRange(desktop, target, options, progress);
+      return { outcome, fields: { selected_range: outcome.range } };
+    }
     const outcome = await click(desktop, target, options, progress);
     return {
       outcome,

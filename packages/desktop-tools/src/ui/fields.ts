@@ -13,13 +13,13 @@ const selectorList = { type: 'array', items: { type: 'string' } } as const;
 export const targetFields = {
   selector: withTraits(
     { kind: 'selector', formerNames: ['selector_chain'], variables: 'names', logged: true },
-    { type: 'string', description: 'Such as `role:Button && name:Save`. Empty means the window.' },
+    { type: 'string', description: 'Such as `role:Button && name:Save`. Default: the window.' },
   ),
   index: withTraits(
     { transient: true, logged: true },
-    { type: 'integer', minimum: 1, description: 'A #number from the latest tree, in place of a selector.' },
+    { type: 'integer', minimum: 1, description: 'Or a #number of the latest tree.' },
   ),
-  process: withTraits({ logged: true }, { type: 'string', description: 'Search only this application.' }),
+  process: withTraits({ logged: true }, { type: 'string', description: 'Only this application.' }),
   window_selector: withTraits(
     { kind: 'selector', logged: true },
     { type: 'string', description: 'Search only inside this window.' },
@@ -45,7 +45,7 @@ export const targetFields = {
       type: 'integer',
       minimum: 0,
       default: 3000,
-      description: 'How long to wait for the element.',
+      description: 'For the element.',
     },
   ),
   retries: {
@@ -61,7 +61,7 @@ export const verifyFields = allWithTraits(
   {
     verify_element_exists: withTraits(
       { kind: 'selector' },
-      { type: 'string', description: 'Fail unless this selector shows afterwards.' },
+      { type: 'string', description: 'A selector that must show afterwards.' },
     ),
     verify_element_not_exists: withTraits(
       { kind: 'selector' },
@@ -102,6 +102,10 @@ export const treeFields = allWithTraits(
         description: 'Start the tree here. `true` means the target, or else the focused element.',
       },
     ),
+    controls_only: {
+      type: 'boolean',
+      description: 'Only the controls that show, with no bounds. Far smaller.',
+    },
     include_detailed_attributes: {
       type: 'boolean',
       default: true,

@@ -7,10 +7,13 @@ import {
   type Desktop,
   focusedIn,
   FRONT_WINDOW,
+  namesRange,
   type Outcome,
   pressKeys,
   pressKeysUnseen,
+  selectRange,
   summarize,
+  targetOf,
   type Target,
   typeText,
 } from '@terminator-kit/desktop';
@@ -132,7 +135,11 @@ export const pressKey = defineTool({
       };
       const unseen = await inTreelessWindow(desktop, target, parseKeys(args.key), focusing, call.progress);
       if (unseen) return { outcome: unseen, fields: { key_pressed: echo(args.key) } };
-      const outcome = await pressKeys(desktop, target, parseKeys(args.key), focusing, call.progress);
+      const range = namesRange(target) && (await selectRange(desktop, target, options, call.progress));
+      const aim = range
+        ? targetOf({ ...range.element, node: range.element.window.node }, target.timeoutMs)
+        : target;
+      const outcome = await pressKeys(desktop, aim, parseKeys(args.key), focusing, call.progress);
       return { outcome, fields: { key_pressed: outcome.secret ? MASK : echo(args.key) } };
     }),
 });

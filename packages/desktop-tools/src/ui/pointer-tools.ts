@@ -1,6 +1,6 @@
 import type { Point } from '@terminator-kit/accessibility';
-import { objectSchema } from '@terminator-kit/core';
-import { drag, invoke, label, locateForPointer, scroll } from '@terminator-kit/desktop';
+import { objectSchema, withTraits } from '@terminator-kit/core';
+import { chooseMenuItem, drag, invoke, label, locateForPointer, scroll } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
 import { actionFields, LISTED_ACTION, rewriteShared } from './fields.ts';
 import { runAction } from './run-action.ts';
@@ -10,12 +10,20 @@ export const invokeElement = defineTool({
   description:
     "Trigger an element's default action without the pointer. Works on an item of a closed menu, and in a background window.",
   effect: 'input',
-  input: objectSchema(actionFields),
-  listedArguments: LISTED_ACTION,
+  input: objectSchema({
+    ...actionFields,
+    menu_path: withTraits(
+      { kind: 'text', logged: true },
+      { type: 'string', description: "Instead, click through the window's menus: `File > Save As`." },
+    ),
+  }),
+  listedArguments: [...LISTED_ACTION, 'menu_path'],
   rewrite: rewriteShared,
   run: (args, call) =>
     runAction(args, call, { restoresFocus: false }, async ({ desktop, target, options }) => {
-      const outcome = await invoke(desktop, target, options, call.progress);
+      const outcome = args.menu_path
+        ? await chooseMenuItem(desktop, target, args.menu_path, options, call.progress)
+        : await invoke(desktop, target, options, call.progress);
       return {
         outcome,
         fields: {

@@ -1,6 +1,7 @@
 import { AutomationError, type ToolCall, type ToolResult } from '@terminator-kit/core';
 import {
   compactTree,
+  controlsView,
   type Desktop,
   type Element,
   focusedIn,
@@ -40,15 +41,22 @@ export async function treeReply(
   const from = args.tree_from_selector?.trim();
   const json = args.tree_output_format === 'verbose_json';
   const wantsNodes = json || (call.sequence !== undefined && args.tree_output_format === undefined);
+  if (args.controls_only && json)
+    throw new AutomationError(
+      'InvalidArgument',
+      'controls_only gives text, so it cannot go with verbose_json',
+    );
   const options: TreeOptions = {
+    foldHidden: args.controls_only,
     maxDepth: args.tree_max_depth ?? (from ? SUBTREE_DEPTH : undefined),
     allBounds,
     detailed: args.include_detailed_attributes,
   };
   await readTreeDetails(desktop, root, wantsNodes ? 'json' : 'compact', options, call.progress);
 
-  const render = (shown: TreeOptions): unknown =>
-    json ? jsonTree(root, shown) : compactTree(root.node, shown).text;
+  const asText = (shown: TreeOptions): ReturnType<typeof compactTree> =>
+    args.controls_only ? controlsView(root.node) : compactTree(root.node, shown);
+  const render = (shown: TreeOptions): unknown => (json ? jsonTree(root, shown) : asText(shown).text);
   const fields: Record<string, unknown> = {
     tree_type: from ? 'subtree' : 'full_window',
     ...(from && { from_selector_used: from }),
@@ -62,11 +70,11 @@ export async function treeReply(
       shownNodes(root.node, options).length - shownNodes(root.node, { ...options, foldHidden: true }).length;
     if (folded > 0) {
       fields.ui_tree = render({ ...options, foldHidden: true });
-      fields.tree_folded = `${folded} nodes that are not showing were left out. Raise max_chars, or give tree_from_selector, to see them.`;
+      fields.tree_folded = `${folded} nodes that are not showing were left out. Raise max_chars, or give tree_from_selector, to see them; controls_only gives less.`;
     }
   }
   // Folding drops only nodes that have no index, so the numbers are the same either way.
-  const indexed = compactTree(root.node, options).indexed.map((node) => ({ ...root, node }));
+  const indexed = asText(options).indexed.map((node) => ({ ...root, node }));
   rememberIndexes(
     call.connection,
     'ui_tree',

@@ -95,6 +95,7 @@ export const getWindowTree = defineTool({
   listedArguments: [
     'process',
     'title',
+    'controls_only',
     'tree_from_selector',
     'tree_max_depth',
     'tree_output_format',

@@ -117,14 +117,14 @@ test('a table is read by range, out of sight too', async () => {
     ),
   );
   const window = await run(locate, at('role:Window'), {});
-  expect(await run(readTable, window, '70:71')).toMatchObject({
+  expect(await run(readTable, window, { range: '70:71' })).toMatchObject({
     headers: ['Id', 'Sum'],
     rows: [
       ['#70', '138'],
       ['#71', '140'],
     ],
   });
-  expect(await run(readTable, window, undefined)).toMatchObject({ range: 'A1:B50', nextRange: 'A51:B80' });
+  expect(await run(readTable, window, {})).toMatchObject({ range: 'A1:B50', nextRange: 'A51:B80' });
 });
 
 test('a launch ends with the new window, or with how the program failed', async () => {

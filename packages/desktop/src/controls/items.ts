@@ -7,13 +7,14 @@ import {
 } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { findAgain } from '../find/reading.ts';
-import type { Found } from '../find/target.ts';
-import { type Element, isInPage, label } from '../find/views.ts';
+import { describe, findAgain } from '../find/reading.ts';
+import { type Found, targetOf } from '../find/target.ts';
+import { type Element, focusedIn, isInPage, label } from '../find/views.ts';
 import { type ActionOptions, firstThatWorks } from '../input/action.ts';
 import { selectAll } from '../input/clearing.ts';
 import { sendKeys } from '../input/keys.ts';
 import { perform } from '../input/perform.ts';
+import { click } from '../input/pointer.ts';
 import type { Outcome } from '../observe/outcome.ts';
 import { cellShows } from '../observe/read-back.ts';
 
@@ -39,15 +40,15 @@ export async function typeIntoItem(
 ): Promise<Outcome> {
   const { trailingKeys = [], secret } = options;
   const expect = options.verify === false ? undefined : cellShows(text);
+  const leave = trailingKeys.length > 0 ? trailingKeys : [key('Enter')];
   if (element.node.role === 'DataItem' && element.node.editable) {
-    // Outside an edit, Enter would paste whatever has been copied.
-    const leave = trailingKeys.length > 0 ? trailingKeys : [key(text === '' ? 'Down' : 'Enter')];
     // Delete also drops any completion that the sheet has offered from the same column.
-    const strokes = [...textToStrokes(text), key('Delete'), ...leave];
+    // Outside an edit it would empty every selected cell, so an empty text begins one too.
+    const typed = text === '' ? [...textToStrokes('_'), key('Backspace')] : textToStrokes(text);
+    const strokes = [...typed, key('Delete'), ...leave];
     return sendKeys(desktop, element, { strokes, hold: 'window', secret, expect }, options, progress);
   }
   const editing = await openEditor(desktop, element, options, progress);
-  const leave = trailingKeys.length > 0 ? trailingKeys : [key('Enter')];
   const strokes = [selectAll(desktop), key('Backspace'), ...textToStrokes(text), ...leave];
   const action = {
     strokes,
@@ -71,10 +72,22 @@ async function openEditor(
   const path = [item.node, ...item.app.ancestorsOf(item.node).slice(0, -1)];
   const holder = path.findLast(({ focused }) => focused);
   if (!holder) throw noEditor(item);
-  const { app } = await firstThatWorks<Outcome>(
-    () => perform(desktop, item, { kind: 'invoke', name: 'edit' }, quiet, progress),
-    () => press(item, 'F2'),
-  );
+  const byAction = async (): Promise<Outcome> => {
+    const asked = await perform(desktop, item, { kind: 'invoke', name: 'edit' }, quiet, progress);
+    const { after } = asked;
+    if (
+      !after?.node.focused ||
+      !after.app.byRef(holder.ref)?.focused ||
+      focusedIn(after.window.node)?.editable
+    )
+      return asked;
+    await describe(desktop, [after.node], ['actions'], progress);
+    if (after.node.toggles || after.node.toggled !== undefined) return asked;
+    // The action may do nothing. A click on the cursor's cell opens its editor, where Enter might open the row.
+    const clicking = { ...quiet, restoreCursor: true };
+    return click(desktop, targetOf(after, options.patienceMs ?? 0), clicking, progress);
+  };
+  const { app } = await firstThatWorks(byAction, () => press(item, 'F2'));
   const now = app && (await findAgain(desktop, item, app, progress));
   if (!now?.window.native?.active) throw noEditor(item);
   const focused = flatten(now.window.node).filter((node) => node.focused && node !== now.window.node);

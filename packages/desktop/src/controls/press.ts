@@ -4,11 +4,12 @@ import type { Desktop } from '../desktop.ts';
 import { describe } from '../find/reading.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
 import { type Acted, type ActionOptions, firstThatWorks } from '../input/action.ts';
-import { locateForApi, perform } from '../input/perform.ts';
+import { perform } from '../input/perform.ts';
 import { click } from '../input/pointer.ts';
 import type { Expectation } from '../observe/outcome.ts';
 import { expectationOfPress } from '../observe/press-effects.ts';
 import { takesRealInput, withHandlersSkipped } from './handlers.ts';
+import { withTrueStates } from './menus.ts';
 
 const INDICATOR_PIXELS = 8;
 
@@ -54,16 +55,27 @@ async function onIndicator(desktop: Desktop, node: UiNode, progress: Progress): 
   return node.bounds && { x: Math.min(50, (100 * INDICATOR_PIXELS) / node.bounds.width), y: 50 };
 }
 
-export async function invoke(
+export function invoke(
   desktop: Desktop,
   target: Target,
   options: ActionOptions & { action?: string },
   progress: Progress,
 ): Promise<Acted> {
-  const element = await locateForApi(desktop, target, progress);
+  return withTrueStates(desktop, target, options, progress, (element) =>
+    invokeFound(desktop, element, target.timeoutMs, options, progress),
+  );
+}
+
+function invokeFound(
+  desktop: Desktop,
+  element: Found,
+  timeoutMs: number,
+  options: ActionOptions & { action?: string },
+  progress: Progress,
+): Promise<Acted> {
   const expect = expectationOfPress(element.node);
   if (options.action === undefined && PRESSABLE.includes(element.node.role))
-    return press(desktop, element, target.timeoutMs, options, progress, expect);
+    return press(desktop, element, timeoutMs, options, progress, expect);
   return perform(
     desktop,
     element,

@@ -1,14 +1,27 @@
-import { type CellPosition, flatten, type UiNode } from '@terminator-kit/accessibility';
+import {
+  cellAddress,
+  type CellRange,
+  cellsIn,
+  clipRange,
+  flatten,
+  parseCellRange,
+  rangeAddress,
+  TO_THE_END,
+  type UiNode,
+} from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import { cellAddress, parseCellAddress } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS, describe } from '../find/reading.ts';
-import { type Element, label } from '../find/views.ts';
+import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
+import { cellText, foundCells, readCells, tableOf } from '../find/tables.ts';
+import type { Found } from '../find/target.ts';
+import { label } from '../find/views.ts';
+import { withInputLock } from '../input/lock.ts';
 
 const DEFAULT_ROWS = 50;
 const DEFAULT_COLUMNS = 26;
 /** One call reads at most this many cells, and says where the next should begin. */
 const MAX_CELLS = 5000;
+const DEFAULT_SHEET_CELLS = 2000;
 
 interface TableContent {
   selector: string;
@@ -19,29 +32,24 @@ interface TableContent {
   nextRange?: string;
   headers: string[];
   rows: string[][];
+  /** By the address of their cells. */
+  formulas?: Record<string, string>;
   /** A selector for the range's first cell, as the pattern for any other. */
   exampleCell?: string;
-}
-
-interface Span {
-  first: CellPosition;
-  last: CellPosition;
 }
 
 /** Reads a range of the table that `element` is or holds. A plain list reads as one row for each item. */
 export async function readTable(
   desktop: Desktop,
-  { node, app }: Element,
-  range: string | undefined,
+  element: Found,
+  { range, formulas }: { range?: string; formulas?: boolean },
   progress: Progress,
 ): Promise<TableContent> {
-  const inside = flatten(node).filter(({ visible }) => visible);
-  const table = node.table
-    ? node
-    : (inside.find((one) => one.table) ??
-      inside.find(({ role }) => ['Table', 'DataGrid', 'Tree', 'List'].includes(role)));
-  if (!table)
-    throw new AutomationError('InvalidArgument', `${label(node)} is no table or list, and holds none`);
+  const { app } = element;
+  const { tree } = desktop.driver;
+  const table = tableOf(element);
+  if (formulas && !table.sheet)
+    throw new AutomationError('UnsupportedOperation', `${label(table)} does not tell its formulas`);
   const items = table.table ? [] : table.children.filter(({ role }) => role !== 'ScrollBar');
   const listed = items.map((item) =>
     flatten(item)
@@ -49,87 +57,129 @@ export async function readTable(
       .map(({ name }) => name)
       .filter(Boolean),
   );
-  const { rows: rowCount, columns: columnCount } = table.table ?? {
+  const size = table.table ?? {
     rows: listed.length,
     columns: listed.reduce((most, row) => Math.max(most, row.length), 1),
   };
   const selector = app.selectorFor(table);
-  if (rowCount === 0 && range === undefined)
-    return { selector, rowCount, columnCount, range: '', headers: [], rows: [] };
+  const empty = {
+    selector,
+    rowCount: size.rows,
+    columnCount: size.columns,
+    range: '',
+    headers: [],
+    rows: [],
+  };
+  const named = range === undefined ? foundCells(element) : parseRange(range, size);
+  const wanted = await closeRange(desktop, table, named, size, progress);
+  if (!wanted) return empty;
 
-  const wanted = parseRange(range, rowCount, columnCount);
   const { first } = wanted;
   const columns = count(first.column, wanted.last.column);
-  const lastRow = Math.min(
-    wanted.last.row,
-    first.row + (range === undefined ? DEFAULT_ROWS : Math.ceil(MAX_CELLS / columns.length)) - 1,
-  );
+  const cellLimit = named ? MAX_CELLS : DEFAULT_SHEET_CELLS;
+  const rowLimit = named || table.sheet ? Math.ceil(cellLimit / columns.length) : DEFAULT_ROWS;
+  const lastRow = Math.min(wanted.last.row, first.row + rowLimit - 1);
+  const page = { first, last: { ...wanted.last, row: lastRow } };
   const rowNumbers = count(first.row, lastRow);
+  const rest = { ...wanted, first: { ...first, row: lastRow + 1 } };
+  const openEnded = table.sheet && first.column === 0 && (!named || named.last.column === TO_THE_END);
+  const next = openEnded ? `${lastRow + 2}:${wanted.last.row + 1}` : rangeAddress(rest);
   const content = {
-    selector,
-    rowCount,
-    columnCount,
-    range: formatRange({ first, last: { ...wanted.last, row: lastRow } }),
-    nextRange:
-      lastRow < wanted.last.row
-        ? formatRange({ ...wanted, first: { ...first, row: lastRow + 1 } })
-        : undefined,
+    ...empty,
+    range: rangeAddress(page),
+    nextRange: lastRow < wanted.last.row ? next : undefined,
   };
   if (!table.table) {
     const item = items[first.row];
     return {
       ...content,
-      headers: [],
       rows: rowNumbers.map((row) => columns.map((column) => listed[row]?.[column] ?? '')),
       exampleCell: item && app.selectorFor(item),
     };
   }
-  const { tree } = desktop.driver;
-  const positions = rowNumbers.flatMap((row) => columns.map((column) => ({ row, column })));
-  const [headers, cells] = await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
-    Promise.all([tree.columnHeaders(table, columns, attended), tree.cells(table, positions, attended)]),
-  );
-  await describe(
-    desktop,
-    cells.flatMap((cell) => (cell ? flatten(cell) : [])),
-    ['value'],
-    progress,
-  );
+  const [headers, cells] = await Promise.all([
+    desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, async (attended) =>
+      table.sheet ? [] : tree.columnHeaders(table, columns, attended),
+    ),
+    readCells(desktop, table, cellsIn(page), progress),
+  ]);
   const rows = rowNumbers.map((_, at) =>
-    cells.slice(at * columns.length, (at + 1) * columns.length).map(textOf),
+    cells.slice(at * columns.length, (at + 1) * columns.length).map(cellText),
   );
-  return { ...content, headers, rows, exampleCell: `${selector} >> cell:${cellAddress(first)}` };
+  // A long sheet's last column is only known to be no later than this.
+  const width = openEnded
+    ? Math.max(1, ...rows.map((row) => row.findLastIndex(Boolean) + 1))
+    : columns.length;
+  return {
+    ...content,
+    range: rangeAddress({ first, last: { row: lastRow, column: first.column + width - 1 } }),
+    headers,
+    rows: rows.map((row) => row.slice(0, width)),
+    formulas: formulas ? await readFormulas(desktop, table, cells, progress) : undefined,
+    exampleCell: `${selector} >> cell:${cellAddress(first)}`,
+  };
 }
 
-function textOf(cell: UiNode | undefined): string {
-  if (!cell) return '';
-  if (cell.children.length > 0 && !cell.value)
-    return cell.name || cell.children.map(textOf).filter(Boolean).join(' ');
-  return cell.value ?? (cell.name || (cell.toggled === undefined ? '' : String(cell.toggled)));
+type Size = NonNullable<UiNode['table']>;
+
+/** Ends a range that is left open where the table ends, or where a sheet is last used. Undefined if that leaves nothing. */
+async function closeRange(
+  desktop: Desktop,
+  table: UiNode,
+  range: CellRange | undefined,
+  size: Size,
+  progress: Progress,
+): Promise<CellRange | undefined> {
+  const { first, last } = range ?? {
+    first: { row: 0, column: 0 },
+    last: { row: TO_THE_END, column: TO_THE_END },
+  };
+  const { sheets } = desktop.driver.tree;
+  const end =
+    table.sheet && sheets && [last.row, last.column].includes(TO_THE_END)
+      ? await desktop.attend(table.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+          sheets.lastUsed(table, attended),
+        )
+      : { row: size.rows - 1, column: Math.max(first.column, DEFAULT_COLUMNS - 1) };
+  if (!end) return undefined;
+  const row = last.row === TO_THE_END ? end.row : last.row;
+  const column = last.column === TO_THE_END ? end.column : last.column;
+  const closed = clipRange({ first, last: { row, column } }, size);
+  return closed.last.row < first.row || closed.last.column < first.column ? undefined : closed;
 }
 
-function parseRange(range: string | undefined, rows: number, columns: number): Span {
-  const lastColumn = Math.min(columns, DEFAULT_COLUMNS) - 1;
-  if (range === undefined)
-    return { first: { row: 0, column: 0 }, last: { row: rows - 1, column: lastColumn } };
-  const [from = '', to = from, ...extra] = range.split(':').map((part) => part.trim());
-  const corner = (text: string, column: number): CellPosition | undefined =>
-    /^[1-9]\d*$/.test(text) ? { row: Number(text) - 1, column } : parseCellAddress(text);
-  const [first, last] = [corner(from, 0), corner(to, lastColumn)];
-  if (!first || !last || extra.length > 0 || first.row > last.row || first.column > last.column) {
-    throw new AutomationError('InvalidArgument', `"${range}" is not a range such as B7, A1:D20 or 500:520`);
-  }
-  if (first.row >= rows || first.column >= columns) {
+async function readFormulas(
+  desktop: Desktop,
+  sheet: UiNode,
+  read: readonly (UiNode | undefined)[],
+  progress: Progress,
+): Promise<Record<string, string>> {
+  const cells = read.filter((cell) => cell !== undefined);
+  // Input that arrived while the cursor is away would go to the wrong cell.
+  const formulas = await withInputLock(desktop, progress, () =>
+    desktop.attend(sheet.owner, DEFAULT_PATIENCE_MS, progress, async (attended) =>
+      desktop.driver.tree.sheets?.formulas(sheet, cells, attended),
+    ),
+  );
+  return Object.fromEntries(
+    cells.flatMap(({ cell }, at) => (cell && formulas?.[at] ? [[cellAddress(cell), formulas[at]]] : [])),
+  );
+}
+
+function parseRange(text: string, { rows, columns }: Size): CellRange {
+  const range = parseCellRange(/^\s*\d+\s*$/.test(text) ? `${text}:${text}` : text);
+  if (!range)
     throw new AutomationError(
       'InvalidArgument',
-      `${range} lies outside the table, which has ${rows} rows and ${columns} columns`,
+      `"${text}" is not a range such as B7, A1:D20, B:B or 500:520`,
+    );
+  if (range.first.row >= rows || range.first.column >= columns) {
+    throw new AutomationError(
+      'InvalidArgument',
+      `${text} lies outside the table, which has ${rows} rows and ${columns} columns`,
     );
   }
-  return { first, last: { row: Math.min(last.row, rows - 1), column: Math.min(last.column, columns - 1) } };
-}
-
-function formatRange({ first, last }: Span): string {
-  return `${cellAddress(first)}:${cellAddress(last)}`;
+  return range;
 }
 
 function count(first: number, last: number): number[] {

@@ -2,12 +2,15 @@ import type { UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { describe } from '../find/reading.ts';
+import { namesRange } from '../find/tables.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
 import { label } from '../find/views.ts';
 import { type Acted, type ActionOptions, afterDelivery, firstThatWorks } from '../input/action.ts';
+import { selectRange } from '../input/cells.ts';
 import { locateForApi, perform } from '../input/perform.ts';
 import { click } from '../input/pointer.ts';
 import type { Expectation } from '../observe/outcome.ts';
+import { withTrueStates } from './menus.ts';
 import { press } from './press.ts';
 
 /** Checks or selects an element, or undoes that. One that is already so is left alone. */
@@ -19,7 +22,22 @@ export async function setState(
   options: ActionOptions,
   progress: Progress,
 ): Promise<Acted> {
-  const element = await locateForApi(desktop, target, progress);
+  if (kind === 'selected' && state && namesRange(target))
+    return selectRange(desktop, target, options, progress);
+  return withTrueStates(desktop, target, options, progress, (element) =>
+    setStateOf(desktop, element, target, kind, state, options, progress),
+  );
+}
+
+async function setStateOf(
+  desktop: Desktop,
+  element: Found,
+  target: Target,
+  kind: 'toggled' | 'selected',
+  state: boolean,
+  options: ActionOptions,
+  progress: Progress,
+): Promise<Acted> {
   const { node } = element;
   // A toggle button or a table's check cell may have the state only while it is on.
   const checks =

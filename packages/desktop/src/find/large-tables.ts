@@ -1,12 +1,21 @@
-import type { CellPosition, UiNode } from '@terminator-kit/accessibility';
+import {
+  type CellPosition,
+  cellsIn,
+  clipRange,
+  parseCellAddress,
+  type UiNode,
+} from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
-import { parseCellAddress, searchedCells, searchedNames, type Selector } from '@terminator-kit/selector';
+import { searchedCells, searchedNames, type Selector } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
 import { DEFAULT_PATIENCE_MS } from './reading.ts';
 import type { AppView } from './views.ts';
 
 /** A spreadsheet has billions of cells, nearly all empty. Its cells are reached by address. */
 const MAX_SEARCHED_CELLS = 5_000_000;
+
+/** A range in a selector is searched this far. */
+const MAX_RANGE_CELLS = 5000;
 
 export function isPartlyListed({ table, childCount, children }: UiNode): boolean {
   return table !== undefined && childCount > children.length;
@@ -36,11 +45,14 @@ export async function fetchAddressedCells(
   app: AppView,
   selector: Selector,
   progress: Progress,
+  mostOfRange = MAX_RANGE_CELLS,
 ): Promise<void> {
-  const addressed = searchedCells(selector);
+  const ranges = searchedCells(selector);
   const named = searchedNames(selector).flatMap((name) => parseCellAddress(name) ?? []);
-  if (addressed.length + named.length === 0) return;
+  if (ranges.length + named.length === 0) return;
   for (const table of app.nodes.filter((node) => node.table)) {
+    const { table: size = { rows: 0, columns: 0 } } = table;
+    const addressed = ranges.flatMap((range) => cellsIn(clipRange(range, size), mostOfRange));
     await fetchCells(
       desktop,
       app,

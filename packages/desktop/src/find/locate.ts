@@ -1,6 +1,6 @@
 import { exited, type Owner } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
-import { decidingName, goesByName } from '@terminator-kit/selector';
+import { decidingName, goesByName, wholeRange } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
 import { ambiguous, explainMiss, unsearched } from './misses.ts';
 import type { Objection } from './objections.ts';
@@ -35,6 +35,10 @@ export async function locate(
   const rounds = [primary, ...(target.fallbacks ?? []).map((text) => [text])];
   // Parse them all first, so that a bad fallback is reported now and not after the wait.
   const parsed = rounds.map((round) => round.map((text) => new Query(text)));
+  if (options.forInput && !target.takesRange && parsed.flat().some(({ selector }) => wholeRange(selector)))
+    throw new AutomationError('InvalidArgument', 'This action takes one cell, and not a range', {
+      hint: 'write_table fills a range. click_element, set_selected and press_key select one.',
+    });
   for (let retry = 0; ; retry++) {
     const misses: Miss[] = [];
     for (const queries of parsed) {

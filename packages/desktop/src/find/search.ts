@@ -28,6 +28,8 @@ export interface SearchScope {
   preferredPids?: readonly number[];
   /** Lets the driver leave out what neither shows nor has this name. */
   narrowTo?: NameFilter;
+  /** The caller deals with a range of cells as a whole, and needs only its first to be found. */
+  takesRange?: boolean;
 }
 
 export class Query {
@@ -183,7 +185,13 @@ export class Search {
 
   async #prepare(app: AppView, selector: Selector): Promise<AppView | undefined> {
     try {
-      await fetchAddressedCells(this.#desktop, app, selector, this.#progress);
+      await fetchAddressedCells(
+        this.#desktop,
+        app,
+        selector,
+        this.#progress,
+        this.#scope.takesRange ? 1 : undefined,
+      );
       await describe(this.#desktop, app.nodes, requiredDetails(selector), this.#progress);
       return app;
     } catch (error) {

@@ -4,11 +4,14 @@ import { defaultActionIndex, readActionNames } from './details.ts';
 import { coordinatesOf, fromScreen } from './placement.ts';
 import { hasInterface, type Item, type ObjectReference, SCROLL_ANYWHERE } from './protocol.ts';
 import { sourceOf } from './sources.ts';
+import { replaceSpan, selectSpan } from './spans.ts';
 
 export async function performAction(caller: Caller, node: UiNode, action: ElementAction): Promise<boolean> {
   const { item, placement } = sourceOf(node);
   const { path } = item;
   const accepted = async (call: Promise<unknown>): Promise<boolean> => (await optional(call)) === true;
+  const own = await caller.application.toolkit.performOwn?.(caller, node, action);
+  if (own !== undefined) return own;
   switch (action.kind) {
     case 'invoke':
       return invoke(caller, item, action.name);
@@ -36,6 +39,14 @@ export async function performAction(caller: Caller, node: UiNode, action: Elemen
       if (selections) return set();
       return (await accepted(caller.call(path, 'Text', 'AddSelection', 'ii', 0, length))) || set();
     }
+    case 'selectSpan':
+      return selectSpan(caller, node, action.span);
+    case 'replaceSpan':
+      return replaceSpan(caller, node, action.span, action.text);
+    case 'selectCells':
+    case 'setDraft':
+    case 'dropFormulas':
+      return false;
     case 'setText':
       if (caller.application.toolkit.fieldsTakeOnlyKeys) return false;
       // D-Bus cannot carry a NUL.

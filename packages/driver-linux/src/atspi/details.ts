@@ -86,7 +86,9 @@ export function defaultActionIndex(names: readonly string[]): number {
 async function readBounds(caller: Caller, node: UiNode): Promise<void> {
   const { item, placement, span } = sourceOf(node);
   const extents = await readExtents(caller, item.path, span);
-  if (extents) node.bounds = toScreen(placement, extents);
+  if (!extents) return;
+  const { x, y } = (await caller.application.toolkit.shiftOf?.(caller, node)) ?? { x: 0, y: 0 };
+  node.bounds = toScreen(placement, { ...extents, x: extents.x + x, y: extents.y + y });
 }
 
 function holdsValue(node: UiNode, item: Item): boolean {

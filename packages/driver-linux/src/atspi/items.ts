@@ -1,14 +1,12 @@
 import type { NameFilter } from '@terminator-kit/accessibility';
 import { type Caller, MAX_IN_FLIGHT, optional } from './application.ts';
 import { type OutlineEntry, readOutline } from './outline.ts';
-import { hasState, type Item, NULL_PATH, type ObjectReference, qualified } from './protocol.ts';
+import { hasState, type Item, type Kind, NULL_PATH, type ObjectReference, qualified } from './protocol.ts';
 import { lookUpRole } from './role-table.ts';
 
 const PLAIN_INTERFACES = [qualified('Action'), qualified('Component')];
 
 const OUTLINE_TRIES = 3;
-
-type Kind = Pick<Item, 'role' | 'states' | 'interfaces'>;
 
 type CacheRow = [
   self: ObjectReference,
@@ -62,8 +60,11 @@ export class ItemReader {
   }
 
   /** Loads a subtree from its outline, which leaves two calls for each object instead of seven. */
-  async loadOutline(root: Item, wanted: NameFilter | undefined): Promise<void> {
-    const kinds = new Map<string, Kind>();
+  async loadOutline(
+    root: Item,
+    wanted: NameFilter | undefined,
+    kinds = new Map<string, Kind>(),
+  ): Promise<void> {
     let entries: OutlineEntry[] = [];
     // A page replaces an element to change its text. Read in between, it would seem to have lost one.
     for (let tries = OUTLINE_TRIES, whole = false; tries > 0 && !whole; tries--) {

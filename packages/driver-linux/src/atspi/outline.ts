@@ -42,10 +42,7 @@ export async function readOutline(
     optional(
       caller.call<TreeRow[]>(root, 'Collection', 'GetTree', `${RULE}as`, ruleWithStates(0), properties),
     ),
-    filter &&
-      (filter.alone
-        ? new Set<string>()
-        : optional(readMatches(caller, root, ruleWithStates(1 << State.showing)))),
+    filter && (filter.alone ? new Set<string>() : optional(readShowing(caller, root))),
   ]);
   let entries = rows && nest(rows);
   if (entries && caller.application.toolkit.listsHiddenTabs)
@@ -53,6 +50,10 @@ export async function readOutline(
   if (!entries || !filter || !showing) return entries && { entries, torn: false };
   const torn = entries.filter(({ path }) => showing.has(path)).length < showing.size;
   return { entries: narrow(entries, filter, showing), torn };
+}
+
+export function readShowing(caller: Caller, root: string): Promise<Set<string>> {
+  return readMatches(caller, root, ruleWithStates(1 << State.showing));
 }
 
 /** A frame that is scrolled away does not show either, nor does any tab of a minimized window. Those stay. */

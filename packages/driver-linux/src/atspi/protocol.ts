@@ -27,6 +27,8 @@ export type ObjectReference = [string, string];
 
 export type Relation = [kind: number, targets: ObjectReference[]];
 export const LABELLED_BY = 2;
+export const FLOWS_TO = 10;
+export const FLOWS_FROM = 11;
 
 export const State = {
   active: 1,
@@ -99,6 +101,8 @@ export interface Item {
   /** Negative when the application declines to count. */
   childCount: number;
 }
+
+export type Kind = Pick<Item, 'role' | 'states' | 'interfaces'>;
 
 export function hasState({ states }: Pick<Item, 'states'>, state: keyof typeof State): boolean {
   const bit = State[state];

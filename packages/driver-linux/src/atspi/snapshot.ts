@@ -83,7 +83,7 @@ export async function readTrees(
   }
   const popups = (): NativeWindow[] => natives().filter(({ popup, pid }) => popup && pid === owner.pid);
   await Promise.all(windows.map(({ node }) => readSubtree(caller, reader, node, popups)));
-  return windows;
+  return toolkit.finishWindows?.(caller, windows) ?? windows;
 }
 
 export async function readSubtree(
@@ -130,6 +130,14 @@ class Walk {
 
   async #fillHole(node: UiNode, item: Item, depth: number): Promise<void> {
     const caller = this.#caller;
+    await caller.application.toolkit.readBranch?.(caller, item, (known) =>
+      this.#reader.loadOutline(item, undefined, known),
+    );
+    const outlined = this.#reader.cachedChildren(item);
+    if (outlined)
+      return void (await Promise.all(
+        this.#adopt(node, outlined).map((child) => this.from(child, depth + 1)),
+      ));
     const count = item.childCount < 0 ? await this.#countChildren(item) : item.childCount;
     if (hasInterface(item, 'Table')) await readTableSize(caller, node);
     if (node.table && (count < 0 || count > MAX_LISTED_CELLS)) {

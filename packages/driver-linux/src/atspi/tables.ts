@@ -9,7 +9,7 @@ import { createChildNode, sourceOf } from './sources.ts';
 const MAX_VISIBLE_ROWS = 80;
 const MAX_VISIBLE_COLUMNS = 40;
 /** Only a spreadsheet is wider than this. */
-const SHEET_COLUMNS = 255;
+export const SHEET_COLUMNS = 255;
 /** Hit tests step inward from a corner, past headers and borders. */
 const INSETS = [3, 15, 30, 45, 70, 100];
 
@@ -153,7 +153,7 @@ async function positionOf(
   return row === undefined || column === undefined ? undefined : { row, column };
 }
 
-function cellReference(
+export function cellReference(
   caller: Caller,
   table: UiNode,
   { row, column }: CellPosition,

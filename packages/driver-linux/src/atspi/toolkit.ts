@@ -1,5 +1,15 @@
-import type { NativeWindow, Pacing, Rect, Role, UiNode } from '@terminator-kit/accessibility';
-import type { Item } from './protocol.ts';
+import type {
+  AppWindow,
+  CellPosition,
+  ElementAction,
+  NativeWindow,
+  Pacing,
+  Point,
+  Rect,
+  Role,
+  UiNode,
+} from '@terminator-kit/accessibility';
+import type { Item, Kind } from './protocol.ts';
 
 /** What an application says of itself when it is first asked. */
 export interface Identity {
@@ -39,6 +49,32 @@ export interface Quirks<Caller> {
 
   /** Measures a window that gives no extents of its own. */
   extentsOfWindow?(caller: Caller, window: Item): Promise<Rect | undefined>;
+  /** Reads a branch through `outline` where that is safe. What `known` holds is not asked again, and the rest is added to it. */
+  readBranch?(
+    caller: Caller,
+    item: Item,
+    outline: (known: Map<string, Kind>) => Promise<void>,
+  ): Promise<void> | undefined;
+  /** Rearranges an application's windows once all have been read. */
+  finishWindows?(caller: Caller, windows: AppWindow[]): Promise<AppWindow[]>;
+  /** How far a node truly lies from where it says. */
+  shiftOf?(caller: Caller, node: UiNode): Promise<Point | undefined> | undefined;
+  /** Does an action in a way of its own. Undefined leaves it to the usual one. */
+  performOwn?(caller: Caller, node: UiNode, action: ElementAction): Promise<boolean | undefined>;
+  /** These are the tree port's, for a toolkit with documents and spreadsheets. */
+  paragraphs?(caller: Caller, document: UiNode): Promise<UiNode[] | undefined>;
+  sheets?: {
+    lastUsed(caller: Caller, sheet: UiNode): Promise<CellPosition | undefined>;
+    blockFormula(
+      caller: Caller,
+      sheet: UiNode,
+      first: CellPosition,
+      rows: readonly (readonly (string | number)[])[],
+    ): Promise<string | undefined>;
+    content(caller: Caller, cell: UiNode): Promise<{ number: number; computed: boolean }>;
+    formulas(caller: Caller, sheet: UiNode, cells: readonly UiNode[]): Promise<(string | undefined)[]>;
+  };
+
   /** Corrects a new node from its own object and its parent, which a window lacks. */
   tidy?(node: UiNode, item: Item, parent: UiNode | undefined): void;
   /** Asks a field what its role and states leave unsaid. */

@@ -9,13 +9,15 @@ import type {
   Owner,
   Pacing,
   Point,
+  SheetPort,
+  TextSpan,
   TreePort,
   UiNode,
 } from '@terminator-kit/accessibility';
-import type { Progress } from '@terminator-kit/core';
+import { AutomationError, type Progress } from '@terminator-kit/core';
 import { identifyToolkit } from '../toolkits/table.ts';
 import { performAction } from './actions.ts';
-import { type Caller, optional } from './application.ts';
+import { type Caller, optional, type Toolkit } from './application.ts';
 import { readDetails } from './details.ts';
 import { elementAt } from './hit-test.ts';
 import { ItemReader } from './items.ts';
@@ -23,11 +25,25 @@ import { seeThroughProxies } from './proxies.ts';
 import type { Registry } from './registry.ts';
 import { readSubtree, readTrees, readWindows } from './snapshot.ts';
 import { sourceOf } from './sources.ts';
+import { readSelection } from './spans.ts';
 import { readCellNames, readCells, readHeaderNames } from './tables.ts';
 import { translate } from './translate.ts';
 
 /** The tree port over AT-SPI. */
 export class AtspiTree implements TreePort {
+  readonly sheets: SheetPort = {
+    lastUsed: (sheet, progress) => use(sheet, progress, (caller) => sheetsOf(caller).lastUsed(caller, sheet)),
+    blockFormula: (sheet, first, rows, progress) =>
+      use(sheet, progress, (caller) => sheetsOf(caller).blockFormula(caller, sheet, first, rows)),
+    contents: async (cells, progress) =>
+      cells[0]
+        ? use(cells[0], progress, (caller) =>
+            Promise.all(cells.map((cell) => sheetsOf(caller).content(caller, cell))),
+          )
+        : [],
+    formulas: (sheet, cells, progress) =>
+      use(sheet, progress, (caller) => sheetsOf(caller).formulas(caller, sheet, cells)),
+  };
   readonly #registry: Registry;
   readonly #natives: () => NativeWindow[];
 
@@ -103,6 +119,16 @@ export class AtspiTree implements TreePort {
     );
   }
 
+  paragraphs(document: UiNode, progress: Progress): Promise<UiNode[] | undefined> {
+    return use(document, progress, async (caller) =>
+      caller.application.toolkit.paragraphs?.(caller, document),
+    );
+  }
+
+  selectionIn(node: UiNode, progress: Progress): Promise<(TextSpan & { text: string }) | undefined> {
+    return use(node, progress, (caller) => readSelection(caller, node));
+  }
+
   perform(node: UiNode, action: ElementAction, progress: Progress): Promise<boolean> {
     return use(node, progress, (caller) => performAction(caller, node, action));
   }
@@ -134,4 +160,9 @@ export class AtspiTree implements TreePort {
 
 function use<T>(node: UiNode, progress: Progress, work: (caller: Caller) => Promise<T>): Promise<T> {
   return sourceOf(node).application.use(progress, work);
+}
+
+function sheetsOf({ application: { toolkit, owner } }: Caller): NonNullable<Toolkit['sheets']> {
+  if (toolkit.sheets) return toolkit.sheets;
+  throw new AutomationError('UnsupportedOperation', `${owner.processName} has no spreadsheet`);
 }

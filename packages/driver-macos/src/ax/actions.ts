@@ -33,6 +33,11 @@ export function performAction(ax: AxClient, element: Ref, action: ElementAction)
     case 'caretToEnd':
       return ax.set(element, 'AXSelectedTextRange', ax.caretValue(textLength(ax, element) ?? 0));
     case 'selectText':
+    case 'selectSpan':
+    case 'replaceSpan':
+    case 'selectCells':
+    case 'setDraft':
+    case 'dropFormulas':
       return false;
     case 'setText':
       return ax.set(element, 'AXValue', createString(ax.system, action.text));

@@ -98,6 +98,11 @@ export function treePort(display: Display, applications: ReadonlyMap<number, App
         return { focused, enabled };
       }),
     textLength: (node, progress) => ask(node, progress, lengthOf),
+    selectionIn: (node, progress) =>
+      ask(node, progress, ({ text = '', selection, password }) => {
+        const [start = 0, end = 0] = selection.map((at) => [...text].slice(0, at).join('').length);
+        return password ? undefined : { start, end, text: text.slice(start, end) };
+      }),
     perform: (node, action, progress) =>
       ask(node, progress, (control, window, app) => takeAction(app, window, control, action)),
     pacing: (pid) => applications.get(pid)?.pacing ?? NO_LAG,

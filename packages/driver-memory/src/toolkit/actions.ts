@@ -1,4 +1,4 @@
-import type { ElementAction } from '@terminator-kit/accessibility';
+import type { ElementAction, TextSpan } from '@terminator-kit/accessibility';
 import type { Application } from '../model/application.ts';
 import type { Control } from '../model/control.ts';
 import type { MemoryWindow } from '../model/window.ts';
@@ -51,6 +51,17 @@ function handlerOf(
       return editable && (() => moveCaret(control, Infinity));
     case 'selectText':
       return editable && (() => void (control.selection = [0, lengthOf(control)]));
+    case 'selectSpan':
+      return editable && (() => selectSpan(control, action.span));
+    case 'replaceSpan': {
+      const { text = '' } = control;
+      const next = text.slice(0, action.span.start) + action.text + text.slice(action.span.end);
+      return editable && (() => setText(app, control, next));
+    }
+    case 'selectCells':
+    case 'setDraft':
+    case 'dropFormulas':
+      return false;
     case 'scrollIntoView':
       return () => scrollTo(window, control);
     case 'setText':
@@ -61,4 +72,9 @@ function handlerOf(
     case 'select':
       return control.selected !== undefined && (() => select(app, control, action.selected));
   }
+}
+
+function selectSpan(control: Control, { start, end }: TextSpan): void {
+  const inCodePoints = (offset: number): number => [...(control.text ?? '').slice(0, offset)].length;
+  control.selection = [inCodePoints(start), inCodePoints(end)];
 }

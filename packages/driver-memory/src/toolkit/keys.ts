@@ -72,6 +72,7 @@ function cellKey(app: Application, window: MemoryWindow, cell: Control, stroke: 
     return;
   }
   const { key } = stroke;
+  if (key === 'Backspace') cell.draft = cell.draft?.slice(0, -1);
   if (key === 'Delete' && cell.editable && cell.draft === undefined) setText(app, cell, '');
   if (!['Enter', 'Tab', 'Up', 'Down', 'Escape'].includes(key)) return;
   if (cell.draft !== undefined && key !== 'Escape') setText(app, cell, cell.draft);

@@ -30,8 +30,10 @@ export interface DesktopLocator {
   text(options?: WaitOptions): Promise<string>;
   rangeValue(options?: WaitOptions): Promise<number>;
   options(options?: WaitOptions): Promise<string[]>;
-  /** `range` is like `B7`, `A1:D20` or `500:520`; the first 50 rows without it. */
-  readTable(range?: string, options?: WaitOptions): Promise<TableRows>;
+  /** `range` is like `B7`, `A1:D20` or `500:520`; without it, a sheet's used range or the first 50 rows. */
+  readTable(range?: string, options?: WaitOptions & { formulas?: boolean }): Promise<TableRows>;
+  /** All the text of a document or a field, on screen or not. */
+  readText(options?: WaitOptions): Promise<string>;
   screenshot(options?: WaitOptions & { maxDimension?: number }): Promise<Image>;
   /** `color` is 0xBBGGRR. */
   highlight(options?: WaitOptions & { color?: number; durationMs?: number; text?: string }): Promise<void>;
@@ -47,6 +49,24 @@ export interface DesktopLocator {
   /** Such as `{Enter}` or `Ctrl+S`. */
   press(keys: string, options?: ActOptions): Promise<Effect>;
   setValue(value: string | number, options?: ActOptions): Promise<Effect>;
+  /** Plain numbers become numbers, and all else stays text. `at` is the first cell, such as `B2`. */
+  writeTable(
+    at: string,
+    rows: (string | number | null)[][],
+    options?: ActOptions & { formulas?: boolean; asText?: boolean },
+  ): Promise<Effect>;
+  /** Selects a passage, replaces it, or puts the caret beside it. `occurrence` counts from 1. */
+  selectText(
+    text: string,
+    options?: ActOptions & {
+      occurrence?: number;
+      replaceWith?: string;
+      all?: boolean;
+      caret?: 'start' | 'end';
+    },
+  ): Promise<Effect>;
+  /** For a window, such as `File > Save As`. */
+  chooseMenuItem(path: string, options?: ActOptions): Promise<Effect>;
   selectOption(name: string, options?: ActOptions): Promise<Effect>;
   /** For a check box, radio button, tab or list item. */
   setSelected(state: boolean, options?: ActOptions): Promise<Effect>;
@@ -88,6 +108,7 @@ export function createLocator(caller: Caller, selector: string): DesktopLocator 
     rangeValue: async (options) => (await read<{ value: number }>('get_range_value', {}, options)).value,
     options: async (options) => (await read<{ options: string[] }>('list_options', {}, options)).options,
     readTable: (range, options) => read('read_table', { range }, options),
+    readText: async (options) => (await read<{ text: string }>('read_text', {}, options)).text,
     screenshot: (options) => caller.image({ selector }, options),
     highlight: async (options) => void (await read('highlight_element', {}, options)),
 
@@ -96,6 +117,9 @@ export function createLocator(caller: Caller, selector: string): DesktopLocator 
     type: (text, options) => act('type_into_element', { text_to_type: text }, options),
     press: (key, options) => act('press_key', { key }, options),
     setValue: (value, options) => act('set_value', { value }, options),
+    writeTable: (at, rows, options) => act('write_table', { at, rows }, options),
+    selectText: (text, options) => act('select_text', { text }, options),
+    chooseMenuItem: (path, options) => act('invoke_element', { menu_path: path }, options),
     selectOption: (name, options) => act('select_option', { option_name: name }, options),
     setSelected: (state, options) => act('set_selected', { state }, options),
     setToggled: (state, options) => act('set_toggled', { state }, options),

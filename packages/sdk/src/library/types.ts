@@ -93,6 +93,8 @@ export interface TableRows {
   columnCount: number;
   headers: string[];
   rows: string[][];
+  /** By cell, when they were asked for. */
+  formulas?: Record<string, string>;
   /** The cells that `rows` holds, and the range to ask for next. */
   range: string;
   nextRange?: string;

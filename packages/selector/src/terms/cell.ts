@@ -1,16 +1,25 @@
-import type { CellPosition } from '@terminator-kit/accessibility';
-import { parseCellAddress } from '../cells.ts';
+import { type CellRange, parseCellRange } from '@terminator-kit/accessibility';
 import { SyntaxFault, type TermType } from '../syntax.ts';
 
-export const cellTerm: TermType<CellPosition> = {
+export const cellTerm: TermType<CellRange> = {
   prefixes: ['cell'],
   parse(reader) {
     const { text, offset } = reader.value();
-    const cell = parseCellAddress(text);
-    if (cell) return cell;
-    throw new SyntaxFault('cell: takes a column and a row, as in cell:B7.', offset);
+    const range = parseCellRange(text);
+    if (range) return range;
+    throw new SyntaxFault(
+      'cell: takes a column and a row, as in cell:B7, or a range, as in cell:A1:C9 or cell:B:B.',
+      offset,
+    );
   },
-  select: ({ row, column }, candidates) =>
-    candidates.filter(({ node: { cell } }) => cell?.row === row && cell.column === column),
+  select: ({ first, last }, candidates) =>
+    candidates.filter(
+      ({ node: { cell } }) =>
+        cell &&
+        cell.row >= first.row &&
+        cell.row <= last.row &&
+        cell.column >= first.column &&
+        cell.column <= last.column,
+    ),
   needsWholeTree: true,
 };

@@ -79,6 +79,11 @@ function change(element: Element, action: Exclude<ElementAction, { kind: 'invoke
     case 'select':
       return patternOf(element, 'SelectionItem')?.attempt(action.selected ? 'Select' : 'RemoveFromSelection');
     case 'selectText':
+    case 'selectSpan':
+    case 'replaceSpan':
+    case 'selectCells':
+    case 'setDraft':
+    case 'dropFormulas':
       return undefined;
     case 'caretToEnd': {
       const range = patternOf(element, 'Text')?.object('IUIAutomationTextRange', 'get_DocumentRange');

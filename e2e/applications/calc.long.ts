@@ -1,0 +1,166 @@
+import { rounds } from '../desktop/testing/rounds.ts';
+import { cellsOf, isBold, openOffice } from './office.ts';
+
+const PATIENT_MS = 400_000;
+const STOCK = [
+  ['Item', 'Qty', 'Price', 'Total'],
+  ['Pear', 3, 1.5, '=B2*C2'],
+  ['Apple', 10, 0.25, '=B3*C3'],
+  ['Mango', 2, 4, '=B4*C4'],
+];
+const SORT_KEY = 'name:"Sort Key 1" >> role:ComboBox';
+const ok = (dialog: string) => ({ selector: `role:Window && name:"${dialog}" >> role:Button && name:"OK"` });
+const each = (cells, field: string) => cells.map((row) => row.map((cell) => cell[field]));
+const sheet = (rows: string, attributes = '') =>
+  `<table:table table:name="S" ${attributes}>${rows}</table:table>`;
+const textCell = (text: string, attributes = '') =>
+  `<table:table-cell office:value-type="string" ${attributes}><text:p>${text}</text:p></table:table-cell>`;
+
+test.each(rounds)(
+  'a table is entered, formatted and sorted in 15 calls and 25 kB, round %i',
+  async () => {
+    const { call, save, spent } = await openOffice('spreadsheet');
+    const looked = await call('get_window_tree', { controls_only: true });
+    expect(JSON.stringify(looked).length).toBeLessThan(4000);
+    expect(looked.ui_tree).toMatch(/#\d+ \[Table\] Sheet/);
+    await call('write_table', { at: 'A1', rows: STOCK, formulas: true });
+    await call('press_key', { selector: 'cell:A1:D1', key: '{Ctrl}b' });
+    await call('click_element', { selector: 'cell:C2:D4' });
+    await call('invoke_element', { menu_path: 'Format > Cells' });
+    await call('select_option', { selector: 'name:"Category" >> role:Tree', option_name: 'Currency' });
+    await call('click_element', ok('Format Cells'));
+    await call('click_element', { selector: 'cell:A1:D4' });
+    await call('invoke_element', { menu_path: 'Data > Sort' });
+    await call('select_option', { selector: SORT_KEY, option_name: 'Total' });
+    await call('click_element', ok('Sort'));
+    const read = await call('read_table', { selector: 'cell:A1:D4', formulas: true });
+    const xml = await save();
+
+    const cells = cellsOf(xml, 4, 4);
+    expect(each(cells, 'text')).toEqual([
+      ['Item', 'Qty', 'Price', 'Total'],
+      ['Apple', '10', '$0.25', '$2.50'],
+      ['Pear', '3', '$1.50', '$4.50'],
+      ['Mango', '2', '$4.00', '$8.00'],
+    ]);
+    expect(cells[0].map(({ style }) => isBold(xml, style))).toEqual([true, true, true, true]);
+    expect(cells[1][3].formula).toBe('of:=[.B2]*[.C2]');
+    expect(read).toMatchObject({ rows: each(cells, 'text'), formulas: { D2: '=B2*C2' } });
+    expect(spent.calls).toBeLessThanOrEqual(15);
+    expect(spent.bytes).toBeLessThanOrEqual(25_000);
+  },
+  PATIENT_MS,
+);
+
+test(
+  'reading with a list open, after a dialog has closed, leaves Calc running',
+  async () => {
+    const { call, save } = await openOffice('spreadsheet');
+    await call('write_table', { at: 'A1', rows: STOCK, formulas: true });
+    await call('press_key', { selector: 'cell:A1:D4', key: '{Ctrl}1' });
+    await call('click_element', ok('Format Cells'));
+    await call('invoke_element', { selector: 'role:Button && name:"Sort"' });
+    await call('click_element', { selector: SORT_KEY });
+    await call('wait_for_element', { selector: `${SORT_KEY} >> name:"Price"` });
+    expect((await call('get_window_tree', { title: 'Sort' })).ui_tree).toContain('[DataItem] Price');
+    await call('select_option', { selector: SORT_KEY, option_name: 'Qty' });
+    await call('click_element', ok('Sort'));
+    expect(each(cellsOf(await save(), 4, 1), 'text').flat()).toEqual(['Item', 'Mango', 'Pear', 'Apple']);
+  },
+  PATIENT_MS,
+);
+
+test(
+  'bounds are true before the pointer has moved',
+  async () => {
+    const { call } = await openOffice('spreadsheet');
+    const boundsOf = async (selector: string) =>
+      (await call('validate_element', { selector })).element.bounds;
+    const selectors = ['cell:B5', 'role:Button && name:"Bold"', 'name:"Font Size" >> role:Edit'];
+    const before = [];
+    for (const selector of selectors) before.push(await boundsOf(selector));
+    const menus = await boundsOf('role:MenuBar');
+    expect((await boundsOf('role:ToolBar && name:"Standard"')).y).toBe(menus.y + menus.height);
+    await call('click_element', { selector: 'cell:B5' });
+    for (const [at, selector] of selectors.entries()) expect(await boundsOf(selector)).toEqual(before[at]);
+  },
+  PATIENT_MS,
+);
+
+test(
+  'text stays text, numbers are numbers, and an empty value empties its cell',
+  async () => {
+    const { call, save } = await openOffice('spreadsheet');
+    const texts = [
+      ['007', '+4915112345678', '12E3', '=1+1', '-A1'],
+      ['teh "x" (c)', '1/2', "'007", 'TRUE', '50%'],
+      ['Bolts', '😀 é', ' a', 'a\tb', 'one\ntwo'],
+      ['bolts', 'Jan 5', '1234567890123456789', '");1;("', 'long '.repeat(300).trim()],
+    ];
+    const many = Array.from({ length: 30 }, (_, row) =>
+      Array.from({ length: 10 }, (__, at) => `r${row}c${at}`),
+    );
+    await call('write_table', { at: 'A1', rows: many });
+    await call('write_table', { at: 'A1', rows: [...texts, [-1.5, '42', null, 0, 0.1 + 0.2], ['short']] });
+    await call('write_table', { selector: 'cell:J1', rows: [[42]], as_text: true });
+    await call('write_table', { at: 'K31', rows: [['=SUM(A5:B5)']], formulas: true });
+    const read = await call('read_table', { formulas: true });
+    expect(read).toMatchObject({ range: 'A1:K31', formulas: { K31: '=SUM(A5:B5)' } });
+    expect(Object.keys(read.formulas)).toEqual(['K31']);
+
+    const cells = cellsOf(await save(), 30, 10);
+    const block = cells.slice(0, 4).map((row) => row.slice(0, 5));
+    expect(each(block, 'text')).toEqual(texts);
+    expect(block.flat().filter(({ type, formula }) => type !== 'string' || formula)).toEqual([]);
+    expect(cells[4].slice(0, 5).map(({ type, text }) => `${type} ${text}`)).toEqual([
+      'float -1.5',
+      'float 42',
+      'undefined ',
+      'float 0',
+      'float 0.3',
+    ]);
+    expect(cells[0][9]).toMatchObject({ type: 'string', text: '42' });
+    expect(each(cells.slice(5), 'text')).toEqual([['short', ...many[5].slice(1)], ...many.slice(6)]);
+  },
+  PATIENT_MS,
+);
+
+test(
+  'no cell outside a block changes, whatever is merged or selected',
+  async () => {
+    const merged = `${textCell('wide', 'table:number-columns-spanned="2"')}<table:covered-table-cell/>`;
+    const rows = [textCell('a') + textCell('b') + textCell('keep'), textCell('c') + merged];
+    const { call, refused, save } = await openOffice(
+      'spreadsheet',
+      sheet(rows.map((row) => `<table:table-row>${row}</table:table-row>`).join('')),
+    );
+    await call('write_table', {
+      at: 'A1',
+      rows: [
+        ['007', 'teh'],
+        [3, 'four'],
+      ],
+    });
+    expect((await refused('set_value', { selector: 'cell:A1:A2', value: 'x' })).message).toContain(
+      'takes one cell',
+    );
+    await call('click_element', { selector: 'cell:A:A' });
+    await call('set_value', { selector: 'cell:A1', value: '' });
+    expect(each(cellsOf(await save(), 2, 3), 'text')).toEqual([
+      ['', 'teh', 'keep'],
+      ['3', 'four', ''],
+    ]);
+  },
+  PATIENT_MS,
+);
+
+test(
+  'a protected sheet fails the write, and keeps what it held',
+  async () => {
+    const body = sheet(`<table:table-row>${textCell('mine')}</table:table-row>`, 'table:protected="true"');
+    const { call, refused } = await openOffice('spreadsheet', body);
+    expect((await refused('write_table', { at: 'A1', rows: [['x', 1]] })).data.stopped_at).toBe('A1');
+    expect((await call('read_table', { selector: 'role:Table && name:Sheet' })).rows).toEqual([['mine']]);
+  },
+  PATIENT_MS,
+);

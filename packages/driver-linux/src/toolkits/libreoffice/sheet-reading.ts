@@ -1,0 +1,177 @@
+import {
+  cellAddress,
+  type CellPosition,
+  cellsIn,
+  flatten,
+  parseCellRange,
+  type UiNode,
+} from '@terminator-kit/accessibility';
+import { AutomationError } from '@terminator-kit/core';
+import { type Caller, optional, type Toolkit } from '../../atspi/application.ts';
+import { readText } from '../../atspi/details.ts';
+import { ItemReader } from '../../atspi/items.ts';
+import { hasInterface, NULL_PATH } from '../../atspi/protocol.ts';
+import { sourceOf } from '../../atspi/sources.ts';
+import { cellReference } from '../../atspi/tables.ts';
+import { blockFormula } from './block-formula.ts';
+import { editorOf } from './sheet-actions.ts';
+import { partsOf, sheetOf } from './sheet-parts.ts';
+
+/** The search for the last row, and then for the last column, looks at about this many cells. */
+const MAX_SCANNED_CELLS = 10_000;
+const CELLS_AT_ONCE = 500;
+/** Data that comes this close to the end of a scroll bar's reach may go on beyond it. */
+const MARGIN = 5;
+
+export const sheets: NonNullable<Toolkit['sheets']> = { lastUsed, blockFormula, content, formulas };
+
+/** The scroll bars reach a screen past the last cell in use, as of the last time that the sheet scrolled. */
+async function lastUsed(caller: Caller, sheet: UiNode): Promise<CellPosition | undefined> {
+  const { rows = 0, columns = 0 } = sheet.table ?? {};
+  const reach = async (vertical: boolean, size: number): Promise<number> => {
+    const bars = partsOf(sheet)?.scrollBars.filter((bar) => bar.vertical === vertical) ?? [];
+    const ends = await Promise.all(
+      bars.map((bar) => caller.get<number>(sourceOf(bar).item.path, 'Value', 'MaximumValue')),
+    );
+    if (ends.length > 0) return Math.min(size - 1, Math.max(...ends));
+    throw new AutomationError(
+      'UnsupportedOperation',
+      'A sheet without scroll bars does not tell its used range',
+      {
+        hint: 'Give a range.',
+      },
+    );
+  };
+  const [row, column] = await Promise.all([reach(true, rows), reach(false, columns)]);
+  const lastRow = await lastLine(caller, sheet, 'row', { row, column }, rows);
+  if (lastRow < 0) return undefined;
+  return { row: lastRow, column: await lastLine(caller, sheet, 'column', { row: lastRow, column }, columns) };
+}
+
+/** Searches back from `corner` for the last row or column that holds anything. Where it gives up, that may be the one. */
+async function lastLine(
+  caller: Caller,
+  sheet: UiNode,
+  axis: 'row' | 'column',
+  corner: CellPosition,
+  size: number,
+): Promise<number> {
+  const breadth = corner[axis === 'row' ? 'column' : 'row'] + 1;
+  const step = Math.ceil(CELLS_AT_ONCE / breadth);
+  let end = corner[axis];
+  for (
+    let scanned = breadth;
+    end >= 0 && scanned <= MAX_SCANNED_CELLS;
+    end -= step, scanned += step * breadth
+  ) {
+    const first = { row: 0, column: 0, [axis]: Math.max(0, end - step + 1) };
+    const cells = cellsIn({ first, last: { ...corner, [axis]: end } });
+    const last = Math.max(
+      ...(await Promise.all(
+        cells.map(async (cell) => ((await isUsed(caller, sheet, cell)) ? cell[axis] : -1)),
+      )),
+    );
+    if (last < 0) continue;
+    if (last <= corner[axis] - MARGIN || corner[axis] === size - 1) return last;
+    return lastLine(
+      caller,
+      sheet,
+      axis,
+      { ...corner, [axis]: Math.min(size - 1, 2 * corner[axis] + MARGIN) },
+      size,
+    );
+  }
+  return end;
+}
+
+async function isUsed(caller: Caller, sheet: UiNode, cell: CellPosition): Promise<boolean> {
+  const [, path = NULL_PATH] = (await cellReference(caller, sheet, cell)) ?? [];
+  return path !== NULL_PATH && Boolean(await optional(caller.get<number>(path, 'Text', 'CharacterCount')));
+}
+
+async function content(caller: Caller, cell: UiNode): Promise<{ number: number; computed: boolean }> {
+  const [number, formula] = await Promise.all([
+    caller.get<number>(sourceOf(cell).item.path, 'Value', 'CurrentValue'),
+    formulaAttribute(caller, cell),
+  ]);
+  return { number, computed: formula !== '' };
+}
+
+async function formulaAttribute(caller: Caller, cell: UiNode): Promise<string> {
+  const attributes = await caller.call<Record<string, string>>(
+    sourceOf(cell).item.path,
+    'Accessible',
+    'GetAttributes',
+  );
+  return attributes.Formula ?? '';
+}
+
+/** A cell's attribute is cut at the first colon or semicolon. Such a formula shows whole only in the input line. */
+async function formulas(
+  caller: Caller,
+  sheet: UiNode,
+  cells: readonly UiNode[],
+): Promise<(string | undefined)[]> {
+  const escaped = await Promise.all(cells.map((cell) => formulaAttribute(caller, cell)));
+  const cut = cells.filter((_, at) => /(?<!\\)(\\\\)*\\$/.test(escaped[at] ?? ''));
+  const whole = await readInInputLine(caller, sheet, cut);
+  return cells.map(
+    (cell, at) => whole.get(cell) ?? (escaped[at] ? `=${escaped[at].replace(/\\(.)/gs, '$1')}` : undefined),
+  );
+}
+
+async function readInInputLine(
+  caller: Caller,
+  sheet: UiNode,
+  cells: readonly UiNode[],
+): Promise<Map<UiNode, string>> {
+  const read = new Map<UiNode, string>();
+  const parts = partsOf(sheet);
+  const [{ cell: first } = {}] = cells;
+  if (!first || !parts) return read;
+  const { nameBox, formulaBar, document } = parts;
+  const inputLine = formulaBar && (await inputLineIn(caller, formulaBar));
+  const named = nameBox && parseCellRange((await readText(caller, sourceOf(nameBox).item.path)) ?? '');
+  const cursor = sheet.children.find(({ focused }) => focused)?.cell ?? named?.first;
+  if (!inputLine || !cursor || (await editorOf(caller, document))) {
+    throw new AutomationError(
+      'UnsupportedOperation',
+      `The formula of ${cellAddress(first)} cannot be read now`,
+      {
+        hint: 'The formula bar must be showing, the cursor on a cell in sight, and no cell being edited.',
+      },
+    );
+  }
+  const moveCursor = async (to: CellPosition | undefined): Promise<void> => {
+    const [, path] = (to && (await cellReference(caller, sheet, to))) ?? [];
+    if (path) await caller.call(path, 'Component', 'GrabFocus');
+  };
+  try {
+    for (const cell of cells) {
+      await moveCursor(cell.cell);
+      read.set(cell, (await readText(caller, inputLine)) ?? '');
+    }
+  } finally {
+    await moveCursor(cursor);
+  }
+  return read;
+}
+
+/** Its panel calls itself defunct, and so is in no tree. */
+async function inputLineIn(caller: Caller, formulaBar: UiNode): Promise<string | undefined> {
+  const viewport = flatten(formulaBar).find(({ nativeRole }) => nativeRole === 'viewport');
+  const reader = new ItemReader(caller);
+  let item = viewport && sourceOf(viewport).item;
+  while (item && !hasInterface(item, 'Text')) [item] = await reader.children(item.path, 0);
+  return item?.path;
+}
+
+/** The cell under the cursor goes on giving its old text once it has been emptied. The input line tells. */
+export async function correctCursorCell(caller: Caller, cell: UiNode): Promise<void> {
+  const sheet = cell.focused ? sheetOf(cell) : undefined;
+  const bar = sheet && partsOf(sheet)?.formulaBar;
+  if (!bar || !(await readText(caller, sourceOf(cell).item.path))) return;
+  const [held, inputLine] = await Promise.all([optional(content(caller, cell)), inputLineIn(caller, bar)]);
+  if (held?.number === 0 && !held.computed && inputLine && (await readText(caller, inputLine)) === '')
+    cell.value = '';
+}
