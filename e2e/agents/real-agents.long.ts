@@ -81,12 +81,12 @@ describe.each(AGENTS)('the real %s', (agent) => {
       // The repair is the same conversation, and is told why.
       expect(first.requests[7]).toMatch(/FIRST TRY.*SUM IS WRONG/);
       expect(first.requests[10]).toMatch(/pass 1/);
-      // Pi has no permissions, and OpenCode's stream leaves its retries out.
+      // Pi has no permissions.
       expect(existsSync(outside)).toBe(agent === 'pi');
       expect(first.stdout.match(/^⊘ denied: .*/gm) ?? []).toEqual(
         agent === 'pi' ? [] : [expect.stringContaining('mkfifo')],
       );
-      expect(/↻ retrying: .*429/.test(first.stdout)).toBe(agent !== 'opencode');
+      expect(first.stdout).toMatch(/↻ retrying: .*429/);
       expect(first.requests[0]!.includes('is refused unless')).toBe(limitsCommands);
 
       const revised = await p.play(

@@ -37,7 +37,9 @@ export const codex: Adapter = {
     args: [
       ...['exec', '--json', '--skip-git-repo-check', '--config', 'approval_policy=never'],
       // It refuses to be given a sandbox twice.
-      ...(args.some((arg) => /^(-s$|--sandbox|--dangerously-bypass-approvals|--yolo)/.test(arg))
+      ...(args.some((arg) =>
+        /^(-s$|--sandbox|--dangerously-bypass-approvals|--yolo|--approve-for-me)/.test(arg),
+      )
         ? []
         : ['--sandbox', 'workspace-write']),
       // With no network, nothing can be installed, and no test can listen on loopback.

@@ -27,7 +27,13 @@ export const opencode: Adapter = {
   reportsCost: true,
   limitsCommands: true,
   invoke: ({ message, resume, model, commands, folders, args, env }) => ({
-    args: ['run', '--format', 'json', ...flag('--model', model), ...flag('--session', resume), ...args],
+    args: [
+      // Its retries are only in its log.
+      ...['run', '--format', 'json', '--print-logs', '--log-level', 'ERROR'],
+      ...flag('--model', model),
+      ...flag('--session', resume),
+      ...args,
+    ],
     env: {
       OPENCODE_PERMISSION:
         env.OPENCODE_PERMISSION ??
@@ -40,6 +46,10 @@ export const opencode: Adapter = {
   }),
   translator: () => ({
     record: (line: Line): Reading[] => [{ type: 'conversation', id: line.sessionID }, ...read(line)],
+    plain(line) {
+      const reason = / message="stream error" .* error\.error="?(?:AI_\w+: )?([^"]*)/.exec(line)?.[1];
+      return reason === undefined ? undefined : [{ type: 'retry', reason }];
+    },
   }),
 };
 

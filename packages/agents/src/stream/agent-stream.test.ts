@@ -46,7 +46,7 @@ describe.each(AGENTS)('%s', (agent) => {
         ? [expect.stringContaining('mkfifo'), expect.stringContaining('git add')]
         : [],
     );
-    expect(told('retry')).toEqual(agent === 'opencode' ? [] : [expect.stringContaining('429')]);
+    expect(told('retry')).toEqual([expect.stringContaining('429')]);
     expect(usage()).toEqual(used(6));
     expect(stream).toMatchObject({
       conversation: expect.any(String),

@@ -70,6 +70,8 @@ export const recoverFields = {
       'A failed hosted job goes on at its failed step, in its kept workspace, with the latest edits. Fast, but no clean run.',
   },
   runner: { type: 'string', description: 'Use another runner for the replay.' },
+  budgetUsd: { type: 'number', description: 'A new budget for the whole run, if the user has agreed to it.' },
+  budgetTokens: { type: 'integer', description: 'The same, in tokens.' },
   allowProtected,
   dryRun,
 } as const satisfies Fields;

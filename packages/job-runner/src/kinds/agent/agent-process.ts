@@ -1,4 +1,10 @@
-import { ADAPTERS, type AgentName, type AgentRequest, AgentStream } from '@terminator-kit/agents';
+import {
+  ADAPTERS,
+  type AgentName,
+  type AgentRequest,
+  AgentStream,
+  readOutcome,
+} from '@terminator-kit/agents';
 import { addUsage, NO_USAGE } from '@terminator-kit/run-registry';
 import type { Conversation } from '../../run/saved-run.ts';
 import { runProcess } from '../../steps/run-process.ts';
@@ -7,6 +13,8 @@ import type { AgentWitness } from './agent-witness.ts';
 import { overspend, usdLeft } from './budget.ts';
 
 const WATCH_MS = 200;
+/** A server that an agent left in the background can keep it from exiting after its verdict. */
+const LINGER_MS = 15_000;
 
 export interface AgentRun {
   active: ActiveStep;
@@ -34,11 +42,13 @@ export async function exchange(run: AgentRun, message: string): Promise<Exchange
   const env = { ...request.env, PWD: cwd, ...invocation.env };
   const heard = session.saved.news?.length ?? 0;
   const stop = new AbortController();
+  let lastEventAt = performance.now();
   const watchBudget = (): void => void (overspend(session) && stop.abort());
 
   const stream = new AgentStream(adapter, env, conversation.usage ?? NO_USAGE, {
     plain: (line) => void active.output.print(`${line}\n`),
     event(event) {
+      lastEventAt = performance.now();
       witness.see(event);
       if (event.type === 'conversation') conversation.id = event.id;
       else if (event.type !== 'usage') return;
@@ -56,6 +66,8 @@ export async function exchange(run: AgentRun, message: string): Promise<Exchange
     }
     // An agent in another job may have spent it.
     watchBudget();
+    if (performance.now() - lastEventAt > LINGER_MS && stream.result && readOutcome(stream.lastWords))
+      stop.abort();
   };
   const timer = setInterval(look, WATCH_MS);
   try {
@@ -67,7 +79,7 @@ export async function exchange(run: AgentRun, message: string): Promise<Exchange
     return { stream, exitCode };
   } catch (error) {
     if (!stop.signal.aborted || active.progress.signal.aborted) throw error;
-    return { stream };
+    return { stream, exitCode: overspend(session) ? undefined : 0 };
   } finally {
     clearInterval(timer);
     look();
