@@ -16,7 +16,7 @@ function quoted(text: string): string {
   return /^[a-z][\w./-]*( [\w./-]+)+$/i.test(text) ? text : JSON.stringify(text);
 }
 
-const list = (items: string[]): string => `[${items.map((item) => JSON.stringify(item)).join(', ')}]`;
+export const list = (items: string[]): string => `[${items.map((item) => JSON.stringify(item)).join(', ')}]`;
 
 export const indent = (text: string, spaces: number): string => text.replace(/^(?=.)/gm, ' '.repeat(spaces));
 

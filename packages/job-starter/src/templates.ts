@@ -1,4 +1,4 @@
-import { agentStep, type Choices, header, indent, judge, TASK, workingJob } from './pieces.ts';
+import { agentStep, type Choices, header, indent, judge, list, TASK, workingJob } from './pieces.ts';
 
 const IMPLEMENT = 'Make the change below, with tests.';
 
@@ -20,6 +20,7 @@ const fixABug = (choices: Choices): string =>
     ),
     `  reproduce:
     expect-changes: true
+    protect: ${list(choices.protect)}
     steps:
 ${agentStep(choices, 'Write a test', `Write a test that fails because of the bug below. Do not fix the bug.\n\n${TASK}`)}`,
     `  fails-first:
