@@ -76,13 +76,18 @@ export function jobReport(record: RunRecord, directory: string): Report {
     };
   };
 
-  const jobs = spans.map((span) => ({
-    ...entryOf(span),
-    note: span.attempt > 1 ? `attempt ${span.attempt}` : undefined,
-    children: span.steps.filter(({ isPart }) => !isPart).map((step) => stepEntry(step, span)),
-    isSuperseded: span.isSuperseded,
-    isCause: span.name === record.failedJob,
-  }));
+  const jobs = spans.map((span) => {
+    const children = span.steps.filter(({ isPart }) => !isPart).map((step) => stepEntry(step, span));
+    // A job that passed is folded, so its row says what its agents did.
+    const notes = [span.attempt > 1 && `attempt ${span.attempt}`, ...children.map(({ note }) => note)];
+    return {
+      ...entryOf(span),
+      note: notes.filter(Boolean).join('; ') || undefined,
+      children,
+      isSuperseded: span.isSuperseded,
+      isCause: span.name === record.failedJob,
+    };
+  });
   const verdict = record.outcome ? VERDICTS[record.outcome] : 'unfinished';
   const repairs = repairEntries(directory, spans, origin, end);
   const repaired =
