@@ -99,6 +99,7 @@ test('nothing that terminator-kit/jobs imports is desktop code', () => {
     for (const [, name] of text.matchAll(/^\/\/ (?:packages|apps)\/([\w-]+)\//gm)) sources.add(name);
   }
   expect([...sources].sort()).toEqual([
+    'agents',
     'core',
     'job-model',
     'job-runner',
