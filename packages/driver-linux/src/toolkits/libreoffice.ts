@@ -3,7 +3,7 @@ import type { Toolkit } from '../atspi/application.ts';
 import { readDetails } from '../atspi/details.ts';
 import { gtk3 } from './gtk3.ts';
 import { notePlace, shiftOf } from './libreoffice/bounds.ts';
-import { assembleComboBoxes } from './libreoffice/combo-boxes.ts';
+import { assembleComboBoxes, focusComboBox } from './libreoffice/combo-boxes.ts';
 import { finishMenus, readBars } from './libreoffice/menus.ts';
 import { readParagraphs } from './libreoffice/paragraphs.ts';
 import { performOnSheet } from './libreoffice/sheet-actions.ts';
@@ -46,7 +46,9 @@ export const libreoffice: Toolkit = {
   },
   choiceOf: () => undefined,
   shiftOf,
-  performOwn: performOnSheet,
+  performOwn: async (caller, node, action) =>
+    (action.kind === 'focus' ? await focusComboBox(caller, node) : undefined) ??
+    performOnSheet(caller, node, action),
   paragraphs: readParagraphs,
   sheets,
 };

@@ -54,6 +54,12 @@ function assemble(box: UiNode, parent: UiNode): boolean {
   return true;
 }
 
+/** Only its field or its button can take the focus. */
+export function focusComboBox(caller: Caller, box: UiNode): Promise<boolean> | undefined {
+  const part = box.role === 'ComboBox' && box.nativeRole === 'filler' ? box.children[0] : undefined;
+  return part && caller.call<boolean>(sourceOf(part).item.path, 'Component', 'GrabFocus');
+}
+
 async function readChoice(caller: Caller, list: string): Promise<string | undefined> {
   const chosen = await optional(caller.call<ObjectReference>(list, 'Selection', 'GetSelectedChild', 'i', 0));
   if (!chosen || chosen[1] === NULL_PATH) return undefined;
