@@ -37,6 +37,14 @@ test('typing replaces a text with Command-A, and is confirmed', async () => {
   expect([typed.effect, last()]).toEqual(['confirmed', ['Customer', 'Zoë 1🙂']]);
 });
 
+test('a passage is replaced, and the rest of the text stays', async () => {
+  const field = (more) => on('role:Edit && name:Customer', more);
+  await call('set_value', field({ value: '🙂 Ada King, Ada' }));
+  const { effect } = await call('select_text', field({ text: 'King', replace_with: 'Lovelace' }));
+  expect([effect, last()]).toEqual(['confirmed', ['Customer', '🙂 Ada Lovelace, Ada']]);
+  expect((await call('select_text', field({ text: 'Lovelace' }))).effect).toBe('confirmed');
+});
+
 test('a password is in no reply', async () => {
   const typed = await call('type_into_element', on('name:Passphrase', { text_to_type: 'swordfish' }));
   expect(last()).toEqual(['Passphrase', 'swordfish']);

@@ -47,6 +47,7 @@ export function createTree(applications: Applications): TreePort {
       const pages = flatten(window).filter(({ page }) => page);
       return pages.flatMap(flatten).some(({ ref }) => ref === hit) ? undefined : hit;
     },
+    selectionIn: ({ owner, ref }, progress) => applications.read(owner.pid, 'selectionIn', [ref], progress),
     textLength: ({ owner, ref }, progress) => applications.read(owner.pid, 'textLength', [ref], progress),
     perform: ({ owner, ref }, action, progress) =>
       applications.act(owner.pid, 'perform', [ref, action], progress),

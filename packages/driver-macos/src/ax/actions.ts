@@ -1,4 +1,4 @@
-import type { ElementAction } from '@terminator-kit/accessibility';
+import type { ElementAction, TextSpan } from '@terminator-kit/accessibility';
 import type { Ref } from '../native/c-types.ts';
 import { createArray, createNumber, createString } from '../native/values.ts';
 import type { AxClient } from './client.ts';
@@ -31,15 +31,20 @@ export function performAction(ax: AxClient, element: Ref, action: ElementAction)
     case 'scrollIntoView':
       return invoke(ax, element, 'AXScrollToVisible');
     case 'caretToEnd':
-      return ax.set(element, 'AXSelectedTextRange', ax.caretValue(textLength(ax, element) ?? 0));
-    case 'selectText':
+    case 'selectText': {
+      const end = textLength(ax, element) ?? 0;
+      return selectSpan(ax, element, { start: action.kind === 'selectText' ? 0 : end, end });
+    }
     case 'selectSpan':
+      return selectSpan(ax, element, action.span);
     case 'replaceSpan':
+      return replaceSpan(ax, element, action.span, action.text);
     case 'selectCells':
     case 'setDraft':
     case 'dropFormulas':
       return false;
     case 'setText':
+      if (action.onlyFromEnd && !isCaretAtEnd(ax, element)) return false;
       return ax.set(element, 'AXValue', createString(ax.system, action.text));
     case 'setNumber':
       return (
@@ -54,6 +59,30 @@ export function performAction(ax: AxClient, element: Ref, action: ElementAction)
 export function textLength(ax: AxClient, element: Ref): number | undefined {
   const facts = ax.read(element, ['AXRole', 'AXNumberOfCharacters', 'AXValue']);
   return facts.number('AXNumberOfCharacters') ?? facts.text('AXValue')?.length;
+}
+
+export function selectionIn(ax: AxClient, element: Ref): (TextSpan & { text: string }) | undefined {
+  const facts = ax.read(element, ['AXRole', 'AXSubrole', 'AXSelectedTextRange', 'AXSelectedText']);
+  const span = facts.span('AXSelectedTextRange');
+  const isSecure = facts.text('AXSubrole') === 'AXSecureTextField';
+  return span && { ...span, text: isSecure ? '' : (facts.text('AXSelectedText') ?? '') };
+}
+
+function isCaretAtEnd(ax: AxClient, element: Ref): boolean {
+  const selection = selectionIn(ax, element);
+  return !selection || selection.start === textLength(ax, element);
+}
+
+function selectSpan(ax: AxClient, element: Ref, span: TextSpan): boolean {
+  return ax.set(element, 'AXSelectedTextRange', ax.spanValue(span));
+}
+
+/** The text goes over whatever is selected, so the selection is read back first. */
+function replaceSpan(ax: AxClient, element: Ref, span: TextSpan, text: string): boolean {
+  if (!ax.settable(element, 'AXSelectedText') || !selectSpan(ax, element, span)) return false;
+  const selected = selectionIn(ax, element);
+  if (selected?.start !== span.start || selected.end !== span.end) return false;
+  return ax.set(element, 'AXSelectedText', createString(ax.system, text));
 }
 
 export function invoke(ax: AxClient, element: Ref, name?: string): boolean {

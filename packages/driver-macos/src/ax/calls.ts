@@ -11,7 +11,7 @@ import {
 } from '@terminator-kit/accessibility';
 import type { Ref } from '../native/c-types.ts';
 import type { System } from '../native/system.ts';
-import { performAction, textLength } from './actions.ts';
+import { performAction, selectionIn, textLength } from './actions.ts';
 import { AxClient, unlessDetached } from './client.ts';
 import { HeldElements } from './held-elements.ts';
 import { Reader, type TopLevel } from './reader.ts';
@@ -36,6 +36,7 @@ export interface AxCalls {
   elementAt(context: Context, point: Point): NodeRef | undefined;
   /** Whether the application, which is the Dock, draws anything there. */
   drawsAt(context: Context, point: Point): boolean;
+  selectionIn(context: Context, ref: NodeRef): ReturnType<typeof selectionIn>;
   textLength(context: Context, ref: NodeRef): number | undefined;
   perform(context: Context, ref: NodeRef, action: ElementAction): boolean;
   commandWindow(context: Context, ref: NodeRef, command: keyof typeof WINDOW_ACTIONS): boolean;
@@ -126,6 +127,7 @@ export function openAx(system: System, heard: () => void): { calls: AxCalls; clo
         );
         return frames?.some((frame) => frame && containsPoint(frame, point)) ?? false;
       }),
+    selectionIn: (context, ref) => using(context, ({ ax, find }) => selectionIn(ax, find(ref))),
     textLength: (context, ref) => using(context, ({ ax, find }) => textLength(ax, find(ref))),
     perform: (context, ref, action) => using(context, ({ ax, find }) => performAction(ax, find(ref), action)),
     commandWindow: (context, ref, command) =>

@@ -1,4 +1,4 @@
-import { exited, type Owner, type Point, type Rect } from '@terminator-kit/accessibility';
+import { exited, type Owner, type Point, type Rect, type TextSpan } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode } from '@terminator-kit/core';
 import type { Ref, Size } from '../native/c-types.ts';
 import type { System } from '../native/system.ts';
@@ -48,6 +48,12 @@ export class Attributes<Name extends string> {
     const [width, height] = this.#unwrap(size, AXValueType.CGSize, new Float64Array(2)) ?? [];
     const frame = { x, y, width, height };
     return Object.values(frame).every(Number.isFinite) ? (frame as Rect) : undefined;
+  }
+
+  /** Core Foundation counts text in UTF-16 units, as JavaScript does. */
+  span(name: Name): TextSpan | undefined {
+    const [start, length = 0n] = this.#unwrap(name, AXValueType.CFRange, new BigInt64Array(2)) ?? [];
+    return start === undefined ? undefined : { start: Number(start), end: Number(start + length) };
   }
 
   error(name: Name): number | undefined {
@@ -164,10 +170,9 @@ export class AxClient {
     return this.system.own(this.system.c.AXValueCreate(AXValueType.CGSize, Float64Array.of(width, height)));
   }
 
-  caretValue(offset: number): Ref {
-    return this.system.own(
-      this.system.c.AXValueCreate(AXValueType.CFRange, BigInt64Array.of(BigInt(offset), 0n)),
-    );
+  spanValue({ start, end }: TextSpan): Ref {
+    const range = BigInt64Array.of(BigInt(start), BigInt(end - start));
+    return this.system.own(this.system.c.AXValueCreate(AXValueType.CFRange, range));
   }
 
   /** What to throw for an element that cannot be reached. */
