@@ -22,7 +22,6 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: '>=20.19'
-      # Set-up installs the tests' other programs, some of them with micromamba, mamba or conda.
       - name: Tests
         run: npm test
       - name: Lint
