@@ -37,21 +37,25 @@ export async function open(mcp: Mcp, app_name: string, ...args: string[]) {
   };
 }
 
-/** Opens a window of controls on GTK 3, GTK 4 or Qt. `reports` gives what it logged under a name. */
-export async function openWidgets(mcp: Mcp, toolkit: number | 'qt', rows = 0) {
+/** A file for a fixture to log to. `reports` gives what it logged under a name. */
+export function fixtureLog() {
   const log = join(temporaryFolder(), 'log');
   const entries = (): [string, unknown][] =>
     (existsSync(log) ? readFileSync(log, 'utf8').split('\n').slice(0, -1) : []).map((line) =>
       JSON.parse(line),
     );
+  const reports = (name: string) => entries().flatMap(([what, value]) => (what === name ? [value] : []));
+  return { log, reports };
+}
+
+/** Opens a window of controls on GTK 3, GTK 4 or Qt. */
+export async function openWidgets(mcp: Mcp, toolkit: number | 'qt', rows = 0) {
+  const { log, reports } = fixtureLog();
   const command =
     toolkit === 'qt'
       ? [fixture('qt-widgets.py'), log]
       : [fixture('widgets.py'), `${toolkit}`, log, `${rows}`];
-  return {
-    ...(await open(mcp, '/usr/bin/python3', ...command)),
-    reports: (name: string) => entries().flatMap(([what, value]) => (what === name ? [value] : [])),
-  };
+  return { ...(await open(mcp, '/usr/bin/python3', ...command)), reports };
 }
 
 export type Widgets = Awaited<ReturnType<typeof openWidgets>>;

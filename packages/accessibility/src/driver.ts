@@ -1,4 +1,4 @@
-import type { InputPort, Modifier } from './input-port.ts';
+import type { InputPort, KeyStroke, Modifier } from './input-port.ts';
 import type { LaunchPort } from './launch-port.ts';
 import type { Owner } from './node.ts';
 import type { ClipboardPort, OverlayPort, ScreenPort, WindowPort } from './screen-port.ts';
@@ -29,8 +29,12 @@ export interface Driver {
   fateOf?(pid: number): Fate;
   /** What Select All and the like are pressed with, where that is not Ctrl. */
   shortcutModifier?: Modifier;
+  /** What takes a file dialog to its field for a path. Absent where a typed path and Enter would not answer one. */
+  pathKeys?: readonly KeyStroke[];
   /** Names a process that has a window but may not be accessible. */
   ownerOf(pid: number): Owner;
+  /** False where a process is known to have nothing loaded that would show a tree, so none is waited for. */
+  mayShowTree?(pid: number): boolean;
   /** How to start that application so that it shows its tree. */
   accessibilityHint(owner: Owner): string;
   close(): Promise<void>;

@@ -43,9 +43,17 @@ export interface InputPort {
   sendKeys(strokes: readonly KeyStroke[], progress: Progress): Promise<void>;
   pointerPosition(): Point;
   movePointer(to: Point, progress: Progress): Promise<void>;
-  click(at: Point, button: MouseButton, count: 1 | 2, progress: Progress): Promise<void>;
+  /** The keys of `held` are down meanwhile. */
+  click(
+    at: Point,
+    button: MouseButton,
+    count: 1 | 2,
+    progress: Progress,
+    held?: readonly Modifier[],
+  ): Promise<void>;
   /** Holds or releases a button where the pointer is. Closing the driver releases it too. */
   setButton(button: MouseButton, down: boolean, progress: Progress): Promise<void>;
-  drag(from: Point, to: Point, progress: Progress): Promise<void>;
+  /** The keys of `held` go down after the button, whose press they would turn into a change of selection. */
+  drag(from: Point, to: Point, progress: Progress, held?: readonly Modifier[]): Promise<void>;
   wheel(at: Point, direction: Direction, notches: number, progress: Progress): Promise<void>;
 }

@@ -11,6 +11,8 @@ export interface Owner {
   processName: string;
   /** What the application calls itself. */
   applicationName: string;
+  /** It has windows, and is unknown to the accessibility API. No driver sets this. */
+  treeless?: boolean;
 }
 
 /** Facts that cost a call per node on some platforms, and so are read only on request. */
@@ -90,6 +92,11 @@ export interface UiNode {
   required?: boolean;
   dialog?: boolean;
   modal?: boolean;
+  /**
+   * It was made from what is drawn, and must never be handed to a driver: a window with no tree, or a phrase,
+   * some words of one, or a box that was seen in pixels.
+   */
+  drawn?: 'window' | 'phrase' | 'words' | 'box';
 
   /** Detail `bounds`; still undefined when the element has no place on screen. */
   bounds?: Rect;

@@ -33,6 +33,8 @@ export interface WindowPort {
   at(point: Point): NativeWindow | undefined;
   /** Resolves once the window is in that state; `close` only asks, since the application may decline. */
   command(handle: number, command: WindowCommand, progress: Progress): Promise<void>;
+  /** Asks that a window which is not maximized be given this `frame`. It may come late, or be granted only in part. */
+  place(handle: number, frame: Rect, progress: Progress): Promise<void>;
   /** Resolves once the window's application has taken all the input sent so far, or the window is gone. */
   drain(handle: number, progress: Progress): Promise<void>;
 }

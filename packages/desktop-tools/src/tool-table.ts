@@ -13,6 +13,7 @@ import { applicationTools } from './ui/application-tools.ts';
 import { clickByOldIndex, clickElement } from './ui/click-tools.ts';
 import type { DesktopAccess } from './ui/context.ts';
 import { elementTools } from './ui/element-tools.ts';
+import { chooseFile } from './ui/file-dialog-tool.ts';
 import { pressKey, pressKeyGlobal, typeIntoElement } from './ui/keyboard-tools.ts';
 import { invokeElement, mouseDrag, scrollElement } from './ui/pointer-tools.ts';
 import { readTableTool, writeTableTool } from './ui/table-tools.ts';
@@ -37,6 +38,7 @@ const TOOLS: ToolDefinition<DesktopAccess>[] = [
   pressKey,
   pressKeyGlobal,
   ...valueTools,
+  chooseFile,
   scrollElement,
   mouseDrag,
   ...windowTools,

@@ -1,14 +1,16 @@
 export { editText } from './controls/edit-text.ts';
+export { answerFileDialog } from './controls/file-dialog.ts';
 export { LAUNCH_TIMEOUT_MS, launchAndWait, openApplication } from './controls/launch.ts';
 export { chooseMenuItem } from './controls/menus.ts';
 export { rangeOf, setRangeValue } from './controls/numbers.ts';
 export { listOptions, selectOption } from './controls/options.ts';
 export { invoke } from './controls/press.ts';
 export { readTable } from './controls/read-table.ts';
+export { selectRows } from './controls/rows.ts';
 export { setValue } from './controls/set-value.ts';
 export { setState } from './controls/states.ts';
-export { cannotHoldBreaks, typeText } from './controls/type-text.ts';
 export { writeTable } from './controls/write-table.ts';
+export { typeText } from './controls/type-text.ts';
 export { Desktop, notResponding } from './desktop.ts';
 export {
   absentProcess,
@@ -19,6 +21,7 @@ export {
   notAccessible,
   ownersNamed,
   ownersWithWindows,
+  withoutTreeHint,
 } from './find/applications.ts';
 export { locate, locateAll } from './find/locate.ts';
 export { showsNothing } from './find/misses.ts';
@@ -28,24 +31,26 @@ export { DEFAULT_PATIENCE_MS, describe, findAgain, readApp, refresh } from './fi
 export type { SearchScope } from './find/search.ts';
 export { namesRange } from './find/tables.ts';
 export { type Found, FRONT_WINDOW, type Target, targetOf } from './find/target.ts';
+export { isBlank } from './find/treeless.ts';
 export { visibleArea } from './find/viewport.ts';
 export { AppView, detached, type Element, focusedIn, label, nativeWindowOf } from './find/views.ts';
 export { type Acted, type ActionOptions, afterDelivery } from './input/action.ts';
 export { pointWithin } from './input/aim.ts';
 export { movePointer, setLeftButton } from './input/bare-pointer.ts';
 export { selectRange } from './input/cells.ts';
+export { dragBetween } from './input/drag.ts';
 export { locateForKeys } from './input/focus.ts';
 export { bringIntoView } from './input/into-view.ts';
-export { pressKeys, pressKeysUnseen } from './input/keys.ts';
+export { pressKeys } from './input/keys.ts';
 export { betweenActions, sharedTurn, takeTurn, withDisplay, withInputLock } from './input/lock.ts';
 export { click, type ClickOptions, hover, locateForPointer } from './input/pointer.ts';
 export { clickAt, drag } from './input/points.ts';
 export { scroll, scrollIntoView } from './input/scroll.ts';
-export { changeWindow, commandWindow } from './input/windows.ts';
+export { changeWindow, commandWindow, placeWindow } from './input/windows.ts';
 export type { Outcome } from './observe/outcome.ts';
 export { settle } from './observe/settle.ts';
-export { verify } from './observe/verify.ts';
 export { controlsView } from './render/controls-view.ts';
+export { requireProvableAbsence, verify } from './observe/verify.ts';
 export { shorten } from './render/node-line.ts';
 export { type ElementSummary, summarize, summarizeAll } from './render/summary.ts';
 export {

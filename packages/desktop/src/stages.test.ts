@@ -30,5 +30,7 @@ test('only input/ reaches the keyboard and pointer, or performs an action', () =
 });
 
 test("a platform's own word for a role is only ever shown", () => {
-  expect(pathsWhere(({ text }) => text.includes('nativeRole'))).toEqual([join('render', 'tree-format.ts')]);
+  expect(pathsWhere(({ text }) => /nativeRole(?!: 'drawn')/.test(text))).toEqual([
+    join('render', 'tree-format.ts'),
+  ]);
 });

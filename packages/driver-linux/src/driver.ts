@@ -1,10 +1,11 @@
-import type { Driver, Owner } from '@terminator-kit/accessibility';
+import { type Driver, type Owner, parseKeys } from '@terminator-kit/accessibility';
 import { type Progress, Scope } from '@terminator-kit/core';
 import { processNameOf, Registry } from './atspi/registry.ts';
 import { AtspiTree } from './atspi/tree.ts';
 import { createLauncher } from './launch/index.ts';
 import { findAccessibilityBus, openSession, type SessionOptions } from './session/index.ts';
 import { JAVA_HINT } from './toolkits/swing-bridge.ts';
+import { mayShowTree } from './toolkits/loaded.ts';
 import { openX11 } from './x11/index.ts';
 
 const CHROMIUM_FAMILY = /chrom|edge|brave|vivaldi|opera|electron|^code|slack|discord/i;
@@ -34,6 +35,9 @@ export async function openLinuxDriver(options: SessionOptions, progress: Progres
         const processName = processNameOf(pid);
         return { pid, processName, applicationName: processName };
       },
+      // GTK takes no typed folder while it shows the recent files, so it is sent home first.
+      pathKeys: parseKeys('{Alt}{Home}{Ctrl}l'),
+      mayShowTree,
       accessibilityHint,
       close: () => opened.close(),
     };
@@ -43,7 +47,7 @@ export async function openLinuxDriver(options: SessionOptions, progress: Progres
   }
 }
 
-function accessibilityHint({ processName }: Owner): string {
+function accessibilityHint({ pid, processName }: Owner): string {
   if (processName === 'java') return JAVA_HINT;
   if (CHROMIUM_FAMILY.test(processName)) {
     return (
@@ -51,8 +55,7 @@ function accessibilityHint({ processName }: Owner): string {
       `\`ACCESSIBILITY_ENABLED=1 ${processName} --force-renderer-accessibility\`.`
     );
   }
-  return (
-    'Start it with open_application, which switches accessibility on (Qt needs QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1). ' +
-    'If its toolkit has none, use capture_screenshot, OCR and clicks by coordinates.'
-  );
+  return mayShowTree(pid)
+    ? 'Start it with open_application, which switches accessibility on (Qt needs QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1).'
+    : 'Its toolkit has no accessibility.';
 }

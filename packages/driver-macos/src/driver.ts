@@ -55,8 +55,7 @@ export function openMacDriver(options: MacOptions): Driver {
     shortcutModifier: 'Win',
     ownerOf: (pid) => applications.ownerOf(pid),
     accessibilityHint: () =>
-      'If it is built on Chromium, quit it and open it with the argument --force-renderer-accessibility. ' +
-      'If its toolkit has no accessibility, use capture_screenshot, OCR and clicks by coordinates.',
+      'If it is built on Chromium, quit it and open it with the argument --force-renderer-accessibility.',
     async close() {
       process.off('exit', releaseButtons);
       releaseButtons();

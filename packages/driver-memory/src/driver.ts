@@ -35,6 +35,7 @@ export class MemoryDriver implements Driver {
   /** Nothing ends with the display, so closing need not wait for the last input. */
   readonly private = false;
   readonly wayland = false;
+  readonly pathKeys = [{ key: 'Tab', modifiers: [] }] as const;
   readonly tree = treePort(this.display, this.#applications);
   readonly input = inputPort(this.display, this.#applications);
   readonly windows = windowPort(this.display, this.#applications);
@@ -82,6 +83,10 @@ export class MemoryDriver implements Driver {
   fateOf(pid: number): Fate {
     const status = this.#applications.get(pid)?.status;
     return { ended: status !== undefined, status };
+  }
+
+  mayShowTree(pid: number): boolean {
+    return this.#applications.get(pid)?.accessible === true;
   }
 
   accessibilityHint({ processName }: Owner): string {

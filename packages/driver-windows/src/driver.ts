@@ -46,6 +46,7 @@ export async function openWindowsDriver(options: WindowsOptions, progress: Progr
     displayName: 'windows',
     private: false,
     wayland: false,
+    pathKeys: [{ character: 'n', modifiers: ['Alt'] }],
     ownerOf,
     accessibilityHint,
     close: () => opened.close(),
@@ -95,7 +96,5 @@ function clipboardPort(env: NodeJS.ProcessEnv): ClipboardPort {
 }
 
 function accessibilityHint({ pid }: Owner): string {
-  return outranksUs(pid)
-    ? ELEVATION_HINT
-    : 'It draws its own controls. Use capture_screenshot, OCR and clicks by coordinates.';
+  return outranksUs(pid) ? ELEVATION_HINT : 'It draws its own controls.';
 }

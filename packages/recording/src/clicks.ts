@@ -2,7 +2,8 @@ import { centerOf, containsPoint, flatten, type Point, type Rect } from '@termin
 import type { ToolArguments, ToolCall } from '@terminator-kit/core';
 import { describe, type Element, locate } from '@terminator-kit/desktop';
 import { type DesktopAccess, listedIndexes } from '@terminator-kit/desktop-tools';
-import { hasTwins, stableSelectors } from './stable-selectors.ts';
+import { encodeCharacter } from '@terminator-kit/selector';
+import { hasTwins, stableSelectors, withoutPid } from './stable-selectors.ts';
 
 /** A click anywhere on one of these does the same. */
 const WHOLE_ROLES = [
@@ -39,7 +40,8 @@ export async function aimOfClick(
   const point = entry?.region.listedAt ? centerOf(entry.region.listedAt) : givenPoint(args);
   const hit = point && (await elementAt(point, call, access));
   const bounds = hit?.node.bounds;
-  if (!hit || !bounds) return undefined;
+  if (!hit || !bounds)
+    return point && entry && source === 'ocr' ? textAt(entry.region.label, point, call, access) : undefined;
   return {
     name: hit.node.name,
     argumentsFor({ clicked_at = point }) {
@@ -93,6 +95,26 @@ async function elementAt(
     // The click itself reports whatever is wrong.
     return undefined;
   }
+}
+
+/** Where no element lies under a word that was clicked, its phrase is what finds it again. */
+async function textAt(
+  word: string,
+  point: Point,
+  call: ToolCall,
+  access: DesktopAccess,
+): Promise<Aim | undefined> {
+  const desktop = await access.desktop(call.progress);
+  const pid = desktop.driver.windows.at(point)?.pid;
+  if (pid === undefined) return undefined;
+  const selectors = [`ocr:${[...word].map(encodeCharacter).join('')} && pos:${point.x},${point.y}`];
+  // The click itself reports whatever is wrong.
+  const found = await locate(desktop, { selectors, pid, timeoutMs: 0 }, {}, call.progress).catch(
+    () => undefined,
+  );
+  if (!found) return undefined;
+  const selector = withoutPid(found.app.selectorFor(found.node));
+  return { name: found.node.name, argumentsFor: () => ({ selector }) };
 }
 
 function percentages({ x, y }: Point, box: Rect): ToolArguments {

@@ -73,7 +73,10 @@ function toAction(tool: Tool, given: ToolArguments, reply: Reply, aim: Aim | und
   if (aimed) {
     for (const name of ['x', 'y', 'process', 'window_selector']) Reflect.deleteProperty(args, name);
     Object.assign(args, aimed);
-  } else if ((reply.clicked_at && !args.selector) || tool.recording?.aimsAt === 'points') {
+  } else if (
+    (reply.clicked_at && !args.selector) ||
+    (tool.recording?.aimsAt === 'points' && !args.to_selector)
+  ) {
     Object.assign(args, reply.clicked_at);
     warnings.push('It uses screen coordinates, so it needs the window to be where it was.');
   } else if (element && 'selector' in properties) {

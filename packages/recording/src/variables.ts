@@ -17,7 +17,7 @@ const SHORTEST_PART = 4;
 
 const SECRET = /<secret ([^<> ]+)[^<>]*>/g;
 const LIKE_A_PLACEHOLDER = /\{\{[^{}]*\}\}/;
-const QUOTED_NAME = /(?<=name:)"(?:[^"\\]|\\.)*"/g;
+const QUOTED_NAME = /(?<=name:|ocr:)"(?:[^"\\]|\\.)*"/g;
 
 const placeholder = (name: string): string => `\${{ ${name} }}`;
 
@@ -62,12 +62,14 @@ export class Variables {
 
   /** Undefined when what it looks for holds a number that may have come from the inputs or the clock. */
   liftCheck(selector: string, trusted: boolean): string | undefined {
-    const lifted = selector.replace(/(?<=(?:name:|text:|Value=))(?:"(?:[^"\\]|\\.)*"|[^&|>]+)/gi, (text) =>
-      this.#substitute(
-        text,
-        (value) => (text.startsWith('"') ? quoteName(value).slice(1, -1) : value),
-        false,
-      ),
+    const lifted = selector.replace(
+      /(?<=(?:name:|text:|ocr:|Value=))(?:"(?:[^"\\]|\\.)*"|[^&|>]+)/gi,
+      (text) =>
+        this.#substitute(
+          text,
+          (value) => (text.startsWith('"') ? quoteName(value).slice(1, -1) : value),
+          false,
+        ),
     );
     const rest = lifted.replace(/\$\{\{.*?\}\}|\b(?:nth|process|cell):\S+/g, '');
     const unfit =

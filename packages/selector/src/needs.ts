@@ -3,6 +3,8 @@ import { ownTerms, valuesOf } from './expressions.ts';
 import type { Expression, Selector, Term } from './syntax.ts';
 import { cellTerm } from './terms/cell.ts';
 import { nameTerm } from './terms/name.ts';
+import { ocrTerm } from './terms/ocr.ts';
+import { processOfLink } from './terms/process.ts';
 import { roleTerm } from './terms/role.ts';
 import { typeOf } from './terms/table.ts';
 
@@ -55,6 +57,39 @@ export function mayMatchInMenu({ links }: Selector): boolean {
     last.expression.kind === 'and' ? last.expression.operands : [last.expression],
   );
   return roles.every((role) => ['Menu', 'MenuItem', 'Separator'].includes(role));
+}
+
+/** What a selector needs of the pixels, if anything. */
+export interface PixelNeeds {
+  /** The texts that may be only part of a phrase. */
+  parts: string[];
+  /** The links before the first that reads pixels. Only the windows that they match need be read. */
+  lead: Selector;
+}
+
+export function pixelNeeds(selector: Selector): PixelNeeds | undefined {
+  const first = selector.links.findIndex(
+    (link) => valuesOf(ocrTerm, termsOf({ text: '', links: [link] }, true))[0],
+  );
+  if (first < 0) return undefined;
+  return {
+    parts: valuesOf(ocrTerm, termsOf(selector, true)).flatMap(({ text, whole }) => (whole ? [] : text)),
+    lead: { text: '', links: selector.links.slice(0, first) },
+  };
+}
+
+/** Whether something would match because OCR had missed a text. */
+export function negatesPixels(selector: Selector): boolean {
+  const [all, plain] = [true, false].map((negated) => valuesOf(ocrTerm, termsOf(selector, negated)).length);
+  return all !== plain;
+}
+
+/** Whether it asks for a window itself, which can be told without a tree. */
+export function selectsWindow({ links }: Selector): boolean {
+  const last = links.findLast(({ kind }) => kind !== 'nth');
+  if (last?.kind !== 'search') return false;
+  const roles = valuesOf(roleTerm, ownTerms(last.expression));
+  return processOfLink(last) !== undefined || roles.some((role) => role === 'Window' || role === 'dialog');
 }
 
 function termsOf({ links }: Selector, includeNegated: boolean): Term[] {

@@ -1,5 +1,6 @@
 import { AutomationError, headOf } from '@terminator-kit/core';
 import { parseExpression } from './expression-parser.ts';
+import { negatesPixels } from './needs.ts';
 import { QUOTED } from './quoting.ts';
 import { parseRole } from './role-words.ts';
 import { type Link, type PathStep, type Selector, SyntaxFault } from './syntax.ts';
@@ -24,6 +25,11 @@ export function parseSelector(text: string): Selector {
       links.push(parseLink(text.slice(0, index), start));
       start = index + found.length;
     }
+    if (negatesPixels({ text, links }))
+      throw new SyntaxFault(
+        'ocr: cannot be negated, since OCR misses text that is there.',
+        text.indexOf('!'),
+      );
     return { text, links };
   } catch (error) {
     throw error instanceof SyntaxFault ? invalidSelector(text, error) : error;

@@ -4,6 +4,7 @@ import { Forest, type Place } from './forest.ts';
 import { joinSelectors } from './parse.ts';
 import { filterByProcess } from './processes.ts';
 import { quoteIfNeeded, quoteName } from './quoting.ts';
+import { asRead } from './terms/ocr.ts';
 
 /** A longer name is a passage of text, which makes a poor handle. */
 const LONGEST_NAME = 100;
@@ -26,10 +27,12 @@ export function createSuggester(roots: readonly UiNode[]): (node: UiNode) => str
     catalogs.set(head, known);
     return known;
   };
-  return (node) => {
+  const suggest = (node: UiNode): string => {
     const name = processNameOf(node.owner);
     const head = `process:${quoteIfNeeded(name)}`;
     const all = catalog(head, () => filterByProcess(name, roots));
+    // These have no handle of their own. The nearest that has one is the phrase or window around them.
+    if (node.drawn === 'words' || node.drawn === 'box') return suggest(all.handledAround(node));
     const anchored = all.anchored(node);
     if (anchored) return anchored;
     if (all.pids.size === 1) return all.counted(node);
@@ -40,6 +43,7 @@ export function createSuggester(roots: readonly UiNode[]): (node: UiNode) => str
     );
     return own.anchored(node) ?? own.counted(node);
   };
+  return suggest;
 }
 
 function processNameOf({ processName, applicationName }: Owner): string {
@@ -91,6 +95,11 @@ class Catalog {
     return joinSelectors(this.#head, anchor.link, inner);
   }
 
+  handledAround(node: UiNode): UiNode {
+    const { parent, window } = this.#placeOf(node);
+    return parent?.node ?? window;
+  }
+
   counted(node: UiNode): string {
     return joinSelectors(this.#head, this.#countedLink(this.#placeOf(node), 0));
   }
@@ -122,7 +131,8 @@ function roleHandle({ role }: UiNode): Handle {
 }
 
 /** The name is quoted so that the link cannot drift to "Save As" once "Save" is gone. */
-function nameHandle({ role, name }: UiNode): Handle {
+function nameHandle({ role, name, drawn }: UiNode): Handle {
+  if (drawn === 'phrase') return { link: `ocr:${quoteName(name)}`, key: `ocr|${asRead(name)}` };
   return { link: `role:${role} && name:${quoteName(name)}`, key: `${role}|${fold(name)}` };
 }
 

@@ -1,11 +1,13 @@
 import type { NativeWindow } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, type ToolCall } from '@terminator-kit/core';
 import {
+  betweenActions,
   currentWindow,
   type Desktop,
   isShowing,
   ownersNamed,
   ownersWithWindows,
+  type Target,
   uncover,
   windowsCovering,
   withDisplay,
@@ -56,7 +58,25 @@ export async function present(
   );
 }
 
-/** The same after an action, which may have closed or minimized the window on purpose. */
+/** Lets a search put a window in view to read its pixels. The caller holds the input lock. */
+export function revealer(desktop: Desktop, args: SharedArguments): Target['reveal'] {
+  if (args.enable_window_management === false || args.bring_to_front === false) return undefined;
+  return ({ handle }, progress) => uncover(desktop, handle, progress);
+}
+
+/** The same for a call that only reads, and so holds no lock. */
+export function readingTarget(
+  desktop: Desktop,
+  target: Target,
+  args: SharedArguments,
+  call: ToolCall,
+): Target {
+  const reveal: Target['reveal'] = ({ handle }, progress) =>
+    betweenActions(desktop, progress, () => present(desktop, handle, args, { ...call, progress }));
+  return revealer(desktop, args) ? { ...target, reveal } : target;
+}
+
+/** As `present`, after an action, which may have closed or minimized the window on purpose. */
 export async function presentForPicture(
   desktop: Desktop,
   window: NativeWindow | undefined,

@@ -27,6 +27,6 @@ test('keys with no target go to the window in front, though it has no tree', asy
   const { call, app, driver } = toolsOn(...fields);
   const front = Object.assign(driver.start('paint'), { accessible: false });
   front.open({ title: 'Paint', controls: fields });
-  expect((await call('press_key_global', { key: '{Home}ab' })).effect).toBe('unconfirmed');
+  expect((await call('press_key_global', { key: '{Home}ab' })).effect).toBe('confirmed');
   expect([front.control('Customer').text, app.received]).toEqual(['ab', []]);
 });

@@ -16,6 +16,7 @@ import {
   summarize,
   summarizeAll,
   withInputLock,
+  withoutTreeHint,
 } from '@terminator-kit/desktop';
 import { elementId, quoteIfNeeded } from '@terminator-kit/selector';
 import { basename } from 'node:path';
@@ -29,6 +30,7 @@ import {
   windowFields,
 } from './fields.ts';
 import { finishReply, type Reply } from './replies.ts';
+import { emptyTreeHint } from './tree-reply.ts';
 import { arrangeWindow } from './window-care.ts';
 
 const openApplicationTool = defineTool({
@@ -93,6 +95,7 @@ const openApplicationTool = defineTool({
       process: processName,
       effect: 'confirmed',
       application: await summarize(desktop, window, call.progress),
+      ...emptyTreeHint(desktop, window),
     };
     return finishReply(desktop, window, data, args, call);
   },
@@ -133,7 +136,7 @@ async function describeApplication(
     suggested_selector: `process:${quoteIfNeeded(owner.processName)}`,
     windows: windows.filter(({ native }) => !native?.popup).map(({ node }) => node.name),
     ...(state !== 'ready' && { state }),
-    ...(state === 'not_accessible' && { hint: desktop.driver.accessibilityHint(owner) }),
+    ...(state === 'not_accessible' && { hint: withoutTreeHint(desktop, owner) }),
   };
   if (!args.include_tree_after_action || !front) return described;
   const app = await readApp(desktop, owner, 0, progress);

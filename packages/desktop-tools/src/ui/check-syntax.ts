@@ -1,5 +1,6 @@
 import { parseKeys } from '@terminator-kit/accessibility';
 import { describeError, type Fields, type Tool, type ToolArguments, traitsOf } from '@terminator-kit/core';
+import { requireProvableAbsence } from '@terminator-kit/desktop';
 import { parseSelector } from '@terminator-kit/selector';
 
 type Problems = ReturnType<NonNullable<Tool['check']>>;
@@ -13,6 +14,7 @@ export function checkSyntax(fields: Fields, args: ToolArguments): Problems {
       try {
         if (kind === 'keys') parseKeys(text);
         else if (kind === 'selector' && !standsForTarget(argument, text)) parseSelector(text);
+        if (argument === 'verify_element_not_exists' && text.trim()) requireProvableAbsence(text);
         return [];
       } catch (error) {
         const code = kind === 'selector' ? 'InvalidSelector' : undefined;

@@ -10,13 +10,14 @@ import {
   click,
   clickAt,
   type ClickOptions,
+  hover,
   label,
   namesRange,
   pointWithin,
   selectRange,
 } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
-import { actionFields, LISTED_ACTION, rewriteShared } from './fields.ts';
+import { actionFields, LISTED_ACTION, modifiersField, rewriteShared } from './fields.ts';
 import { type IndexSource, lookUpIndex, staleIndex } from './indexes.ts';
 import { type ActionContext, type ActionReport, runAction } from './run-action.ts';
 
@@ -35,7 +36,8 @@ const clickFields = {
   ),
   x: { type: 'number', description: 'Screen pixels, with y.' },
   y: { type: 'number' },
-  click_type: { type: 'string', enum: ['left', 'double', 'right'], default: 'left' },
+  click_type: { type: 'string', enum: ['left', 'double', 'right', 'middle', 'hover'], default: 'left' },
+  modifiers: modifiersField,
   click_position: {
     type: 'object',
     properties: { x_percentage: percent, y_percentage: percent },
@@ -54,7 +56,7 @@ export const clickElement = defineTool({
   effect: 'input',
   recording: { as: 'click_element', aimsAt: 'element' },
   input: objectSchema(clickFields),
-  listedArguments: [...LISTED_ACTION, 'vision_type', 'x', 'y', 'click_type'],
+  listedArguments: [...LISTED_ACTION, 'vision_type', 'x', 'y', 'click_type', 'modifiers'],
   rewrite: rewriteShared,
   run: (args, call) =>
     runAction(args, call, { restoresFocus: false }, async (context) => {
@@ -62,10 +64,23 @@ export const clickElement = defineTool({
       const at = args.click_position;
       const options: ClickOptions = {
         ...context.options,
-        type: args.click_type,
+        type: args.click_type === 'hover' ? undefined : args.click_type,
+        modifiers: args.modifiers,
         restoreCursor: args.restore_cursor,
         position: at && { x: at.x_percentage, y: at.y_percentage },
       };
+      if (args.click_type === 'hover') {
+        if (mode === 'coordinates' || indexSource(args.vision_type) !== 'ui_tree' || args.modifiers?.length)
+          throw new AutomationError(
+            'InvalidArgument',
+            'A hover takes a selector or an index of the tree, and no modifiers',
+          );
+        const resting = { ...options, awaitTooltip: true };
+        return {
+          outcome: await hover(context.desktop, context.target, resting, call.progress),
+          fields: { action: 'hover' },
+        };
+      }
       const { outcome, fields } = await CLICKS[mode]({ ...context, options }, args, call);
       return { outcome, fields: { action: 'click', mode, click_type: args.click_type, ...fields } };
     }),
@@ -110,7 +125,7 @@ type Clicker = (
 
 const CLICKS: Record<'selector' | 'index' | 'coordinates', Clicker> = {
   async selector({ desktop, target, options }, _args, { progress }) {
-    if (namesRange(target) && options.type === 'left') {
+    if (namesRange(target) && options.type === 'left' && !options.modifiers?.length) {
       const outcome = await selectRange(desktop, target, options, progress);
       return { outcome, fields: { selected_range: outcome.range } };
     }

@@ -17,6 +17,7 @@ import {
   rangeOf,
   summarizeAll,
 } from '@terminator-kit/desktop';
+import { readingTarget } from '../screen/subject.ts';
 import { defineTool, type DesktopAccess } from './context.ts';
 import { AFTER_ACTION, LISTED_TARGET, readFields, rewriteShared } from './fields.ts';
 import { elementFields, finishReply, type Reply } from './replies.ts';
@@ -32,7 +33,7 @@ const validateElement = defineTool({
   rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
-    const target = toTarget(args, call);
+    const target = readingTarget(desktop, toTarget(args, call), args, call);
     let found: Found;
     try {
       found = await locate(desktop, target, { narrow: true, alone: true }, call.progress);
@@ -45,7 +46,8 @@ const validateElement = defineTool({
         selectors_tried: [...target.selectors, ...(target.fallbacks ?? [])],
         suggestions: error.data.suggestions,
       };
-      return { data: { status: 'failed', exists: false, reason } };
+      // What OCR has missed may be there all the same.
+      return { data: { status: 'failed', exists: error.data.conclusive === false ? null : false, reason } };
     }
     const fields = await elementFields(desktop, target, found, call);
     return finishReply(
@@ -69,7 +71,7 @@ const waitForElement = defineTool({
   rewrite: rewriteShared,
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
-    const target = toTarget(args, call);
+    const target = readingTarget(desktop, toTarget(args, call), args, call);
     const started = performance.now();
     const { condition, selector, timeout_ms } = args;
     const found = await locate(
@@ -118,7 +120,11 @@ const findElements = defineTool({
       args.index === undefined
         ? toTarget(args, call)
         : { ...toTarget({ ...args, selector: undefined }, call), selectors: [args.selector] };
-    const { elements: all, warnings } = await locateAll(desktop, target, call.progress);
+    const { elements: all, warnings } = await locateAll(
+      desktop,
+      readingTarget(desktop, target, args, call),
+      call.progress,
+    );
     const end = args.offset + args.limit;
     const summaries = await summarizeAll(desktop, all.slice(args.offset, end), call.progress);
     const elements = summaries.map(

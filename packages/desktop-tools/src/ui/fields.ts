@@ -191,6 +191,11 @@ export const focusFields = {
   try_click_before: { type: 'boolean', default: true, description: 'Click it if it will not.' },
 } as const satisfies Fields;
 
+export const modifiersField = {
+  type: 'array',
+  items: { type: 'string', enum: ['Ctrl', 'Shift', 'Alt', 'Win'] },
+} as const;
+
 /** All that an action on an element takes. */
 export const actionFields = {
   ...targetFields,

@@ -1,20 +1,12 @@
-import { type KeyStroke, parseKeys, textToStrokes } from '@terminator-kit/accessibility';
-import { holdsSecret, objectSchema, type Progress, withTraits } from '@terminator-kit/core';
+import { parseKeys } from '@terminator-kit/accessibility';
+import { holdsSecret, objectSchema, withTraits } from '@terminator-kit/core';
 import {
-  accessibleOwners,
-  type ActionOptions,
-  cannotHoldBreaks,
-  type Desktop,
   focusedIn,
-  FRONT_WINDOW,
   namesRange,
-  type Outcome,
   pressKeys,
-  pressKeysUnseen,
   selectRange,
   summarize,
   targetOf,
-  type Target,
   typeText,
 } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
@@ -75,15 +67,6 @@ export const typeIntoElement = defineTool({
       for (let last; (last = lastKey()); text = text.slice(0, -last.length)) trailing.unshift(last);
       const trailingKeys = trailing.flatMap((name) => parseKeys(name));
       const secret = holdsSecret(text);
-      const unseen = await inTreelessWindow(
-        desktop,
-        target,
-        [...textToStrokes(text), ...trailingKeys],
-        { ...options, secret, literal },
-        call.progress,
-      );
-      if (unseen)
-        return { outcome: unseen, fields: { text_typed: echo(text), trailing_keys_pressed: trailing } };
       const outcome = await typeText(
         desktop,
         target,
@@ -133,8 +116,6 @@ export const pressKey = defineTool({
         tryClick: args.try_click_before,
         secret: holdsSecret(args.key),
       };
-      const unseen = await inTreelessWindow(desktop, target, parseKeys(args.key), focusing, call.progress);
-      if (unseen) return { outcome: unseen, fields: { key_pressed: echo(args.key) } };
       const range = namesRange(target) && (await selectRange(desktop, target, options, call.progress));
       const aim = range
         ? targetOf({ ...range.element, node: range.element.window.node }, target.timeoutMs)
@@ -155,8 +136,6 @@ export const pressKeyGlobal = defineTool({
     runAction(args, call, {}, async ({ desktop, target, options }) => {
       const inFront = { ...target, preferredPids: args.process ? target.preferredPids : [] };
       const pressing = { ...options, secret: holdsSecret(args.key) };
-      const unseen = await inTreelessWindow(desktop, inFront, parseKeys(args.key), pressing, call.progress);
-      if (unseen) return { outcome: unseen, fields: { key_pressed: echo(args.key), focused_element: null } };
       const outcome = await pressKeys(desktop, inFront, parseKeys(args.key), pressing, call.progress);
       const front = outcome.app?.windows[0]?.node;
       const focused = front && outcome.app?.element(focusedIn(front) ?? front);
@@ -170,19 +149,3 @@ export const pressKeyGlobal = defineTool({
       };
     }),
 });
-
-/** Keys that name no target are for the window in front. If that has no tree, a search would find the one behind it. */
-async function inTreelessWindow(
-  desktop: Desktop,
-  { selectors, pid, preferredPids = [] }: Target,
-  strokes: readonly KeyStroke[],
-  options: ActionOptions & { secret: boolean; literal?: boolean },
-  progress: Progress,
-): Promise<Outcome | undefined> {
-  if (selectors.join() !== FRONT_WINDOW || pid !== undefined || preferredPids.length > 0) return undefined;
-  const front = desktop.driver.windows.list().find(({ active }) => active);
-  if (!front || (await accessibleOwners(desktop, progress)).some((owner) => owner.pid === front.pid))
-    return undefined;
-  if (options.literal) throw cannotHoldBreaks(`The window "${front.title}"`);
-  return pressKeysUnseen(desktop, front, strokes, options, progress);
-}

@@ -1,8 +1,16 @@
 import type { Point } from '@terminator-kit/accessibility';
-import { objectSchema, withTraits } from '@terminator-kit/core';
-import { chooseMenuItem, drag, invoke, label, locateForPointer, scroll } from '@terminator-kit/desktop';
+import { AutomationError, objectSchema, withTraits } from '@terminator-kit/core';
+import {
+  chooseMenuItem,
+  drag,
+  dragBetween,
+  invoke,
+  label,
+  locateForPointer,
+  scroll,
+} from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
-import { actionFields, LISTED_ACTION, rewriteShared } from './fields.ts';
+import { actionFields, LISTED_ACTION, modifiersField, rewriteShared } from './fields.ts';
 import { runAction } from './run-action.ts';
 
 export const invokeElement = defineTool({
@@ -64,21 +72,41 @@ export const scrollElement = defineTool({
 
 const coordinate = { type: 'number' } as const;
 
+const dragFields = {
+  ...actionFields,
+  to_selector: withTraits({ kind: 'selector', variables: 'names' }, { type: 'string' }),
+  start_x: coordinate,
+  start_y: coordinate,
+  end_x: coordinate,
+  end_y: coordinate,
+  modifiers: modifiersField,
+} as const;
+
 export const mouseDrag = defineTool({
   name: 'mouse_drag',
-  description:
-    'Drag with the left button between two screen points. A selector or process is brought to the front first.',
+  description: 'Drag from selector to to_selector, or between two screen points.',
   effect: 'input',
   recording: { aimsAt: 'points' },
-  input: objectSchema(
-    { ...actionFields, start_x: coordinate, start_y: coordinate, end_x: coordinate, end_y: coordinate },
-    ['start_x', 'start_y', 'end_x', 'end_y'],
-  ),
-  listedArguments: [...LISTED_ACTION, 'start_x', 'start_y', 'end_x', 'end_y'],
+  input: objectSchema(dragFields),
+  listedArguments: [...LISTED_ACTION, 'to_selector', 'start_x', 'start_y', 'end_x', 'end_y', 'modifiers'],
   rewrite: rewriteShared,
   run: (args, call) =>
-    runAction(args, call, {}, async ({ desktop, target, options }) => {
-      const round = (x: number, y: number): Point => ({ x: Math.round(x), y: Math.round(y) });
+    runAction(args, call, {}, async ({ desktop, target, options: shared }) => {
+      const given = [args.start_x, args.start_y, args.end_x, args.end_y].filter(
+        (value) => value !== undefined,
+      );
+      if (given.length !== (args.to_selector ? 0 : 4))
+        throw new AutomationError(
+          'InvalidArgument',
+          'Give either to_selector, or all of start_x, start_y, end_x and end_y',
+        );
+      const options = { ...shared, modifiers: args.modifiers };
+      if (args.to_selector) {
+        const there = { selectors: [args.to_selector], timeoutMs: target.timeoutMs, reveal: target.reveal };
+        const outcome = await dragBetween(desktop, target, there, options, call.progress);
+        return { outcome, fields: { dropped_on: label(outcome.destination.node) } };
+      }
+      const round = (x = 0, y = 0): Point => ({ x: Math.round(x), y: Math.round(y) });
       const [from, to] = [round(args.start_x, args.start_y), round(args.end_x, args.end_y)];
       const named = args.selector || args.process || args.window_selector || args.pid || args.index;
       const element = named

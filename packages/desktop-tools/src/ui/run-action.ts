@@ -12,7 +12,7 @@ import {
   withInputLock,
 } from '@terminator-kit/desktop';
 import { outline } from '../screen/action-marks.ts';
-import { presentForPicture } from '../screen/subject.ts';
+import { presentForPicture, revealer } from '../screen/subject.ts';
 import type { DesktopAccess } from './context.ts';
 import type { SharedArguments } from './fields.ts';
 import { elementFields, finishReply, type Reply } from './replies.ts';
@@ -42,7 +42,7 @@ export async function runAction(
   action: (context: ActionContext) => Promise<ActionReport>,
 ): Promise<ToolResult> {
   const desktop = await call.desktop(call.progress);
-  const target = toTarget(args, call);
+  const target = { ...toTarget(args, call), reveal: revealer(desktop, args) };
   const manages = args.enable_window_management !== false;
   const options: ActionOptions = {
     bringToFront: manages && args.bring_to_front !== false,

@@ -5,11 +5,13 @@ import {
   type Desktop,
   type Element,
   focusedIn,
+  isBlank,
   jsonTree,
   locate,
   readTreeDetails,
   shownNodes,
   type TreeOptions,
+  withoutTreeHint,
 } from '@terminator-kit/desktop';
 import type { SharedArguments } from './fields.ts';
 import { rememberIndexes } from './indexes.ts';
@@ -61,6 +63,7 @@ export async function treeReply(
     tree_type: from ? 'subtree' : 'full_window',
     ...(from && { from_selector_used: from }),
     ui_tree: render(options),
+    ...emptyTreeHint(desktop, subject),
   };
   if (
     args.max_chars !== undefined &&
@@ -81,6 +84,12 @@ export async function treeReply(
     indexed.map((element) => ({ element })),
   );
   return { fields, indexed, parserTree: () => (wantsNodes ? jsonTree(root, options) : fields.ui_tree) };
+}
+
+export function emptyTreeHint(desktop: Desktop, { window, app }: Element): { hint?: string } {
+  return isBlank(window.node)
+    ? { hint: `This window shows no controls. ${withoutTreeHint(desktop, app.owner)}` }
+    : {};
 }
 
 async function chooseRoot(

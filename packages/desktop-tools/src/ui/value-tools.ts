@@ -1,5 +1,5 @@
 import { holdsSecret, objectSchema, withTraits } from '@terminator-kit/core';
-import { selectOption, setRangeValue, setState, setValue } from '@terminator-kit/desktop';
+import { selectOption, selectRows, setRangeValue, setState, setValue } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
 import { actionFields, LISTED_ACTION, rewriteShared } from './fields.ts';
 import { MASK } from './keyboard-tools.ts';
@@ -53,6 +53,11 @@ const selectOptionTool = defineTool({
     })),
 });
 
+const rowFields = {
+  add_to_selection: { type: 'boolean', description: 'Keep the other rows selected.' },
+  all_matches: { type: 'boolean', description: 'Every row that matches.' },
+} as const;
+
 const stateTools = (['selected', 'toggled'] as const).map((kind) =>
   defineTool({
     name: `set_${kind}`,
@@ -63,14 +68,27 @@ const stateTools = (['selected', 'toggled'] as const).map((kind) =>
         : 'Check or select a check box, radio button, tab or list item, or undo that, and read it back.',
     effect: 'input',
     recording: { readsBack: true },
-    input: objectSchema({ ...actionFields, state: { type: 'boolean' } }, ['state']),
-    listedArguments: [...LISTED_ACTION, 'state'],
+    input: objectSchema({ ...actionFields, state: { type: 'boolean' }, ...rowFields }, ['state']),
+    listedArguments: [...LISTED_ACTION, 'state', ...Object.keys(rowFields)],
     rewrite: rewriteShared,
     run: (args, call) =>
-      runAction(args, call, {}, async ({ desktop, target, options }) => ({
-        outcome: await setState(desktop, target, kind, args.state, options, call.progress),
-        fields: { state_set_to: args.state },
-      })),
+      runAction(args, call, {}, async ({ desktop, target, options }) => {
+        const fields = { state_set_to: args.state };
+        const { add_to_selection: add, all_matches: all } = args;
+        if (!add && !all)
+          return {
+            outcome: await setState(desktop, target, kind, args.state, options, call.progress),
+            fields,
+          };
+        const outcome = await selectRows(
+          desktop,
+          target,
+          args.state,
+          { ...options, add, all },
+          call.progress,
+        );
+        return { outcome, fields: { ...fields, rows: outcome.rows } };
+      }),
   }),
 );
 

@@ -23,6 +23,7 @@ import { domFields, domSource } from '../browser/dom-source.ts';
 import { isBrowserProcess } from '../browser/reach.ts';
 import { listOcr, ocrWithoutTree } from '../screen/ocr-listing.ts';
 import { inspectFields, showIndexes } from '../screen/overlay-tools.ts';
+import { nativeWindowNamed } from '../screen/subject.ts';
 import { defineTool } from './context.ts';
 import { rewriteShared, targetFields, treeFields, windowFields } from './fields.ts';
 import { finishReply, type Reply } from './replies.ts';
@@ -180,8 +181,18 @@ export const getFocusedWindowTree = defineTool({
 async function findWindow(desktop: Desktop, args: WindowTreeArguments, call: ToolCall): Promise<Element> {
   const selector = args.title ? `role:Window && name:${quoteIfNeeded(args.title)}` : undefined;
   const process = args.process?.trim() && (await fullProcessName(desktop, args.process.trim(), call));
-  const target = toTarget({ selector, process, pid: args.pid, timeout_ms: args.timeout_ms }, call);
-  const found = await locate(desktop, target, {}, call.progress);
+  const named = toTarget({ selector, process, pid: args.pid, timeout_ms: args.timeout_ms }, call);
+  // A tree is waited for, since an application may show its window first.
+  const target = {
+    ...named,
+    needsTree: true,
+    timeoutMs: canHaveNoTree(desktop, args, call) ? 0 : named.timeoutMs,
+  };
+  const found = await locate(desktop, target, {}, call.progress).catch(async (error: unknown) => {
+    if (!hasCode(error, 'ElementNotFound')) throw error;
+    const bare = await locate(desktop, { ...named, timeoutMs: 0 }, {}, call.progress).catch(() => undefined);
+    throw bare?.app.owner.treeless ? notAccessible(desktop, bare.app.owner) : error;
+  });
   // With nothing named, another application's window is no answer for one in front that cannot be read.
   const front =
     !selector && !process && args.pid === undefined && target.preferredPids?.length === 0
@@ -189,6 +200,11 @@ async function findWindow(desktop: Desktop, args: WindowTreeArguments, call: Too
       : undefined;
   if (!front || front === found.window.native?.pid) return found;
   return locate(desktop, { ...target, pid: front }, {}, call.progress);
+}
+
+function canHaveNoTree(desktop: Desktop, args: WindowTreeArguments, call: ToolCall): boolean {
+  const window = nativeWindowNamed(desktop, args, call);
+  return window !== undefined && desktop.driver.mayShowTree?.(window.pid) === false;
 }
 
 /** This tool alone takes any part of a process's name. */

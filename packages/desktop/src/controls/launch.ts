@@ -1,4 +1,4 @@
-import type { LaunchedProcess, NativeWindow, Owner } from '@terminator-kit/accessibility';
+import { type LaunchedProcess, type NativeWindow, type Owner, sameRect } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { accessibleOwners, notAccessible, ownersWithWindows } from '../find/applications.ts';
@@ -11,6 +11,8 @@ const POLL_MS = 30;
 const HANDOVER_MS = 2000;
 /** How long a window may show before its application has to have joined the accessibility bus. */
 const JOIN_MS = 10_000;
+/** The same for one that has loaded nothing to join with. */
+const UNLIKELY_JOIN_MS = 700;
 
 export const LAUNCH_TIMEOUT_MS = 60_000;
 
@@ -49,6 +51,7 @@ export function launchAndWait(
       launched.owns(pid) || launched.names.includes(processName);
     let exitedAt: number | undefined;
     let shownAt: number | undefined;
+    const seenAt = new Map<number, number>();
     return limited.poll(POLL_MS, async () => {
       const exit = launched.exit();
       if (exit !== undefined) exitedAt ??= performance.now();
@@ -67,10 +70,21 @@ export function launchAndWait(
         // The window manager may still be placing it, so it is read again once it is in front.
         await commandWindow(desktop, window, 'activate', limited);
       }
+      for (const native of desktop.driver.windows.list().filter((one) => isNew(one) && !one.popup)) {
+        const owner = desktop.driver.ownerOf(native.pid);
+        if (!isOurs(owner)) continue;
+        if (!seenAt.has(native.handle)) seenAt.set(native.handle, performance.now());
+        if (!staysBare(desktop, native, performance.now() - (seenAt.get(native.handle) ?? 0))) continue;
+        const app = await readQuietly(desktop, { ...owner, treeless: true }, limited);
+        const window = app?.windows.find((one) => one.native?.handle === native.handle);
+        if (!app || !window) continue;
+        if (native.active) return app.element(window.node);
+        await commandWindow(desktop, window, 'activate', limited);
+      }
       const [shown] = ownersWithWindows(desktop).filter(({ pid }) => launched.owns(pid));
       if (
         shown &&
-        performance.now() - (shownAt ??= performance.now()) > JOIN_MS &&
+        performance.now() - (shownAt ??= performance.now()) > JOIN_MS + HANDOVER_MS &&
         desktop.driver.tree.silenceMs(shown.pid) === 0
       )
         throw notAccessible(desktop, shown);
@@ -80,6 +94,16 @@ export function launchAndWait(
       return undefined;
     });
   });
+}
+
+/** Whether a window has shown no tree for so long that none will come. A splash screen has no frame and takes no focus. */
+function staysBare(
+  { driver }: Desktop,
+  { pid, active, frame, bounds }: NativeWindow,
+  shownMs: number,
+): boolean {
+  if (!active && sameRect(frame, bounds)) return false;
+  return shownMs > (driver.mayShowTree?.(pid) === false ? UNLIKELY_JOIN_MS : JOIN_MS);
 }
 
 async function readQuietly(desktop: Desktop, owner: Owner, progress: Progress): Promise<AppView | undefined> {

@@ -3,6 +3,7 @@ import type { Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { describe } from '../find/reading.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
+import { isFromPixels } from '../find/treeless.ts';
 import { type Acted, type ActionOptions, firstThatWorks } from '../input/action.ts';
 import { perform } from '../input/perform.ts';
 import { click } from '../input/pointer.ts';
@@ -74,7 +75,7 @@ function invokeFound(
   progress: Progress,
 ): Promise<Acted> {
   const expect = expectationOfPress(element.node);
-  if (options.action === undefined && PRESSABLE.includes(element.node.role))
+  if (options.action === undefined && (PRESSABLE.includes(element.node.role) || isFromPixels(element.node)))
     return press(desktop, element, timeoutMs, options, progress, expect);
   return perform(
     desktop,

@@ -28,6 +28,7 @@ import {
 import { isDateField, writeDate } from './dates.ts';
 import { fieldOf, readOnly } from './fields.ts';
 import { isItem, typeIntoItem } from './items.ts';
+import { typeBlind } from './type-blind.ts';
 
 /** How long a dialog may take to enable its default button once a field has been filled. */
 const VALIDATION_MS = 400;
@@ -69,6 +70,15 @@ export async function typeText(
   const { element: found, moved } = await locateForKeys(desktop, target, options, progress);
   const { node } = found;
   if (isDateField(node)) return typeDate(desktop, found, text, target.timeoutMs, options, progress);
+  if (node.drawn) {
+    const inField = [node, ...found.app.ancestorsOf(node)].some(
+      ({ drawn, role }) => drawn && role === 'Edit',
+    );
+    if (options.literal && BREAKS.test(text)) throw cannotHoldBreaks(label(node));
+    await options.announce?.(found, progress);
+    const typed = await typeBlind(desktop, found, text, { ...options, inField }, progress);
+    return { ...typed, secret: keysWereSecret(found, textToStrokes(text), typed) };
+  }
   const inner = isItem(node) && flatten(node).find((part) => part.editable && part.role === 'Edit');
   if (inner)
     return typeText(desktop, targetOf(found.app.element(inner), target.timeoutMs), text, options, progress);
@@ -122,7 +132,7 @@ async function typeDate(
   return { ...written, ...pressed, cleared: true, readBack: written.after?.node.value, secret: false };
 }
 
-export function cannotHoldBreaks(what: string): AutomationError {
+function cannotHoldBreaks(what: string): AutomationError {
   return new AutomationError('InvalidArgument', `${what} cannot hold a tab or a line break`, {
     hint: 'Nothing was sent: as a key, it would move on or submit. Take it out of the text.',
   });

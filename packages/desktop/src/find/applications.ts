@@ -3,12 +3,13 @@ import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
 import { filterByProcess } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
 import { frontFirst } from './reading.ts';
+import { bareWindows, treelessOwners } from './treeless.ts';
 
 const REGISTRY_TIMEOUT_MS = 15_000;
 
 export interface ApplicationEntry {
   owner: Owner;
-  /** Front first, without their children. Empty unless `state` is `ready`. */
+  /** Front first, without their children. Empty if it is not responding. */
   windows: AppWindow[];
   state: 'ready' | 'not_responding' | 'not_accessible';
   focused: boolean;
@@ -35,14 +36,15 @@ export async function listApplications(desktop: Desktop, progress: Progress): Pr
   const entries = await Promise.all(owners.map((owner) => readEntry(desktop, owner, active, progress)));
   const listed = entries.filter(({ windows, state }) => windows.length > 0 || state !== 'ready');
   const paired = new Set(listed.flatMap(({ windows }) => windows.map(({ native }) => native?.pid)));
-  const silent = ownersWithWindows(desktop).filter(
-    ({ pid }) => !paired.has(pid) && !listed.some(({ owner }) => owner.pid === pid),
-  );
+  const silent = treelessOwners(
+    desktop,
+    listed.map(({ owner }) => owner),
+  ).filter(({ pid }) => !paired.has(pid));
   return [
     ...listed,
     ...silent.map((owner): ApplicationEntry => ({
       owner,
-      windows: [],
+      windows: frontFirst(desktop, bareWindows(desktop, owner)),
       state: 'not_accessible',
       focused: owner.pid === active,
     })),
@@ -89,11 +91,19 @@ export function ownersWithWindows(desktop: Desktop): Owner[] {
   return [...pids].map((pid) => desktop.driver.ownerOf(pid));
 }
 
+/** What to try with a window that shows no tree. */
+export function withoutTreeHint({ driver }: Desktop, owner: Owner): string {
+  return (
+    `${driver.accessibilityHint(owner)} Without a tree, get_window_tree with include_ocr reads its text, the selector ` +
+    'ocr:"Save" finds some, role:Edit && rightof:ocr:"Name" finds a field, and keys go to the window itself.'
+  );
+}
+
 export function notAccessible(desktop: Desktop, owner: Owner): AutomationError {
   return new AutomationError(
     'UnsupportedOperation',
     `${owner.processName} (pid ${owner.pid}) has a window, but shows nothing of it to the accessibility API`,
-    { hint: desktop.driver.accessibilityHint(owner), data: { process: owner.processName } },
+    { hint: withoutTreeHint(desktop, owner), data: { process: owner.processName } },
   );
 }
 

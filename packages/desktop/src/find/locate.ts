@@ -94,6 +94,7 @@ async function waitFor(
   for (let attempt = 0, preparing = 0; ; attempt++) {
     const search = new Search(desktop, { ...target, narrowTo }, deadline, progress);
     const miss: Miss = { search };
+    const startedAt = performance.now();
     for await (const found of candidates(desktop, target, queries, search, options, deadline, progress)) {
       if (narrowTo && found.app.narrowedTo && !goesByName(found.node)) break;
       const objection = await objectionTo(found, options, progress);
@@ -113,7 +114,10 @@ async function waitFor(
     if (!miss.refused) progress.note(`waiting for ${queries.map(({ text }) => text).join(' or ')}`);
     const owed = preparing < FREE_PREPARATIONS || performance.now() < deadline + PREPARING_MS;
     if (miss.refused?.objection.prepared && owed) preparing++;
-    else if (!(await pause(desktop, attempt, deadline, progress))) return miss;
+    else if (!(await pause(desktop, attempt, deadline, progress))) {
+      // Recognising a picture takes so long that the text may have come meanwhile.
+      if (startedAt >= deadline || !queries.some(({ readsPixels }) => readsPixels)) return miss;
+    }
   }
 }
 

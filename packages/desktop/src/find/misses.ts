@@ -1,11 +1,14 @@
 import { AutomationError, describeError, type Progress } from '@terminator-kit/core';
-import { nearestElements, processScope } from '@terminator-kit/selector';
+import { nearestElements, processScope, selectsWindow } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
-import { absentProcess, notAccessible } from './applications.ts';
+import { absentProcess, activePid, notAccessible } from './applications.ts';
 import type { Query, Search } from './search.ts';
+import { treelessOwners } from './treeless.ts';
 import { type AppView, type Element, label } from './views.ts';
 
 const MAX_SUGGESTIONS = 5;
+const OCR_MISSES =
+  'OCR misses some text, and reads only what is in view, so more may be there. In quotes, ocr: takes a whole phrase.';
 
 /** Says why nothing matched: the application is frozen, absent or closed to us, or these were there instead. */
 export function explainMiss(
@@ -22,7 +25,10 @@ export function explainMiss(
   const process = pid ?? (query && processScope(query.selector));
   if (apps.length === 0 && failures[0]) return failures[0];
   if (apps.length === 0 && process !== undefined) return absentProcess(desktop, process);
-  if (process !== undefined && apps[0] && apps.every(showsNothing))
+  const needsTree = !queries.some(
+    ({ readsPixels, selector }) => readsPixels || (apps[0]?.owner.treeless && selectsWindow(selector)),
+  );
+  if (needsTree && process !== undefined && apps[0] && apps.every(showsNothing))
     return notAccessible(desktop, apps[0].owner);
 
   const byPid = new Map(apps.map((app) => [app.owner.pid, app]));
@@ -31,7 +37,7 @@ export function explainMiss(
         query.selector,
         apps.flatMap(({ roots }) => roots),
         MAX_SUGGESTIONS,
-      )
+      ).filter(({ drawn }) => drawn !== 'box' && drawn !== 'words')
     : [];
   const suggestions = nearest.map((node) => ({
     role: node.role,
@@ -41,7 +47,7 @@ export function explainMiss(
   const tried = queries.map(({ text }) => text);
   const hints = [
     ...(search ? unsearched(search, queries) : []),
-    ...closedToUs(desktop, apps),
+    ...(needsTree ? closedToUs(desktop, apps, search, process !== undefined) : []),
     nearest.length > 0 ? 'The nearest on screen:' : 'No window with anything like it is open.',
     ...nearest.map((node, at) => `  ${label(node)}: ${suggestions[at]?.selector}`),
   ];
@@ -51,14 +57,28 @@ export function explainMiss(
     {
       hint: hints.join('\n'),
       callLog: progress.log,
-      data: { selectors_tried: tried, suggestions },
+      data: {
+        selectors_tried: tried,
+        suggestions,
+        ...(queries.some(({ readsPixels }) => readsPixels) && { conclusive: false }),
+      },
     },
   );
 }
 
 /** The applications that have a window and no tree, and so may well hold what was not found. */
-function closedToUs(desktop: Desktop, apps: readonly AppView[]): string[] {
-  return apps.filter(showsNothing).map(({ owner }) => describeError(notAccessible(desktop, owner)));
+function closedToUs(
+  desktop: Desktop,
+  apps: readonly AppView[],
+  search: Search | undefined,
+  named: boolean,
+): string[] {
+  const inFront = named
+    ? []
+    : treelessOwners(desktop, search?.asked ?? []).filter(({ pid }) => pid === activePid(desktop));
+  return [...inFront, ...apps.filter(showsNothing).map(({ owner }) => owner)].map((owner) =>
+    describeError(notAccessible(desktop, owner)),
+  );
 }
 
 /** Chromium with its accessibility off offers a window with nothing in it. */
@@ -94,6 +114,7 @@ export function unsearched({ failures }: Search, queries: readonly Query[]): str
     ...failures
       .filter(({ code }) => code === 'ApplicationNotResponding')
       .map(({ message }) => `${message}, and was not searched.`),
+    ...(queries.some(({ readsPixels }) => readsPixels) ? [OCR_MISSES] : []),
     ...queries.flatMap(({ rows }) =>
       rows.unfinished
         ? `Only ${rows.unfinished}. Raise timeout_ms, or give an address such as cell:A5000.`

@@ -36,7 +36,8 @@ export function conditionObjection(
 
 /** What stops a person from using the element, and so must stop us even where the API would let us through. */
 export function usability({ node, window, app }: Element): Objection | undefined {
-  if (!node.enabled && node.visible) return DISABLED;
+  const control = node.drawn ? (app.ancestorsOf(node).find(({ drawn }) => !drawn) ?? node) : node;
+  if (!control.enabled && control.visible) return DISABLED;
   const dialog = app.windows.find((other) => other !== window && blocks(other, window));
   if (dialog) {
     return {

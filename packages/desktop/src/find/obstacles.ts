@@ -1,6 +1,7 @@
 import { flatten, type NativeWindow, type Point, type UiNode } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
+import { seenIn } from './drawn-text.ts';
 import { DEFAULT_PATIENCE_MS } from './reading.ts';
 import { isInPopup } from './viewport.ts';
 import { type Element, isInPage, label, nativeWindowOf } from './views.ts';
@@ -17,12 +18,17 @@ export async function obstacleAt(
   const own = nativeWindowOf(window);
   const top = windows.at(point);
   if (!top) return 'the desktop, since it lies outside its window';
-  const hit = await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
-    tree.elementAt(window.node, point, attended),
-  );
-  if (top.handle !== own.handle) {
+  // What is drawn at a point is what a click there reaches.
+  if (node.drawn && top.handle === (seenIn(node) ?? own).handle) return undefined;
+  const hit = node.drawn
+    ? undefined
+    : await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+        tree.elementAt(window.node, point, attended),
+      );
+  if (top.handle !== own.handle || node.drawn) {
     // A toolkit with a hit test also draws ordinary controls in popovers, which that test does not enter.
-    const ownPopup = top.popup && belongsTo(top, own) && (isInPopup(element) || hit !== undefined);
+    const ownPopup =
+      !node.drawn && top.popup && belongsTo(top, own) && (isInPopup(element) || hit !== undefined);
     return ownPopup ? undefined : top.popup ? 'a menu or tooltip' : `the window "${top.title}"`;
   }
   if (node.role !== 'MenuItem' && !own.popup && hasOpenMenu(desktop, element, own))

@@ -31,6 +31,10 @@ export function textHolderOf({ node, window }: Element): UiNode {
     inside.find(({ role }) => role === 'Document') ??
     inside.find(({ role, multiLine }) => role === 'Edit' && multiLine) ??
     node;
+  if (holder.drawn)
+    throw new AutomationError('UnsupportedOperation', `${label(holder)} shows its text only as pixels`, {
+      hint: 'get_window_tree with include_ocr reads them.',
+    });
   if (holder.password)
     throw new AutomationError('UnsupportedOperation', `${label(holder)} is a password field`);
   return holder;

@@ -1,15 +1,20 @@
 import {
   type AppWindow,
+  centerOf,
+  containsPoint,
   type Detail,
+  flatten,
   type NameFilter,
   type Owner,
   sameRect,
   type UiNode,
 } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
-import { goesByName } from '@terminator-kit/selector';
+import { asRead, goesByName } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
 import { readClosedMenus } from './closed-menus.ts';
+import { addDrawnText } from './drawn-text.ts';
+import { bareWindows, isFromPixels } from './treeless.ts';
 import { AppView, detached, type Element } from './views.ts';
 
 /** How long a read may wait on a silent application when the caller set no limit of its own. */
@@ -24,7 +29,9 @@ export function readApp(
 ): Promise<AppView> {
   return desktop.attend(owner, patienceMs, progress, async (attended) => {
     const askedAt = performance.now();
-    const windows = await desktop.driver.tree.snapshot(owner.pid, attended, wanted);
+    const windows = owner.treeless
+      ? bareWindows(desktop, owner)
+      : await desktop.driver.tree.snapshot(owner.pid, attended, wanted);
     return new AppView(owner, frontFirst(desktop, windows), askedAt);
   });
 }
@@ -35,15 +42,17 @@ export async function describe(
   details: readonly Detail[],
   progress: Progress,
 ): Promise<void> {
-  const owner = nodes[0]?.owner;
+  const known = nodes.filter(({ drawn }) => !drawn);
+  const owner = known[0]?.owner;
   if (!owner || details.length === 0) return;
   await desktop.attend(owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
-    desktop.driver.tree.describe(nodes, details, attended),
+    desktop.driver.tree.describe(known, details, attended),
   );
 }
 
 /** Measures a node again. */
 export async function hasMoved(desktop: Desktop, node: UiNode, progress: Progress): Promise<boolean> {
+  if (node.drawn) return false;
   const { bounds } = node;
   delete node.bounds;
   await describe(desktop, [node], ['bounds'], progress);
@@ -85,6 +94,7 @@ export async function refresh(
   progress: Progress,
 ): Promise<Element> {
   const { node } = element;
+  if (isFromPixels(node)) return seeAgain(desktop, element, patienceMs, progress);
   const wanted = narrow && goesByName(node) ? { text: node.name, whole: true } : undefined;
   const app = await readApp(desktop, element.app.owner, patienceMs, progress, wanted);
   const found = await findAgain(desktop, element, app, progress);
@@ -92,6 +102,30 @@ export async function refresh(
     return refresh(desktop, element, { patienceMs }, progress);
   if (!found) throw detached(element.node);
   return found;
+}
+
+/** What was seen in pixels is the same for as long as that place in its window says the same. */
+async function seeAgain(
+  desktop: Desktop,
+  { node, window, app: earlier }: Element,
+  patienceMs: number,
+  progress: Progress,
+): Promise<Element> {
+  const app = await readApp(desktop, earlier.owner, patienceMs, progress);
+  const [now] = app.windows.filter(({ native }) => native?.handle === window.native?.handle);
+  if (!now?.native || !window.native || !node.bounds) throw detached(node);
+  const [from, to, middle] = [window.native.bounds, now.native.bounds, centerOf(node.bounds)];
+  const place = { x: middle.x + to.x - from.x, y: middle.y + to.y - from.y };
+  const parts = node.drawn === 'words' ? [node.name] : [];
+  for (const twice of [false, true]) {
+    await addDrawnText(desktop, app, [now], { parts, twice }, progress);
+    const same = flatten(now.node).find(
+      ({ drawn, name, bounds }) =>
+        drawn === node.drawn && asRead(name) === asRead(node.name) && bounds && containsPoint(bounds, place),
+    );
+    if (same) return app.element(same);
+  }
+  throw detached(node);
 }
 
 /** Menus and tooltips come last, so that an application's first window is always a real one. */

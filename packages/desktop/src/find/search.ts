@@ -1,20 +1,25 @@
-import type { NameFilter, Owner } from '@terminator-kit/accessibility';
+import type { NameFilter, NativeWindow, Owner, UiNode } from '@terminator-kit/accessibility';
 import { type AutomationError, hasCode, type Progress } from '@terminator-kit/core';
 import {
   bestMatch,
   matchAll,
   mayMatchInMenu,
   parseSelector,
+  pixelNeeds,
+  type PixelNeeds,
   processScope,
   requiredDetails,
   type Selector,
+  selectsWindow,
 } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
 import { accessibleOwners, activePid, ownersNamed } from './applications.ts';
 import { readClosedMenus } from './closed-menus.ts';
+import { addDrawnText } from './drawn-text.ts';
 import { fetchAddressedCells } from './large-tables.ts';
 import { DEFAULT_PATIENCE_MS, describe, findAgain, readApp } from './reading.ts';
 import { RowSearch } from './row-search.ts';
+import { bareWindows, treelessOwners } from './treeless.ts';
 import { type AppView, detached, type Element } from './views.ts';
 
 /** Where to look, beyond what a selector says. */
@@ -22,6 +27,10 @@ export interface SearchScope {
   /** Search below this element. */
   within?: Element;
   pid?: number;
+  /** Passes over the applications that have no tree. */
+  needsTree?: boolean;
+  /** Brings a window into view, so that its pixels can be read. Without it, only what shows is. */
+  reveal?(window: NativeWindow, progress: Progress): Promise<unknown>;
   /** The application to search when a selector names none. */
   homePid?: number;
   /** Applications to try first, such as those that a sequence opened, latest first. */
@@ -36,11 +45,13 @@ export class Query {
   readonly text: string;
   readonly selector: Selector;
   readonly rows: RowSearch;
+  readonly readsPixels: boolean;
 
   constructor(text: string) {
     this.text = text;
     this.selector = parseSelector(text);
     this.rows = new RowSearch(this.selector);
+    this.readsPixels = pixelNeeds(this.selector) !== undefined;
   }
 }
 
@@ -123,17 +134,26 @@ export class Search {
     const process = processScope(selector);
     const pid = this.#scope.pid ?? (process === undefined ? homePid : undefined);
     if (within) return { tiers: [[within.app.owner]], named: true };
-    const everyone = await (this.#owners ??= accessibleOwners(this.#desktop, this.#progress));
+    const accessible = await (this.#owners ??= accessibleOwners(this.#desktop, this.#progress));
+    const named = process !== undefined || pid !== undefined;
+    const everyone = [...accessible, ...this.#treeless(selector, accessible, named)];
     const owners = pid === undefined ? everyone : everyone.filter((owner) => owner.pid === pid);
     const candidates = process === undefined ? owners : ownersNamed(process, owners);
     const first =
       candidates.length > 1 ? new Set([...preferredPids, activePid(this.#desktop)]) : new Set<number>();
     const favoured = [...first].flatMap((wanted) => candidates.filter((owner) => owner.pid === wanted));
     const rest = candidates.filter((owner) => !favoured.includes(owner));
-    return {
-      tiers: [...favoured.map((owner) => [owner]), rest],
-      named: process !== undefined || pid !== undefined,
-    };
+    return { tiers: [...favoured.map((owner) => [owner]), rest], named };
+  }
+
+  /** Those with no tree that may be meant. A terminal's title can say anything, so a bare name never means one. */
+  #treeless(selector: Selector, accessible: readonly Owner[], named: boolean): Owner[] {
+    const mayHold = named || pixelNeeds(selector) !== undefined;
+    if (this.#scope.needsTree || !(mayHold || selectsWindow(selector))) return [];
+    const roots = (owner: Owner): UiNode[] => bareWindows(this.#desktop, owner).map(({ node }) => node);
+    return treelessOwners(this.#desktop, accessible).filter(
+      (owner) => mayHold || matchAll(selector, roots(owner)).length > 0,
+    );
   }
 
   /** Once a group is slow the later ones are started too, so that frozen applications cost one wait in all. */
@@ -159,9 +179,9 @@ export class Search {
     return read;
   }
 
-  async #matchIn(apps: readonly AppView[], selector: Selector): Promise<Element[]> {
+  async #matchIn(apps: readonly AppView[], selector: Selector, twice = false): Promise<Element[]> {
     const { within } = this.#scope;
-    const prepared = await Promise.all(apps.map((app) => this.#prepare(app, selector)));
+    const prepared = await Promise.all(apps.map((app) => this.#prepare(app, selector, twice)));
     const ready = prepared.filter((app) => app !== undefined);
     const from = within && ready[0] && (await findAgain(this.#desktop, within, ready[0], this.#progress));
     if (within && ready[0] && !from) throw detached(within.node);
@@ -171,6 +191,7 @@ export class Search {
       ready.flatMap(({ roots }) => roots),
       { from: from?.node },
     );
+    if (nodes.length === 0 && !twice && pixelNeeds(selector)) return this.#matchIn(ready, selector, true);
     return nodes.flatMap((node) => byPid.get(node.owner.pid)?.element(node) ?? []);
   }
 
@@ -183,7 +204,7 @@ export class Search {
     return (await Promise.all(read)).some(Boolean);
   }
 
-  async #prepare(app: AppView, selector: Selector): Promise<AppView | undefined> {
+  async #prepare(app: AppView, selector: Selector, twice: boolean): Promise<AppView | undefined> {
     try {
       await fetchAddressedCells(
         this.#desktop,
@@ -193,10 +214,26 @@ export class Search {
         this.#scope.takesRange ? 1 : undefined,
       );
       await describe(this.#desktop, app.nodes, requiredDetails(selector), this.#progress);
+      const needs = pixelNeeds(selector);
+      if (needs) await this.#readPixels(app, needs, twice);
       return app;
     } catch (error) {
       return this.#tolerate(error);
     }
+  }
+
+  async #readPixels(app: AppView, { lead, parts }: PixelNeeds, twice: boolean): Promise<void> {
+    const { within, pid, reveal, preferredPids } = this.#scope;
+    const from = within && app.byRef(within.window.node.ref);
+    const reached = new Set(from ? [from] : matchAll(lead, app.roots));
+    const roots = new Set([...reached].map((node) => app.element(node).window));
+    const windows = app.windows.filter((window) => roots.has(window));
+    const isMeant =
+      lead.links.length > 0 || within || pid !== undefined || preferredPids?.[0] === app.owner.pid;
+    // Raising a window would close a menu that is open.
+    const front = app.windows.some(({ native }) => native?.popup) ? undefined : windows[0]?.native;
+    if (isMeant && front) await reveal?.(front, this.#progress);
+    await addDrawnText(this.#desktop, app, windows, { parts, twice }, this.#progress);
   }
 
   #tolerate(error: unknown): undefined {

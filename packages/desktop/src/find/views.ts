@@ -84,6 +84,11 @@ export class AppView {
     }
     const kept = table.children.filter((child) => refs.has(child.ref) || !addresses.has(addressKey(child)));
     table.children = [...kept, ...fresh];
+    this.noteGrowth();
+  }
+
+  /** To be called once nodes have been added. */
+  noteGrowth(): void {
     this.#nodes = this.#parents = this.#suggest = undefined;
   }
 }

@@ -1,6 +1,7 @@
 import { centerOf, containsPoint, type Point, type Rect } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
+import { hasBeenRedrawn } from '../find/drawn-text.ts';
 import { HIDDEN, type Objection, usability } from '../find/objections.ts';
 import { obstacleAt } from '../find/obstacles.ts';
 import { hasMoved } from '../find/reading.ts';
@@ -44,6 +45,9 @@ export async function aim(
   if (!area || !bounds || !first || !containsPoint(area, first) || isSliver(area, bounds))
     return { ...HIDDEN, prepared: await bringIntoView(desktop, element, progress) };
 
+  // This is the last look at it: the pointer's own arrival may repaint it.
+  if (await hasBeenRedrawn(desktop, element.node, progress))
+    return { code: 'ElementNotStable', reason: 'keeps being redrawn', prepared: true };
   // Arriving closes the last control's tooltip, and is what makes LibreOffice learn where its window is.
   await inputOf(desktop).port.movePointer(first, progress);
   await letInputLand(desktop, element.window, 0, progress);

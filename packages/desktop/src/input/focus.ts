@@ -5,8 +5,9 @@ import { locate } from '../find/locate.ts';
 import { HIDDEN, type Objection, usability } from '../find/objections.ts';
 import { DEFAULT_PATIENCE_MS, refresh } from '../find/reading.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
-import { type Element, focusedIn, label } from '../find/views.ts';
-import type { ActionOptions } from './action.ts';
+import { isFromPixels } from '../find/treeless.ts';
+import { detached, type Element, focusedIn, label } from '../find/views.ts';
+import { type ActionOptions, afterDelivery } from './action.ts';
 import { bringIntoView } from './into-view.ts';
 import { click } from './pointer.ts';
 import { inputOf } from './state.ts';
@@ -48,6 +49,8 @@ export async function locateForKeys(
   };
   const element = await locate(desktop, target, { forInput: true, check }, progress);
   const { node, window, app } = element;
+  if (isFromPixels(node))
+    return { element: await focusDrawn(desktop, element, target, options, progress), moved: true };
   const takesFocus = node !== window.node && (node.focusable || node.editable === true);
   if (!takesFocus || focusedIn(node) || (options.tryFocus === false && options.tryClick === false))
     return { element, moved: false };
@@ -72,6 +75,41 @@ export async function locateForKeys(
       hint: 'Click it, or send {Tab} to its window until it has the focus.',
     },
   );
+}
+
+/** Only a click can give the focus to something that was seen in pixels. */
+async function focusDrawn(
+  desktop: Desktop,
+  element: Found,
+  { timeoutMs }: Target,
+  options: FocusOptions,
+  progress: Progress,
+): Promise<Found> {
+  const { node, app } = element;
+  if (options.tryClick === false) return element;
+  if (
+    [node, ...app.ancestorsOf(node)].some(
+      ({ role, editable }) => ACTED_ON_BY_CLICK.includes(role) && !editable,
+    )
+  ) {
+    throw new AutomationError(
+      'UnsupportedOperation',
+      `${label(node)} seems to be on a button, so no keys were sent`,
+      {
+        hint: 'Click it, or send the keys to its window.',
+      },
+    );
+  }
+  const taken = { mayVanish: true, unmet: () => undefined };
+  const quiet = { ...options, announce: undefined, settle: false };
+  const clicked = await click(desktop, targetOf(element, timeoutMs), quiet, progress, taken);
+  // What the click itself has changed must not pass for the effect of the keys.
+  const window = clicked.app?.byRef(element.window.node.ref);
+  if (!window || !clicked.app) throw afterDelivery(detached(node));
+  const { node: seen, app: earlier } = clicked.element;
+  window.children.push(earlier.ancestorsOf(seen).findLast(isFromPixels) ?? seen);
+  clicked.app.noteGrowth();
+  return { ...element, ...clicked.app.element(seen) };
 }
 
 async function gainsFocus(

@@ -18,6 +18,7 @@ export async function bringIntoView(
   progress: Progress,
 ): Promise<boolean> {
   const { node, window, app } = element;
+  if (node.drawn) return false;
   const viewports = (await viewportsOf(desktop, element, progress)).filter(({ visible }) => visible);
   if (viewports.length === 0) return false;
   const { tree } = desktop.driver;
@@ -42,7 +43,7 @@ export async function bringIntoView(
 export async function centerInPage(desktop: Desktop, element: Element, progress: Progress): Promise<boolean> {
   const { node, app } = element;
   const page = (await viewportsOf(desktop, element, progress)).at(-1)?.bounds;
-  if (!page || !node.bounds || !isInPage(element)) return false;
+  if (!page || !node.bounds || node.drawn || !isInPage(element)) return false;
   const to = { x: node.bounds.x, y: centerOf(page).y - (node.bounds.height >> 1) };
   await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
     desktop.driver.tree.perform(node, { kind: 'scrollIntoView', to }, attended),

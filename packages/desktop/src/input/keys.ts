@@ -1,7 +1,6 @@
-import type { KeyStroke, NativeWindow } from '@terminator-kit/accessibility';
-import { AutomationError, type Progress, toAutomationError } from '@terminator-kit/core';
+import type { KeyStroke } from '@terminator-kit/accessibility';
+import { type Progress, toAutomationError } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
 import type { Target } from '../find/target.ts';
 import { type Element, focusedIn } from '../find/views.ts';
 import { closingOfKeys } from '../observe/exits.ts';
@@ -10,12 +9,10 @@ import type { Acted, ActionOptions } from './action.ts';
 import { judgeArrival } from './arrival.ts';
 import { clearField } from './clearing.ts';
 import { type FocusOptions, locateForKeys } from './focus.ts';
-import { withHands } from './hands.ts';
-import { whileAnswering } from './pacing.ts';
 import { keysWereSecret, maySpellPassword } from './secrecy.ts';
 import { inputOf } from './state.ts';
-import { transact, transactUnseen } from './transaction.ts';
-import { type Keying, splitIntoBursts, Typist } from './typist.ts';
+import { transact } from './transaction.ts';
+import { type Keying, Typist } from './typist.ts';
 
 interface KeyAction extends Keying {
   /** The field is emptied first. */
@@ -55,7 +52,7 @@ export async function sendKeys(
   const { presses } = inputOf(desktop);
   const pacing = desktop.driver.tree.pacing(pid);
   const intoText = focusedIn(element.window.node)?.editable === true;
-  const gapMs = intoText || action.clear ? 0 : pacing.repeatGapMs;
+  const gapMs = intoText || action.clear || element.node.drawn ? 0 : pacing.repeatGapMs;
   const final = strokes.at(-1);
   const command = final !== undefined && ('key' in final || final.modifiers.length > 0);
   const lagMs = command ? pacing.commandLagMs : intoText ? 0 : pacing.characterLagMs;
@@ -89,31 +86,4 @@ export async function sendKeys(
   } finally {
     presses.note(pid);
   }
-}
-
-/** Presses keys in the window in front, which shows no tree. They stop if another application comes forward. */
-export function pressKeysUnseen(
-  desktop: Desktop,
-  window: NativeWindow,
-  strokes: readonly KeyStroke[],
-  { secret, patienceMs = DEFAULT_PATIENCE_MS }: FocusOptions,
-  progress: Progress,
-): Promise<Outcome> {
-  const { windows } = desktop.driver;
-  const send = async (): Promise<void> => {
-    let sent = 0;
-    for (const burst of splitIntoBursts(strokes, false, secret ? 1 : undefined)) {
-      if (windows.list().find(({ active }) => active)?.pid !== window.pid) {
-        const data = { delivered: sent > 0, keys_sent: sent, keys_total: strokes.length };
-        const message = `"${window.title}" lost the focus; ${sent} of ${strokes.length} keys had been sent`;
-        throw new AutomationError('ElementObscured', message, { data });
-      }
-      await whileAnswering(desktop.driver.ownerOf(window.pid), patienceMs, progress, async (limited) => {
-        await withHands(desktop, (hands) => hands.sendKeys(burst, limited));
-        await windows.drain(window.handle, limited);
-      });
-      sent += burst.length;
-    }
-  };
-  return transactUnseen(send, `The keys went to "${window.title}", which shows no tree`);
 }

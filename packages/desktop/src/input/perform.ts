@@ -67,7 +67,7 @@ export async function perform(
     {
       recheck: (checking) => disabledNow(desktop, element, checking),
       async send(sending) {
-        if (await tree.perform(node, action, sending)) return;
+        if (!node.drawn && (await tree.perform(node, action, sending))) return;
         const what =
           action.kind === 'invoke'
             ? `${action.name ? `action "${action.name}"` : 'default action'}`

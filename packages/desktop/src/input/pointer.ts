@@ -1,4 +1,4 @@
-import type { Point } from '@terminator-kit/accessibility';
+import type { Modifier, NativeWindow, Point } from '@terminator-kit/accessibility';
 import { hasCode, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { locate } from '../find/locate.ts';
@@ -19,11 +19,16 @@ import { type Action, transact, untilSent } from './transaction.ts';
 
 /** A tree that takes longer than this to read is as much out of date after a second reading as before it. */
 const QUICK_READ_MS = 50;
+/** Toolkits show a tooltip once the pointer has rested for up to about this long. */
+const TOOLTIP_MS = 1000;
+const TOOLTIP_POLL_MS = 30;
 
-type ClickType = 'left' | 'double' | 'right';
+type ClickType = 'left' | 'double' | 'right' | 'middle';
 
 export interface ClickOptions extends ActionOptions {
   type?: ClickType;
+  /** Held down meanwhile. */
+  modifiers?: readonly Modifier[];
   position?: RelativePosition;
   restoreCursor?: boolean;
 }
@@ -45,6 +50,7 @@ export async function locateForPointer(
     if ('code' in aimed) return aimed;
     point = aimed;
     const { owner, askedAt, readAt } = candidate.app;
+    if (candidate.node.drawn) return undefined;
     if ((announced.get(owner.pid) ?? 0) < readAt || readAt - askedAt > QUICK_READ_MS) return undefined;
     // Something has changed while the pointer was on its way, and may now lie under it.
     fresher = await refresh(desktop, candidate, { narrow: true }, checking);
@@ -71,7 +77,7 @@ export function click(
     const plain = (options.type ?? 'left') === 'left';
     const action: Action = {
       recheck: (checking) => objectionToPress(desktop, element, point, checking),
-      send: (sending) => sendClick(desktop, point, options.type, sending),
+      send: (sending) => sendClick(desktop, point, options, sending),
       expect: expect ?? (plain ? expectationOfPress(node) : undefined),
       focusCounts: node.editable === true || node.role === 'Edit',
       answers: element.window.node.dialog && node.role === 'Button',
@@ -101,7 +107,7 @@ export function clickPart(
     const { element: aimedAt, point } = await locateForPointer(desktop, rest, options, progress);
     const action: Action = {
       recheck: (checking) => objectionToPress(desktop, aimedAt, point, checking),
-      send: (sending) => sendClick(desktop, point, 'left', sending),
+      send: (sending) => sendClick(desktop, point, {}, sending),
       expect,
     };
     const outcome = await transact(desktop, element, action, options, progress);
@@ -109,26 +115,39 @@ export function clickPart(
   });
 }
 
+/** Rests the pointer on the target. With `awaitTooltip`, it gives one time to show. */
 export async function hover(
   desktop: Desktop,
   target: Target,
-  options: ClickOptions,
+  options: ClickOptions & { awaitTooltip?: boolean },
   progress: Progress,
 ): Promise<Acted> {
   const { element, point } = await locateForPointer(desktop, target, options, progress);
-  const send = (sending: Progress): Promise<void> => inputOf(desktop).port.movePointer(point, sending);
+  let showsTip = false;
+  const send = async (sending: Progress): Promise<void> => {
+    await inputOf(desktop).port.movePointer(point, sending);
+    const until = performance.now() + TOOLTIP_MS;
+    const isTip = ({ popup, handle }: NativeWindow): boolean =>
+      popup && handle !== element.window.native?.handle;
+    while (options.awaitTooltip && !showsTip && performance.now() < until) {
+      await sending.sleep(TOOLTIP_POLL_MS);
+      showsTip = desktop.driver.windows.list().some(isTip);
+    }
+  };
   const outcome = await transact(desktop, element, { send }, options, progress);
-  return { ...outcome, element, method: 'pointer', point };
+  return { ...outcome, effect: showsTip ? 'confirmed' : outcome.effect, element, method: 'pointer', point };
 }
 
 export function sendClick(
   desktop: Desktop,
   point: Point,
-  type: ClickType | undefined,
+  { type = 'left', modifiers }: Pick<ClickOptions, 'type' | 'modifiers'>,
   progress: Progress,
 ): Promise<void> {
-  const button = type === 'right' ? 'right' : 'left';
-  return withHands(desktop, (hands) => hands.click(point, button, type === 'double' ? 2 : 1, progress));
+  const button = type === 'double' ? 'left' : type;
+  return withHands(desktop, (hands) =>
+    hands.click(point, button, type === 'double' ? 2 : 1, progress, modifiers),
+  );
 }
 
 export function cursorHome(desktop: Desktop, { restoreCursor }: ClickOptions): Point | undefined {

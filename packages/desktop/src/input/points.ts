@@ -3,11 +3,13 @@ import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { accessibleOwners } from '../find/applications.ts';
 import { DEFAULT_PATIENCE_MS, readApp } from '../find/reading.ts';
+import { isBlank, treelessOwners } from '../find/treeless.ts';
 import type { Element } from '../find/views.ts';
 import type { Outcome } from '../observe/outcome.ts';
 import { withHands } from './hands.ts';
-import { paceRepeat } from './pacing.ts';
+import { letInputLand, paceRepeat } from './pacing.ts';
 import { type ClickOptions, cursorHome, sendClick, withPointer } from './pointer.ts';
+import { inputOf } from './state.ts';
 import { type Action, transactUnseen } from './transaction.ts';
 
 export function clickAt(
@@ -16,13 +18,7 @@ export function clickAt(
   options: ClickOptions,
   progress: Progress,
 ): Promise<Outcome & { window?: Element }> {
-  return actAt(
-    desktop,
-    point,
-    options,
-    (sending) => sendClick(desktop, point, options.type, sending),
-    progress,
-  );
+  return actAt(desktop, point, options, (sending) => sendClick(desktop, point, options, sending), progress);
 }
 
 export function drag(
@@ -37,12 +33,12 @@ export function drag(
     desktop,
     from,
     options,
-    (sending) => withHands(desktop, (hands) => hands.drag(from, to, sending)),
+    (sending) => withHands(desktop, (hands) => hands.drag(from, to, sending, options.modifiers)),
     progress,
   );
 }
 
-/** Sends input to a point, and watches the application there if it is an accessible one. */
+/** Sends input to a point, and watches the application there. */
 async function actAt(
   desktop: Desktop,
   point: Point,
@@ -52,7 +48,8 @@ async function actAt(
 ): Promise<Outcome & { window?: Element }> {
   requireOnScreen(desktop, point);
   const top = desktop.driver.windows.at(point);
-  const owner = (await accessibleOwners(desktop, progress)).find(({ pid }) => pid === top?.pid);
+  const accessible = await accessibleOwners(desktop, progress);
+  const owner = [...accessible, ...treelessOwners(desktop, accessible)].find(({ pid }) => pid === top?.pid);
   const app = owner && (await readApp(desktop, owner, DEFAULT_PATIENCE_MS, progress));
   const there: AppWindow | undefined =
     app?.windows.find(({ native }) => native?.handle === top?.handle) ?? app?.windows[0];
@@ -60,6 +57,11 @@ async function actAt(
     const window = app.element(there.node);
     await paceRepeat(desktop, window.node, progress);
     const home = cursorHome(desktop, options);
+    if (isBlank(window.node)) {
+      // What lights up under the pointer must not pass for the effect.
+      await inputOf(desktop).port.movePointer(point, progress);
+      await letInputLand(desktop, there, 0, progress);
+    }
     const action: Action = { send, closing: 'likely' };
     return { ...(await withPointer(desktop, window, action, { ...options, home }, progress)), window };
   }

@@ -26,7 +26,7 @@ export async function scroll(
   options: ActionOptions,
   progress: Progress,
 ): Promise<Acted> {
-  const { element } = await locateForPointer(desktop, target, options, progress);
+  const { element, point: aimed } = await locateForPointer(desktop, target, options, progress);
   const { node, app } = element;
   const candidates = [node, ...app.ancestorsOf(node), ...flatten(node)].filter(
     (one) => one.visible && scrolls(one),
@@ -39,14 +39,15 @@ export async function scroll(
         0,
         bars.findIndex((bar) => bar),
       )
-    ] ?? node;
+    ] ?? (node.drawn ? element.window.node : node);
   const area = await visibleArea(desktop, app.element(viewport), progress);
   if (!area) throw new AutomationError('ScrollFailed', `${label(viewport)} is not on screen`);
   const notches =
     pages <= 0.5
       ? 1
       : Math.max(1, Math.round((Math.round(pages) * (vertical ? area.height : area.width)) / NOTCH_PIXELS));
-  const point = centerOf(area);
+  // With no tree to say what scrolls, the wheel is turned over the text that was named.
+  const point = node.drawn ? aimed : centerOf(area);
   const moved = await movement(desktop, viewport, progress);
   await options.announce?.(element, progress);
   const outcome = await transact(
@@ -81,7 +82,7 @@ async function movement(
   progress: Progress,
 ): Promise<(after: AppView) => Promise<boolean>> {
   const landmarks = flatten(viewport)
-    .filter(({ visible, children }) => visible && children.length === 0)
+    .filter(({ visible, children, drawn }) => visible && !drawn && children.length === 0)
     .slice(0, MAX_LANDMARKS);
   await describe(desktop, landmarks, ['bounds'], progress);
   return async (after) => {

@@ -1,9 +1,11 @@
-import { containsPoint, flatten, type Point } from '@terminator-kit/accessibility';
+import { containsPoint, flatten, type Point, sameRect } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
+import { seenIn } from '../find/drawn-text.ts';
 import { DISABLED, type Objection, usability } from '../find/objections.ts';
 import { obstacleAt } from '../find/obstacles.ts';
 import { DEFAULT_PATIENCE_MS, describe, hasMoved } from '../find/reading.ts';
+import { bareWindows } from '../find/treeless.ts';
 import { type Element, focusedIn, isInPage, label, nativeWindowOf } from '../find/views.ts';
 import type { Outcome } from '../observe/outcome.ts';
 
@@ -15,6 +17,7 @@ export async function disabledNow(
   { node }: Element,
   progress: Progress,
 ): Promise<Objection | undefined> {
+  if (node.drawn) return undefined;
   const states = await desktop.attend(node.owner, DEFAULT_PATIENCE_MS, progress, async (attended) =>
     desktop.driver.tree.statesOf?.(node, attended),
   );
@@ -45,6 +48,8 @@ export async function objectionToPress(
   const top = desktop.driver.windows.at(point);
   if (top?.handle !== nativeWindowOf(element.window).handle && !top?.popup)
     return { code: 'ElementObscured', reason: `is covered by the window "${top?.title ?? ''}"` };
+  if (element.node.drawn && !sameRect(top?.bounds, (seenIn(element.node) ?? element.window.native)?.bounds))
+    return MOVING;
   const [opening, disabled, moved] = await Promise.all([
     openingWindow(desktop, element, progress),
     disabledNow(desktop, element, progress),
@@ -59,9 +64,11 @@ async function openingWindow(
   { app }: Element,
   progress: Progress,
 ): Promise<Objection | undefined> {
-  const windows = await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
-    desktop.driver.tree.windows(app.owner.pid, attended),
-  );
+  const windows = app.owner.treeless
+    ? bareWindows(desktop, app.owner)
+    : await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+        desktop.driver.tree.windows(app.owner.pid, attended),
+      );
   const opening = windows.find(
     ({ node, native }) => node.role === 'Window' && !native?.popup && !app.byRef(node.ref),
   );
@@ -81,6 +88,7 @@ export async function judgeAim(
   seen: Outcome,
   progress: Progress,
 ): Promise<Outcome> {
+  if (element.node.drawn) return seen;
   const outcome = await judgeByPosition(desktop, element, point, seen, progress);
   return outcome === seen && seen.after ? judgeByFocus(desktop, element, seen.after, seen) : outcome;
 }

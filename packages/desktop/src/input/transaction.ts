@@ -40,7 +40,7 @@ export async function transact(
   progress: Progress,
 ): Promise<Outcome> {
   const { owner } = element.app;
-  const baseline = await takeBaseline(desktop, element, progress);
+  const baseline = await takeBaseline(desktop, element, action, progress);
   const objection = await action.recheck?.(progress).catch((error: unknown): Objection => {
     if (!hasCode(error, 'ElementDetached')) throw error;
     return { code: 'ElementDetached', reason: 'went away just before it was acted on' };
@@ -100,7 +100,7 @@ export async function untilSent<T>(target: Target, attempt: (rest: Target) => Pr
   }
 }
 
-/** For a window that shows no tree: the input is sent once, and nothing can be said of its effect. */
+/** For a point with no window: the input is sent once, and nothing can be said of its effect. */
 export async function transactUnseen(send: () => Promise<void>, why: string): Promise<Outcome> {
   await send().catch((error: unknown) => Promise.reject(afterDelivery(error)));
   return unseen(`${why}, so the effect cannot be read.`);

@@ -1,16 +1,19 @@
-import type { AppWindow, WindowCommand } from '@terminator-kit/accessibility';
-import type { Progress } from '@terminator-kit/core';
+import { type AppWindow, intersection, type Rect, type WindowCommand } from '@terminator-kit/accessibility';
+import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { locate } from '../find/locate.ts';
 import type { Objection } from '../find/objections.ts';
 import type { Target } from '../find/target.ts';
 import { label, nativeWindowOf } from '../find/views.ts';
 import type { Expectation } from '../observe/outcome.ts';
+import { currentWindow } from '../screen/window-picture.ts';
 import type { Acted, ActionOptions } from './action.ts';
 import { letInputLand } from './pacing.ts';
 import { transact } from './transaction.ts';
 
 const WINDOW_COMMAND_MS = 5000;
+/** A terminal takes only whole cells, so a size may be rounded by up to one. */
+const ROUNDING_PIXELS = 32;
 
 /** Gives an objection when the window had to be raised, since everything in it must then be read again. */
 export async function bringForward(
@@ -77,4 +80,48 @@ export async function changeWindow(
   if (command === 'close' && outcome.after)
     outcome.warnings.push('The window is still open, and is asking something first.');
   return { ...outcome, element, method: 'window_manager' };
+}
+
+/** Moves and resizes the target's window, decorations included. A side that is not given stays as it is. */
+export async function placeWindow(
+  desktop: Desktop,
+  target: Target,
+  sides: Partial<Rect>,
+  options: ActionOptions,
+  progress: Progress,
+): Promise<Acted & { frame: Rect }> {
+  const element = await locate(desktop, target, { forInput: true }, progress);
+  const { window } = element;
+  const native = nativeWindowOf(window);
+  const frameNow = (): Rect => currentWindow(desktop, native.handle)?.frame ?? native.frame;
+  let wanted = { ...native.frame, ...sides };
+  if (!desktop.driver.screen.monitors().some((monitor) => intersection(monitor, wanted)))
+    throw new AutomationError('InvalidArgument', `At ${spell(wanted)}, the window would be on no monitor`);
+  const send = async (sending: Progress): Promise<void> => {
+    await commandWindow(desktop, window, 'activate', sending);
+    if (native.maximized) await commandWindow(desktop, window, 'unmaximize', sending);
+    wanted = { ...frameNow(), ...sides };
+    await desktop.driver.windows.place(native.handle, wanted, sending);
+  };
+  const isOff = (by: number, ...names: (keyof Rect)[]): boolean => {
+    const frame = frameNow();
+    return names.some((name) => Math.abs(frame[name] - wanted[name]) > by);
+  };
+  const where = (): string => `is at ${spell(frameNow())}, not ${spell(wanted)}`;
+  const expect: Expectation = {
+    unmet: () => (isOff(0, 'x', 'y', 'width', 'height') ? where() : undefined),
+    tolerated: () => (isOff(1, 'x', 'y') || isOff(ROUNDING_PIXELS, 'width', 'height') ? undefined : where()),
+  };
+  const outcome = await transact(
+    desktop,
+    { ...element, node: window.node },
+    { send, expect },
+    options,
+    progress,
+  );
+  return { ...outcome, element, method: 'window_manager', frame: frameNow() };
+}
+
+function spell({ x, y, width, height }: Rect): string {
+  return `[${x},${y},${width},${height}]`;
 }

@@ -1,4 +1,5 @@
 import type { UiNode } from '@terminator-kit/accessibility';
+import { isFromPixels } from '../find/treeless.ts';
 import { nodeLine } from '../render/node-line.ts';
 
 /** An element that has changed, come or gone. */
@@ -59,7 +60,9 @@ export function diffTrees(
 }
 
 /** Bare containers come and go with their contents, and say nothing of their own. */
-function isNoticeable({ visible, role, name, focusable }: UiNode): boolean {
+function isNoticeable(node: UiNode): boolean {
+  const { visible, role, name, focusable } = node;
+  if (isFromPixels(node)) return false;
   return visible && (name !== '' || focusable || !['Pane', 'Group', 'Separator', 'Custom'].includes(role));
 }
 

@@ -1,10 +1,11 @@
 import type { Owner, UiNode } from '@terminator-kit/accessibility';
 import type { Desktop } from '../desktop.ts';
+import { isFromPixels } from '../find/treeless.ts';
 import type { AppView } from '../find/views.ts';
 import { looksLikeTick, textOf } from './ticks.ts';
 
 /** What has held still for this long is no clock. */
-const STILL_MS = 1250;
+export const STILL_MS = 1250;
 /** The same for what may be a slow one, such as the size of a growing file. */
 export const SLOW_STILL_MS = 5500;
 /** A change that comes this long after the last input is not its effect. */
@@ -56,7 +57,7 @@ export class Restlessness {
     for (const [ref, track] of this.#byRef) if (!present.has(ref)) vacated.set(track.place, track);
     const byRef = new Map<string, Track>();
     const visit = (node: UiNode, place: string, parent: Track | undefined): void => {
-      const shown = node.children.filter(({ visible }) => visible);
+      const shown = node.children.filter((child) => child.visible && !isFromPixels(child));
       const look = lookOf(node, shown);
       const known = this.#byRef.get(node.ref) ?? vacated.get(place);
       const track = known ?? {

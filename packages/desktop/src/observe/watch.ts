@@ -3,9 +3,10 @@ import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { describe, findAgain } from '../find/reading.ts';
 import { type AppView, type Element, isInPage, label } from '../find/views.ts';
-import { diffTrees, type TreeDiff } from './diff.ts';
+import { type Change, diffTrees, type TreeDiff } from './diff.ts';
 import { Evidence } from './evidence.ts';
 import type { Expectation, Outcome, Watching } from './outcome.ts';
+import { PixelWatch } from './pixel-watch.ts';
 import { restlessnessOf, SLOW_STILL_MS } from './restlessness.ts';
 import { readShownValues, readWithValues, REREAD_MS, settle } from './settle.ts';
 import { windowChanges } from './window-changes.ts';
@@ -14,12 +15,15 @@ import { windowChanges } from './window-changes.ts';
 const EXPECTED_EFFECT_MS = 2000;
 /** How much longer a change that may be a clock's is watched. */
 const PENDING_MS = SLOW_STILL_MS + 750;
+const PENDING_PIXELS_MS = 3000;
 
 /** What would prove that an action has worked. With no `expect`, any change does that it can have caused. */
 export interface Proof {
   expect?: Expectation;
   /** Moving the focus is this action's purpose, and so confirms it. */
   focusCounts?: boolean;
+  /** A change that the action makes even when it fails. */
+  isIncidental?(change: Change, now: AppView): boolean;
   /** It answers a dialog, which may take a while to go. */
   answers?: boolean;
   /** What was sent is secret, and a piece that went astray may show among the changes. */
@@ -31,6 +35,7 @@ interface Baseline {
   element: Element;
   natives: readonly NativeWindow[];
   evidence: Evidence;
+  pixels?: PixelWatch;
 }
 
 /** What one reading says of an action. */
@@ -46,12 +51,19 @@ interface Finding {
 export async function takeBaseline(
   desktop: Desktop,
   element: Element,
+  { expect }: Proof,
   progress: Progress,
 ): Promise<Baseline> {
   await readShownValues(desktop, element.app, progress);
   const restlessness = restlessnessOf(desktop, element.app.owner);
   restlessness.note(element.app, { ahead: true });
-  return { element, natives: desktop.driver.windows.list(), evidence: new Evidence(element, restlessness) };
+  const pixels = expect ? undefined : await PixelWatch.start(desktop, element, progress);
+  return {
+    element,
+    pixels,
+    natives: desktop.driver.windows.list(),
+    evidence: new Evidence(element, restlessness),
+  };
 }
 
 /** Reads the application until the proof shows or its time is up. An expectation that stays unmet is thrown. */
@@ -69,6 +81,9 @@ export async function watch(
     : await awaitChange(desktop, baseline, proof, watching, progress);
   const app = confirmed && watching.settle ? await settle(desktop, found.app, progress) : found.app;
   const changes = compare(element, app).lines;
+  const patch = baseline.pixels?.changed;
+  if (patch)
+    changes.push(`~ pixels changed (bounds: [${patch.x},${patch.y},${patch.width},${patch.height}])`);
   const windows = windowChanges(desktop, element.app, app, natives);
   if (!confirmed && unmet !== undefined) {
     throw new AutomationError('NoEffect', `${label(element.node)} ${unmet}`, {
@@ -134,8 +149,8 @@ async function awaitExpected(
 
 async function awaitChange(
   desktop: Desktop,
-  { element, evidence }: Baseline,
-  { focusCounts = false, answers }: Proof,
+  { element, evidence, pixels }: Baseline,
+  { focusCounts = false, answers, isIncidental }: Proof,
   { mustChange }: Watching,
   progress: Progress,
 ): Promise<Finding> {
@@ -146,9 +161,16 @@ async function awaitChange(
     const askedAt = performance.now();
     const { app, after } = await reread(desktop, element, progress);
     const diff = compare(element, app);
-    const weight = evidence.weigh(diff.changed, app, late);
-    const confirmed = weight === 'caused' || (diff.focusMoved && focusCounts);
-    const last = askedAt >= until + (weight === 'pending' ? PENDING_MS : 0);
+    const weight = evidence.weigh(
+      diff.changed.filter((change) => !isIncidental?.(change, app)),
+      app,
+      late,
+    );
+    const shown = weight === 'caused' || (diff.focusMoved && focusCounts && !element.node.drawn);
+    const painted = shown ? undefined : await pixels?.weigh(progress);
+    const confirmed = shown || painted === 'caused';
+    const extraMs = weight === 'pending' ? PENDING_MS : painted === 'pending' ? PENDING_PIXELS_MS : 0;
+    const last = askedAt >= until + extraMs;
     if (confirmed || last || app.windows.length === 0) return { app, after, confirmed };
     late = askedAt >= directUntil;
     await desktop.nextChange(REREAD_MS, progress, pid);

@@ -2,14 +2,18 @@ import type { Pixels } from '@terminator-kit/accessibility';
 
 /** Wide enough that a stroke of text is never most of the neighbourhood. */
 const RADIUS = 12;
+/** The same up and down, where the next row of a list may have a ground of another colour. */
+const ROW_RADIUS = 6;
 /** Brings dim text, such as a disabled label's, close to black. */
 const CONTRAST = 1.5;
+const FAINTEST_INK = 215;
+const LEAST_RULE = 64;
 
 /**
  * Redraws a screen as dark ink on white paper, enlarged `scale` times, in the PGM format. Tesseract expects a
  * scanned page: it picks one threshold for all of it, and misreads letters ten pixels high.
  */
-export function asPage({ width, height, data }: Pixels, scale: number): Buffer {
+export function asPage({ width, height, data }: Pixels, scale: number, byRows = false): Buffer {
   const grey = new Uint8Array(width * height);
   for (let pixel = 0; pixel < grey.length; pixel++) {
     grey[pixel] =
@@ -18,23 +22,40 @@ export function asPage({ width, height, data }: Pixels, scale: number): Buffer {
         29 * (data[4 * pixel + 2] as number)) >>
       8;
   }
-  const ground = localMedians(grey, width, height);
+  const ground = localMedians(grey, width, height, byRows ? ROW_RADIUS : RADIUS);
   const page = new Uint8ClampedArray(grey.length);
   for (let pixel = 0; pixel < page.length; pixel++) {
     page[pixel] = 255 - CONTRAST * Math.abs((grey[pixel] as number) - (ground[pixel] as number));
   }
+  eraseRules(page, width, height);
   return Buffer.concat([
     Buffer.from(`P5 ${width * scale} ${height * scale} 255\n`),
     enlarged(page, width, height, scale),
   ]);
 }
 
+/** A letter that touches a border is lost with it, so straight lines longer than any stroke are rubbed out. */
+function eraseRules(page: Uint8ClampedArray, width: number, height: number): void {
+  const drawn = page.slice();
+  const sweep = (first: number, step: number, length: number): void => {
+    for (let at = 0, run = 0; at <= length; at++) {
+      if (at < length && (drawn[first + at * step] as number) < FAINTEST_INK) run++;
+      else {
+        if (run >= LEAST_RULE) for (let back = 1; back <= run; back++) page[first + (at - back) * step] = 255;
+        run = 0;
+      }
+    }
+  };
+  for (let y = 0; y < height; y++) sweep(y * width, 1, width);
+  for (let x = 0; x < width; x++) sweep(x, width, height);
+}
+
 /** The background behind each pixel, from a histogram that slides along each row. */
-function localMedians(grey: Uint8Array, width: number, height: number): Uint8Array {
+function localMedians(grey: Uint8Array, width: number, height: number, reach: number): Uint8Array {
   const medians = new Uint8Array(grey.length);
   const counts = new Int32Array(256);
   for (let y = 0; y < height; y++) {
-    const [top, bottom] = [Math.max(0, y - RADIUS), Math.min(height - 1, y + RADIUS)];
+    const [top, bottom] = [Math.max(0, y - reach), Math.min(height - 1, y + reach)];
     let [median, darker, total] = [0, 0, 0];
     const countColumn = (x: number, change: 1 | -1): void => {
       if (x < 0 || x >= width) return;

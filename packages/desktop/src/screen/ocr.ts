@@ -49,9 +49,10 @@ export async function recognizePixels(
   pixels: Pixels,
   progress: Progress,
   origin: Point = { x: 0, y: 0 },
+  byRows = false,
 ): Promise<OcrLine[]> {
   const scale = pixels.width * pixels.height > DENSE_SCREEN_PIXELS ? 1 : 2;
-  return parseWords(await runTesseract(asPage(pixels, scale), progress), scale, origin);
+  return parseWords(await runTesseract(asPage(pixels, scale, byRows), progress), scale, origin);
 }
 
 export async function recognizeFile(path: string, progress: Progress): Promise<OcrLine[]> {

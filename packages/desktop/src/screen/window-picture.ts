@@ -25,20 +25,20 @@ export function currentWindow(desktop: Desktop, handle: number): NativeWindow | 
   return desktop.driver.windows.list().find((window) => window.handle === handle);
 }
 
-/** The windows that hide part of `window`, other than its own menus and dialogs. */
-export function windowsCovering(desktop: Desktop, window: NativeWindow): NativeWindow[] {
+/** The windows that hide part of `window`. */
+export function windowsAbove(desktop: Desktop, window: NativeWindow): NativeWindow[] {
   const stack = desktop.driver.windows.list();
+  const depth = stack.findIndex(({ handle }) => handle === window.handle);
+  return stack
+    .slice(0, Math.max(0, depth))
+    .filter((other) => isShowing(other) && intersection(other.frame, window.bounds));
+}
+
+/** The same, other than its own menus and dialogs. */
+export function windowsCovering(desktop: Desktop, window: NativeWindow): NativeWindow[] {
   const isOwn = (other: NativeWindow): boolean =>
     other.pid === window.pid && (other.popup || other.modal || other.parentHandle !== undefined);
-  return stack
-    .slice(
-      0,
-      Math.max(
-        0,
-        stack.findIndex(({ handle }) => handle === window.handle),
-      ),
-    )
-    .filter((other) => isShowing(other) && !isOwn(other) && intersection(other.frame, window.bounds));
+  return windowsAbove(desktop, window).filter((other) => !isOwn(other));
 }
 
 /** Raises a window if it is minimized, covered or on another workspace. The caller holds the input lock. */
@@ -95,6 +95,16 @@ export async function takePicture(
     if (Buffer.compare(earlier.data, pixels.data) === 0 || performance.now() > giveUpAt)
       return { pixels, area };
   }
+}
+
+/** Nothing for a window that is not on screen. */
+export async function pictureOfWindow(
+  desktop: Desktop,
+  window: NativeWindow,
+  progress: Progress,
+): Promise<Picture | undefined> {
+  const onScreen = desktop.driver.screen.monitors().some((monitor) => intersection(monitor, window.bounds));
+  return onScreen && isShowing(window) ? takePicture(desktop, window.bounds, undefined, progress) : undefined;
 }
 
 /** The bytes of a part of a picture, for comparing. */

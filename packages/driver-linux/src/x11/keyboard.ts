@@ -26,6 +26,8 @@ export class Keyboard {
   /** Keycodes by the keysym that they have been lent to. */
   readonly #borrowed = new Map<number, number>();
   #capsLockLifted = false;
+  /** The modifiers that are down for a gesture of the pointer. */
+  readonly #down: number[] = [];
   /** Empties the keys that have been lent. */
   #unbind: (() => void) | undefined;
 
@@ -67,12 +69,25 @@ export class Keyboard {
     }
   }
 
-  /** Puts the layout and Caps Lock back as they were. */
+  async holding(modifiers: readonly Modifier[], gesture: () => Promise<void>): Promise<void> {
+    if (modifiers.length === 0) return gesture();
+    const keymap = readKeymap(this.#x);
+    this.#down.push(...modifiers.map((modifier) => modifierKeycode(modifier, keymap)));
+    try {
+      for (const keycode of this.#down) fakeKey(this.#x, keycode, true);
+      await gesture();
+    } finally {
+      this.restore();
+    }
+  }
+
+  /** Puts the modifiers, the layout and Caps Lock back as they were. */
   restore(): void {
     const unbind = this.#unbind;
     this.#unbind = undefined;
     this.#borrowed.clear();
     if (!this.#x.isOpen) return;
+    for (const keycode of this.#down.splice(0).reverse()) fakeKey(this.#x, keycode, false);
     this.#restoreCapsLock();
     this.#x.flush();
     unbind?.();

@@ -63,10 +63,15 @@ export async function openX11(
       sendKeys: keyboard.sendKeys.bind(keyboard),
       pointerPosition: pointer.pointerPosition.bind(pointer),
       movePointer: pointer.movePointer.bind(pointer),
-      click: (at, button, count, clicking) =>
-        focusAt(at, clicking).then(() => pointer.click(at, button, count, clicking)),
+      click: (at, button, count, clicking, held = []) =>
+        focusAt(at, clicking).then(() =>
+          keyboard.holding(held, () => pointer.click(at, button, count, clicking)),
+        ),
       setButton: pointer.setButton.bind(pointer),
-      drag: (from, to, dragging) => focusAt(from, dragging).then(() => pointer.drag(from, to, dragging)),
+      drag: (from, to, dragging, held = []) =>
+        focusAt(from, dragging).then(() =>
+          pointer.drag(from, to, dragging, (rest) => keyboard.holding(held, rest)),
+        ),
       wheel: pointer.wheel.bind(pointer),
     },
     windows,

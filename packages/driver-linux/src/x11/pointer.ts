@@ -18,7 +18,7 @@ const DRAG_STEPS = 12;
 /** Toolkits merge motion within a frame, and start a drag only after seeing some. */
 const DRAG_STEP_MS = 16;
 
-export class Pointer implements Omit<InputPort, 'sendKeys'> {
+export class Pointer implements Omit<InputPort, 'sendKeys' | 'drag'> {
   readonly #x: Connection;
   readonly #drain: Drain;
   readonly #held = new Set<MouseButton>();
@@ -54,26 +54,42 @@ export class Pointer implements Omit<InputPort, 'sendKeys'> {
     this.#set(button, down);
   }
 
-  async drag(from: Point, to: Point, progress: Progress): Promise<void> {
+  /** `around` runs all that follows the press. */
+  async drag(
+    from: Point,
+    to: Point,
+    progress: Progress,
+    around: (rest: () => Promise<void>) => Promise<void>,
+  ): Promise<void> {
     this.#requireOnScreen(to);
     await this.movePointer(from, progress);
     try {
       await this.setButton('left', true, progress);
       await this.#drain.windowManager(progress);
-      for (let step = 1; step <= DRAG_STEPS; step++) {
-        await progress.sleep(DRAG_STEP_MS);
-        const share = step / DRAG_STEPS;
-        await this.movePointer(
-          { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share },
-          progress,
-        );
-      }
-      // A drop counts only once the source has heard the target accept it.
-      await this.#drain.window(this.#drain.focusedWindow(), progress);
-      await progress.sleep(3 * DRAG_STEP_MS);
+      await around(() => this.#carry(from, to, progress));
     } finally {
       if (this.#held.has('left')) this.#set('left', false);
     }
+  }
+
+  async #carry(from: Point, to: Point, progress: Progress): Promise<void> {
+    for (let step = 1; step <= DRAG_STEPS; step++) {
+      await progress.sleep(DRAG_STEP_MS);
+      const share = step / DRAG_STEPS;
+      await this.movePointer(
+        { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share },
+        progress,
+      );
+    }
+    // A drop counts only once the source has heard the target accept it, and a slow source asks only on a later motion.
+    for (const x of [to.x + Math.sign(from.x - to.x), to.x]) {
+      await this.#drain.window(this.#drain.focusedWindow(), progress);
+      await this.movePointer({ x, y: to.y }, progress);
+      await progress.sleep(DRAG_STEP_MS);
+    }
+    await this.#drain.window(this.#drain.focusedWindow(), progress);
+    await progress.sleep(3 * DRAG_STEP_MS);
+    this.#set('left', false);
   }
 
   async wheel(at: Point, direction: Direction, notches: number, progress: Progress): Promise<void> {

@@ -42,6 +42,7 @@ export function waylandPorts(): DisplayPorts {
       list: () => [],
       at: () => undefined,
       command: rejecting(refusal('Managing windows', "Invoke the window's own buttons.")),
+      place: rejecting(refusal('Moving a window', 'Leave it where it is.')),
       drain: () => Promise.resolve(),
     },
     screen: { monitors: pixels, capture: rejecting(pixels) },

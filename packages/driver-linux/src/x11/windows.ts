@@ -1,4 +1,4 @@
-import type { NativeWindow, Point, WindowCommand, WindowPort } from '@terminator-kit/accessibility';
+import type { NativeWindow, Point, Rect, WindowCommand, WindowPort } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Connection } from './connection.ts';
 import type { Drain } from './drain.ts';
@@ -10,6 +10,9 @@ import { Op, shorts, words } from './wire.ts';
 const FROM_PAGER = 2;
 const ICONIC = 3;
 const STACK_MODE = 1 << 6;
+const PLACE_AND_SIZE = 0b1111;
+/** A position is the window's own, and not its frame's. */
+const STATIC_GRAVITY = 10;
 const REVERT_TO_PARENT = 2;
 const COMMAND_PATIENCE_MS = 3000;
 
@@ -19,7 +22,31 @@ export function createWindows(x: Connection, drain: Drain): WindowPort {
     at: (point) => windowAt(x, point),
     drain: (handle, progress) => drain.window(handle, progress),
     command: (handle, command, progress) => runCommand(x, drain, handle, command, progress),
+    async place(handle, frame, progress) {
+      progress.throwIfEnded();
+      askForFrame(x, handle, frame);
+      await drain.windowManager(progress);
+    },
   };
+}
+
+/** The request is for what the application draws, so that is moved and grown by as much as its frame should be. */
+function askForFrame(x: Connection, handle: number, wanted: Rect): void {
+  const frame = listWindows(x).find((window) => window.handle === handle)?.frame;
+  const size = x.ask(Op.GetGeometry, 0, handle)();
+  const origin = x.ask(Op.TranslateCoordinates, 0, handle, x.root, shorts(0, 0))();
+  if (!frame || !size || !origin)
+    throw new AutomationError('WindowNotFound', 'The window to move has closed');
+  const values = [
+    origin.readInt16LE(12) + wanted.x - frame.x,
+    origin.readInt16LE(14) + wanted.y - frame.y,
+    Math.max(1, size.readUInt16LE(16) + wanted.width - frame.width),
+    Math.max(1, size.readUInt16LE(18) + wanted.height - frame.height),
+  ].map((value) => value >>> 0);
+  const flags = STATIC_GRAVITY | (PLACE_AND_SIZE << 8) | (FROM_PAGER << 12);
+  if (hasWindowManager(x)) tellWindowManager(x, handle, '_NET_MOVERESIZE_WINDOW', [flags, ...values]);
+  else x.send(Op.ConfigureWindow, 0, handle, PLACE_AND_SIZE, ...values);
+  x.sync();
 }
 
 /** The server does the hit test, since it knows shapes, stacking and which workspace is showing. */

@@ -74,7 +74,7 @@ function isModifier(key: NamedKey): key is Modifier {
   return key in MODIFIER_FLAGS;
 }
 
-function flagsOf(modifiers: readonly Modifier[]): number {
+export function flagsOf(modifiers: readonly Modifier[]): number {
   return modifiers.reduce((flags, modifier) => flags | MODIFIER_FLAGS[modifier], 0);
 }
 

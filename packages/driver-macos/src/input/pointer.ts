@@ -1,9 +1,10 @@
-import type { Direction, MouseButton, Point } from '@terminator-kit/accessibility';
+import type { Direction, Modifier, MouseButton, Point } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { System } from '../native/system.ts';
 import { currentScale } from '../screen/displays.ts';
 import { toPoint } from '../screen/scale.ts';
 import { requireInputAllowed } from '../session.ts';
+import { flagsOf } from './keyboard.ts';
 import { post } from './post.ts';
 import { CGEventField, CGEventType, CGMouseButton, CGScrollEventUnit } from '../native/enums.ts';
 
@@ -43,6 +44,8 @@ const DRAG_STEPS = 12;
 export class Pointer {
   readonly #system: System;
   readonly #held = new Set<MouseButton>();
+  /** The modifiers that the events of a drag carry. */
+  #dragFlags = 0;
 
   constructor(system: System) {
     this.#system = system;
@@ -82,12 +85,18 @@ export class Pointer {
     });
   }
 
-  async click(at: Point, button: MouseButton, count: 1 | 2, progress: Progress): Promise<void> {
+  async click(
+    at: Point,
+    button: MouseButton,
+    count: 1 | 2,
+    progress: Progress,
+    held: readonly Modifier[] = [],
+  ): Promise<void> {
     await this.move(at, progress);
     for (let nth = 1; nth <= count; nth++) {
       await progress.sleep(EVENT_GAP_MS);
-      this.#post(BUTTONS[button].down, at, button, nth);
-      this.#post(BUTTONS[button].up, at, button, nth);
+      this.#post(BUTTONS[button].down, at, button, nth, flagsOf(held));
+      this.#post(BUTTONS[button].up, at, button, nth, flagsOf(held));
     }
   }
 
@@ -96,9 +105,10 @@ export class Pointer {
     this.#setButton(button, down);
   }
 
-  async drag(from: Point, to: Point, progress: Progress): Promise<void> {
+  async drag(from: Point, to: Point, progress: Progress, held: readonly Modifier[] = []): Promise<void> {
     await this.move(from, progress);
     this.#setButton('left', true);
+    this.#dragFlags = flagsOf(held);
     try {
       for (let step = 1; step <= DRAG_STEPS; step++) {
         await progress.sleep(EVENT_GAP_MS);
@@ -108,6 +118,7 @@ export class Pointer {
       }
     } finally {
       this.#setButton('left', false);
+      this.#dragFlags = 0;
     }
   }
 
@@ -146,11 +157,14 @@ export class Pointer {
     else this.#held.delete(button);
   }
 
-  #post(type: number, at: Point, button: MouseButton, clicks: number): void {
+  #post(type: number, at: Point, button: MouseButton, clicks: number, flags = this.#dragFlags): void {
     const system = this.#system;
     const point = toPoint(at, currentScale(system));
-    post(system, system.c.CGEventCreateMouseEvent(null, type, point, BUTTONS[button].number), 0, (event) =>
-      system.c.CGEventSetIntegerValueField(event, CGEventField.MouseEventClickState, clicks),
+    post(
+      system,
+      system.c.CGEventCreateMouseEvent(null, type, point, BUTTONS[button].number),
+      flags,
+      (event) => system.c.CGEventSetIntegerValueField(event, CGEventField.MouseEventClickState, clicks),
     );
   }
 }

@@ -20,6 +20,18 @@ export function createWindows(applications: Applications): WindowPort {
     list: () => windowList.list(),
     at: (point) => windowList.at(point),
     command: (handle, command, progress) => runCommand(applications, handle, command, progress),
+    async place(handle, frame, progress) {
+      const pid = windowList.list().find((window) => window.handle === handle)?.pid;
+      const ref = windowList.refOf(handle);
+      if (pid === undefined || ref === undefined)
+        throw new AutomationError('WindowNotFound', 'The window to move has closed');
+      const wanted = toPoints(frame, currentScale(applications.system));
+      if (!(await applications.act(pid, 'placeWindow', [ref, wanted], progress)))
+        throw new AutomationError(
+          'UnsupportedOperation',
+          'On macOS, a window of fixed size cannot be placed',
+        );
+    },
     // An application answers on its main thread, after the events that are waiting there.
     async drain(handle, progress) {
       await progress.sleep(DELIVERY_MS);

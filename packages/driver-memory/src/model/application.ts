@@ -3,6 +3,7 @@ import {
   type ElementAction,
   exited,
   type KeyStroke,
+  type Modifier,
   type MouseButton,
   type Owner,
   type Pacing,
@@ -24,9 +25,9 @@ export const NO_LAG: Readonly<Pacing> = {
 /** One piece of input, as the application got it. */
 export type Input =
   | { kind: 'key'; stroke: KeyStroke }
-  | { kind: 'click'; button: MouseButton; count: 1 | 2 }
+  | { kind: 'click'; button: MouseButton; count: 1 | 2; held?: readonly Modifier[] }
   | { kind: 'button'; button: MouseButton; down: boolean }
-  | { kind: 'drag'; from: Point; to: Point }
+  | { kind: 'drag'; from: Point; to: Point; held?: readonly Modifier[] }
   | { kind: 'wheel'; direction: Direction; notches: number }
   | { kind: 'action'; action: ElementAction }
   | { kind: 'close' };

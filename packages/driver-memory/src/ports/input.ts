@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { InputPort, KeyStroke, Point } from '@terminator-kit/accessibility';
+import type { InputPort, KeyStroke, Modifier, Point } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import type { Application } from '../model/application.ts';
 import type { Display } from '../model/display.ts';
@@ -54,15 +54,20 @@ export function inputPort(display: Display, applications: ReadonlyMap<number, Ap
     },
     pointerPosition: () => ({ ...display.pointer }),
     movePointer,
-    click: (at, button, count, progress) => sendAt(at, { kind: 'click', button, count }, progress),
+    click: (at, button, count, progress, held) =>
+      sendAt(at, { kind: 'click', button, count, ...holding(held) }, progress),
     async setButton(button, down, progress) {
       await sendAt(display.pointer, { kind: 'button', button, down }, progress);
       display.heldButtons[down ? 'add' : 'delete'](button);
     },
-    async drag(from, to, progress) {
-      await sendAt(from, { kind: 'drag', from, to }, progress);
+    async drag(from, to, progress, held) {
+      await sendAt(from, { kind: 'drag', from, to, ...holding(held) }, progress);
       await movePointer(to, progress);
     },
     wheel: (at, direction, notches, progress) => sendAt(at, { kind: 'wheel', direction, notches }, progress),
   };
+}
+
+function holding(held: readonly Modifier[] = []): { held?: readonly Modifier[] } {
+  return held.length > 0 ? { held } : {};
 }

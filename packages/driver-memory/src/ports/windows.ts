@@ -44,6 +44,12 @@ export function windowPort(display: Display, applications: ReadonlyMap<number, A
       else if (command === 'minimize') window.minimized = true;
       else window.maximized = command === 'maximize';
     },
+    async place(handle, frame, progress) {
+      progress.throwIfEnded();
+      const [window] = find(handle);
+      if (!window) throw new AutomationError('WindowNotFound', 'The window has closed');
+      window.place = { ...frame };
+    },
     async drain(handle, progress) {
       const [, app] = find(handle);
       await app?.loop

@@ -3,6 +3,7 @@ import {
   type Direction,
   enclosingRect,
   type InputPort,
+  type Modifier,
   type MouseButton,
   type Point,
 } from '@terminator-kit/accessibility';
@@ -13,7 +14,7 @@ import { requireReachable } from '../session/elevation.ts';
 import { requireInputDesktop } from '../session/input-desktop.ts';
 import { creatorOf, topLevelAt } from '../windows/facts.ts';
 import { mouseEvent, sendEvents } from './events.ts';
-import { sendKeys } from './keyboard.ts';
+import { modifierEvents, sendKeys } from './keyboard.ts';
 
 const BUTTONS: Record<MouseButton, [down: number, up: number]> = {
   left: [WIN.MOUSEEVENTF_LEFTDOWN, WIN.MOUSEEVENTF_LEFTUP],
@@ -49,9 +50,17 @@ export class Input implements InputPort {
     move(to);
   }
 
-  async click(at: Point, button: MouseButton, count: 1 | 2, progress: Progress): Promise<void> {
+  async click(
+    at: Point,
+    button: MouseButton,
+    count: 1 | 2,
+    progress: Progress,
+    held: readonly Modifier[] = [],
+  ): Promise<void> {
     await this.#approach(at, progress);
-    sendEvents(Array.from({ length: count }, () => flagsOf(button).map((flags) => mouseEvent(flags))).flat());
+    const [down, up] = modifierEvents(held);
+    const clicks = Array.from({ length: count }, () => flagsOf(button).map((flags) => mouseEvent(flags)));
+    sendEvents([...down, ...clicks.flat(), ...up]);
   }
 
   async setButton(button: MouseButton, down: boolean, progress: Progress): Promise<void> {
@@ -59,11 +68,13 @@ export class Input implements InputPort {
     this.#set(button, down);
   }
 
-  async drag(from: Point, to: Point, progress: Progress): Promise<void> {
+  async drag(from: Point, to: Point, progress: Progress, held: readonly Modifier[] = []): Promise<void> {
     requireOnScreen(to);
     await this.#approach(from, progress);
+    const [down, up] = modifierEvents(held);
     this.#set('left', true);
     try {
+      if (down.length > 0) sendEvents(down);
       for (let step = 1; step <= DRAG_STEPS; step++) {
         await progress.sleep(DRAG_STEP_MS);
         const share = step / DRAG_STEPS;
@@ -72,6 +83,7 @@ export class Input implements InputPort {
       await progress.sleep(3 * DRAG_STEP_MS);
     } finally {
       this.#set('left', false);
+      if (up.length > 0) sendEvents(up);
     }
   }
 

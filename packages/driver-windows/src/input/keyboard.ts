@@ -80,6 +80,15 @@ export async function sendKeys(
   }
 }
 
+/** The events that press those modifiers, and the events that release them. */
+export function modifierEvents(modifiers: readonly Modifier[]): [down: Buffer[], up: Buffer[]] {
+  const events = chord(
+    modifiers.map((modifier) => KEYS[modifier]),
+    win.GetKeyboardLayout(0),
+  );
+  return [events.slice(0, events.length / 2), events.slice(events.length / 2)];
+}
+
 /** Text goes as Unicode, which no layout, Caps Lock or input method changes. A lone key or a shortcut is a real key. */
 function eventsOf(stroke: KeyStroke, layout: number, alone: boolean): Buffer[] {
   const held = stroke.modifiers.map((modifier) => KEYS[modifier]);

@@ -1,17 +1,17 @@
-import type { WindowCommand, WindowPort } from '@terminator-kit/accessibility';
+import type { Rect, WindowCommand, WindowPort } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import { WIN, win } from '@terminator-kit/win32';
+import { Struct, WIN, win } from '@terminator-kit/win32';
 import { mouseEvent, sendEvents } from '../input/events.ts';
 import { requireReachable } from '../session/elevation.ts';
 import { requireInputDesktop } from '../session/input-desktop.ts';
-import { creatorOf, hasStyle } from './facts.ts';
+import { creatorOf, frameOf, hasStyle, rectIn } from './facts.ts';
 import { listWindows, windowAt } from './list.ts';
 import { answersMessages } from './messages.ts';
 
 const POLL_MS = 15;
 const ASK_AGAIN_MS = 250;
 
-export const windowPort: WindowPort = { list: listWindows, at: windowAt, command, drain };
+export const windowPort: WindowPort = { list: listWindows, at: windowAt, command, place, drain };
 
 /** Every request is posted, not sent, so a frozen application blocks nothing here. */
 async function command(handle: number, wanted: WindowCommand, progress: Progress): Promise<void> {
@@ -33,6 +33,20 @@ async function command(handle: number, wanted: WindowCommand, progress: Progress
   if (wanted === 'maximize') return show(WIN.SW_MAXIMIZE, () => maximized() && !minimized());
   await show(WIN.SW_RESTORE, () => !minimized());
   return wanted === 'activate' ? activate(handle, progress) : show(WIN.SW_RESTORE, () => !maximized());
+}
+
+async function place(handle: number, wanted: Rect, progress: Progress): Promise<void> {
+  progress.throwIfEnded();
+  requireWindow(handle);
+  requireReachable(creatorOf(handle));
+  // The rectangle that is set takes in invisible borders, which the frame leaves out.
+  const { bytes } = new Struct('RECT');
+  win.GetWindowRect(handle, bytes);
+  const [outer, frame] = [rectIn(bytes), frameOf(handle)];
+  const side = (name: keyof Rect): number => outer[name] + wanted[name] - frame[name];
+  const flags = WIN.SWP_NOZORDER | WIN.SWP_NOACTIVATE | WIN.SWP_ASYNCWINDOWPOS;
+  win.SetWindowPos(handle, 0, side('x'), side('y'), side('width'), side('height'), flags);
+  await drain(handle, progress);
 }
 
 async function activate(handle: number, progress: Progress): Promise<void> {

@@ -94,7 +94,8 @@ export function createLocator(caller: Caller, selector: string): DesktopLocator 
 
     waitFor,
     exists: async (options) =>
-      (await read<{ exists: boolean }>('validate_element', {}, { timeoutMs: 0, ...options })).exists,
+      (await read<{ exists: boolean | null }>('validate_element', {}, { timeoutMs: 0, ...options }))
+        .exists === true,
     async all(options) {
       const { elements } = await read<{ elements: Reply[] }>(
         'find_elements',

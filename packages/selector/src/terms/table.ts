@@ -7,6 +7,7 @@ import { hasTerm } from './has.ts';
 import { idTerm } from './id.ts';
 import { nameTerm } from './name.ts';
 import { nativeIdTerm } from './native-id.ts';
+import { ocrTerm } from './ocr.ts';
 import { positionTerm } from './position.ts';
 import { processTerm } from './process.ts';
 import { relativeTerm } from './relative.ts';
@@ -27,6 +28,7 @@ const TERMS: readonly TermType[] = [
   positionTerm,
   hasTerm,
   relativeTerm,
+  ocrTerm,
 ];
 
 export const TERM_BY_PREFIX = new Map(

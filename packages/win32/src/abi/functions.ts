@@ -76,6 +76,7 @@ export const FUNCTIONS = {
     SetForegroundWindow: 'WINBOOL (HWND)',
     SetThreadDpiAwarenessContext: 'DPI_AWARENESS_CONTEXT (DPI_AWARENESS_CONTEXT)',
     ShowWindow: 'WINBOOL (HWND, int)',
+    SetWindowPos: 'WINBOOL (HWND, HWND, int, int, int, int, UINT)',
     ShowWindowAsync: 'WINBOOL (HWND, int)',
     SwitchToThisWindow: 'void (HWND, WINBOOL)',
     UpdateLayeredWindow:

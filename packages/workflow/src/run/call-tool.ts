@@ -111,7 +111,7 @@ function acceptResult(step: ToolStep, result: ToolResult, run: RunContext): Atte
   }
   if (reply.had_errors === true) run.tally.hadErrors = true;
   if (reply.status === 'failed' || reply.status === 'cancelled') {
-    if (reply.exists === false) return { record, missed: true };
+    if (reply.exists === false || reply.exists === null) return { record, missed: true };
     const inner = reply.failure as Failure | undefined;
     const error = inner?.error ?? String(reply.error ?? reply.message ?? `${step.tool} reported a failure`);
     return { record: { ...record, error }, failure: { ...placeOf(step), ...inner, error } };

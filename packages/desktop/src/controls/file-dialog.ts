@@ -1,0 +1,186 @@
+import { flatten, type KeyStroke, textToStrokes, type UiNode } from '@terminator-kit/accessibility';
+import { AutomationError, type Progress } from '@terminator-kit/core';
+import type { Desktop } from '../desktop.ts';
+import { locate, locateAll } from '../find/locate.ts';
+import type { Objection } from '../find/objections.ts';
+import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
+import { type Found, type Target, targetOf } from '../find/target.ts';
+import { isBlank } from '../find/treeless.ts';
+import { type AppView, type Element, focusedIn, label } from '../find/views.ts';
+import { type Acted, type ActionOptions, afterDelivery } from '../input/action.ts';
+import { locateForKeys } from '../input/focus.ts';
+import { sendKeys } from '../input/keys.ts';
+import { click } from '../input/pointer.ts';
+import type { Outcome } from '../observe/outcome.ts';
+import { readWithValues, REREAD_MS } from '../observe/settle.ts';
+import { EMPTY_LINE } from './type-blind.ts';
+import { typeText } from './type-text.ts';
+
+const ENTER: KeyStroke = { key: 'Enter', modifiers: [] };
+const FILE_VIEWS = ['Table', 'DataGrid', 'List', 'Tree'];
+const REPLACES = /^(replace|yes|overwrite)$/i;
+
+interface FileOptions extends ActionOptions {
+  /** Agrees when the dialog asks whether to replace the file. */
+  overwrite?: boolean;
+}
+
+/** Types a path into the target's file dialog, and waits until that has taken it and closed. */
+export async function answerFileDialog(
+  desktop: Desktop,
+  target: Target,
+  path: string,
+  options: FileOptions,
+  progress: Progress,
+): Promise<Acted> {
+  const { pathKeys } = desktop.driver;
+  if (!pathKeys)
+    throw new AutomationError('UnsupportedOperation', "This platform's file dialogs cannot be given a path");
+  if (/\p{Cc}/u.test(path))
+    throw new AutomationError('InvalidArgument', 'A path with a control character cannot be typed');
+  const found = await locate(desktop, target, { forInput: true, check: notAFileDialog }, progress);
+  const whole = targetOf({ ...found, node: found.window.node }, target.timeoutMs);
+  const { element: dialog } = await locateForKeys(desktop, whole, options, progress);
+  const typed = isBlank(dialog.node)
+    ? await typePathBlind(
+        desktop,
+        dialog,
+        [...pathKeys, ...EMPTY_LINE, ...textToStrokes(path)],
+        options,
+        progress,
+      )
+    : await typeText(
+        desktop,
+        await pathField(desktop, dialog, pathKeys, options, progress),
+        path,
+        { ...options, trailingKeys: [ENTER] },
+        progress,
+      );
+  try {
+    const app = await awaitClosing(desktop, dialog, options, progress);
+    const closedWindows = [dialog.node.name];
+    return {
+      ...typed,
+      effect: 'confirmed',
+      method: 'keyboard',
+      element: dialog,
+      after: undefined,
+      app,
+      changes: [`- [Window] ${dialog.node.name}`],
+      openedWindows: [],
+      closedWindows,
+      warnings: [],
+    };
+  } catch (error) {
+    throw afterDelivery(error);
+  }
+}
+
+/** A path and Enter must not go to just any window. */
+function notAFileDialog({ window: { node, native } }: Element): Objection | undefined {
+  const isDialog = node.dialog === true || native?.parentHandle !== undefined;
+  if (isDialog && (isBlank(node) || flatten(node).some(({ role }) => FILE_VIEWS.includes(role))))
+    return undefined;
+  return {
+    code: 'ElementNotFound',
+    reason: 'is no file dialog',
+    hint: 'Open the dialog first. If another process shows it, leave out process.',
+  };
+}
+
+/** Enter waits until the pixels have shown the path and come to rest. */
+async function typePathBlind(
+  desktop: Desktop,
+  dialog: Found,
+  strokes: readonly KeyStroke[],
+  options: ActionOptions,
+  progress: Progress,
+): Promise<Outcome> {
+  const press = (...keys: KeyStroke[]): Promise<Outcome> =>
+    sendKeys(desktop, dialog, { strokes: keys, hold: 'window' }, options, progress);
+  await press(...strokes);
+  // The field may have gone on with the name of another file.
+  return press({ key: 'Delete', modifiers: [] }, ENTER);
+}
+
+/** A dialog for saving starts in its field. One for opening may show none until it is asked to. */
+async function pathField(
+  desktop: Desktop,
+  dialog: Found,
+  strokes: readonly KeyStroke[],
+  options: ActionOptions,
+  progress: Progress,
+): Promise<Target> {
+  const fieldIn = ({ node }: Element): UiNode | undefined =>
+    [focusedIn(node)].find((one) => one?.editable && one.visible);
+  if (!fieldIn(dialog)) await sendKeys(desktop, dialog, { strokes, hold: 'window' }, options, progress);
+  const check = (now: Element): Objection | undefined =>
+    fieldIn(now) ? undefined : { code: 'UnsupportedOperation', reason: 'offers no field for a path' };
+  const timeoutMs = options.patienceMs ?? DEFAULT_PATIENCE_MS;
+  const ready = await locate(desktop, targetOf(dialog, timeoutMs), { check }, progress);
+  return targetOf({ ...ready, node: fieldIn(ready) ?? ready.node }, timeoutMs);
+}
+
+async function awaitClosing(
+  desktop: Desktop,
+  dialog: Element,
+  options: FileOptions,
+  progress: Progress,
+): Promise<AppView> {
+  const timeoutMs = options.patienceMs ?? DEFAULT_PATIENCE_MS;
+  const answered = new Set(dialog.app.roots.map(({ ref }) => ref));
+  const known = answered.size;
+  for (let until = performance.now() + timeoutMs; ; await desktop.nextChange(REREAD_MS, progress)) {
+    const app = await readWithValues(desktop, dialog.app, progress);
+    if (!app.byRef(dialog.node.ref)?.visible) return app;
+    const question = app.windows.find(
+      ({ node, native }) => native && !native.popup && !answered.has(node.ref),
+    );
+    const agreement =
+      question && options.overwrite && answered.size === known
+        ? await agreementIn(desktop, app.element(question.node), progress)
+        : undefined;
+    if (question && agreement) {
+      answered.add(question.node.ref);
+      await click(desktop, targetOf(agreement, timeoutMs), options, progress);
+      until = performance.now() + timeoutMs;
+    } else if (
+      app.askedAt >= until ||
+      (question?.native?.parentHandle === dialog.window.native?.handle && question)
+    ) {
+      throw stillOpen(dialog, question?.node);
+    }
+  }
+}
+
+async function agreementIn(
+  desktop: Desktop,
+  question: Element,
+  progress: Progress,
+): Promise<Element | undefined> {
+  const { node, app } = question;
+  const button = flatten(node).find(
+    (one) => one.role === 'Button' && flatten(one).some(({ name }) => REPLACES.test(name)),
+  );
+  if (!isBlank(node)) return button && app.element(button);
+  const selectors = ['ocr:"Yes" || ocr:"Replace" || ocr:"Overwrite"'];
+  return (await locateAll(desktop, { selectors, within: question, timeoutMs: 1000 }, progress)).elements[0];
+}
+
+function stillOpen({ node }: Element, question: UiNode | undefined): AutomationError {
+  const words =
+    question &&
+    flatten(question).filter(({ role, visible }) => visible && (role === 'Text' || role === 'Window'));
+  const says = words
+    ? `, and says: ${words
+        .map(({ name }) => name)
+        .filter(Boolean)
+        .join(' ')}`
+    : '';
+  return new AutomationError('NoEffect', `${label(node)} is still open${says}`, {
+    hint: question
+      ? 'Answer that message. With overwrite, a question about replacing the file is agreed to.'
+      : 'The file or its folder may not exist, or may be of a kind that the dialog does not take.',
+    data: { effect: 'none' },
+  });
+}
