@@ -164,3 +164,17 @@ test(
   },
   PATIENT_MS,
 );
+
+test(
+  'a row that a filter hides is written too, and no formula is left',
+  async () => {
+    const rows = ['', 'table:visibility="filter"', '', ''].map(
+      (how) => `<table:table-row ${how}>${textCell('old')}</table:table-row>`,
+    );
+    const { call, save } = await openOffice('spreadsheet', sheet(rows.join('')));
+    await call('write_table', { at: 'A1', rows: [['a'], ['b'], ['c']] });
+    const cells = cellsOf(await save(), 4, 1).flat();
+    expect(cells.map(({ text, formula }) => formula ?? text)).toEqual(['a', 'b', 'c', 'old']);
+  },
+  PATIENT_MS,
+);

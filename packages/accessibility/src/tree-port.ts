@@ -60,8 +60,12 @@ export interface Pacing {
 
 /** What a spreadsheet knows beyond the text that its cells show. */
 export interface SheetPort {
-  /** The last row and column that hold anything, or later ones. Undefined for an empty sheet. */
-  lastUsed(sheet: UiNode, progress: Progress): Promise<CellPosition | undefined>;
+  /** The last row that holds anything, or a later one, and the last column that does so in `rows`. Undefined for an empty sheet. */
+  lastUsed(
+    sheet: UiNode,
+    rows: { from: number; to: number },
+    progress: Progress,
+  ): Promise<CellPosition | undefined>;
   /** Each cell's number, which is 0 for text, and whether a formula gives it. */
   contents(cells: readonly UiNode[], progress: Progress): Promise<{ number: number; computed: boolean }[]>;
   /**

@@ -53,7 +53,12 @@ export async function editText(
       ? await selectSpan(desktop, holder, { ...passage, span }, options, progress)
       : await replace(desktop, holder, paragraphs, passages, edit.replaceWith, options, progress);
   // Scrolling would list every paragraph that came or went.
-  const changes = acted.changes.filter((line) => !/^. \[(Text|ScrollBar)\]/.test(line));
+  const changes = [
+    ...acted.changes.filter((line) => !/^. \[(Text|ScrollBar)\]/.test(line)),
+    ...acted.changes
+      .filter((line) => line.startsWith('+ [Text]') && edit.replaceWith && line.includes(edit.replaceWith))
+      .slice(0, 1),
+  ];
   const warnings = [
     ...acted.warnings,
     ...(edit.all ? brokenPassages(paragraphs, passages, edit.text ?? '') : []),

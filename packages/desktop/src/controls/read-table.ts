@@ -21,7 +21,8 @@ const DEFAULT_ROWS = 50;
 const DEFAULT_COLUMNS = 26;
 /** One call reads at most this many cells, and says where the next should begin. */
 const MAX_CELLS = 5000;
-const DEFAULT_SHEET_CELLS = 2000;
+/** A sheet's width is found anew for this many rows at a time. */
+const SHEET_ROWS = 100;
 
 interface TableContent {
   selector: string;
@@ -76,13 +77,13 @@ export async function readTable(
 
   const { first } = wanted;
   const columns = count(first.column, wanted.last.column);
-  const cellLimit = named ? MAX_CELLS : DEFAULT_SHEET_CELLS;
-  const rowLimit = named || table.sheet ? Math.ceil(cellLimit / columns.length) : DEFAULT_ROWS;
+  const openEnded = table.sheet && (!named || named.last.column === TO_THE_END);
+  const usualRows = openEnded ? SHEET_ROWS : named ? Infinity : DEFAULT_ROWS;
+  const rowLimit = Math.min(usualRows, Math.ceil(MAX_CELLS / columns.length));
   const lastRow = Math.min(wanted.last.row, first.row + rowLimit - 1);
   const page = { first, last: { ...wanted.last, row: lastRow } };
   const rowNumbers = count(first.row, lastRow);
   const rest = { ...wanted, first: { ...first, row: lastRow + 1 } };
-  const openEnded = table.sheet && first.column === 0 && (!named || named.last.column === TO_THE_END);
   const next = openEnded ? `${lastRow + 2}:${wanted.last.row + 1}` : rangeAddress(rest);
   const content = {
     ...empty,
@@ -106,15 +107,10 @@ export async function readTable(
   const rows = rowNumbers.map((_, at) =>
     cells.slice(at * columns.length, (at + 1) * columns.length).map(cellText),
   );
-  // A long sheet's last column is only known to be no later than this.
-  const width = openEnded
-    ? Math.max(1, ...rows.map((row) => row.findLastIndex(Boolean) + 1))
-    : columns.length;
   return {
     ...content,
-    range: rangeAddress({ first, last: { row: lastRow, column: first.column + width - 1 } }),
     headers,
-    rows: rows.map((row) => row.slice(0, width)),
+    rows,
     formulas: formulas ? await readFormulas(desktop, table, cells, progress) : undefined,
     exampleCell: `${selector} >> cell:${cellAddress(first)}`,
   };
@@ -135,10 +131,11 @@ async function closeRange(
     last: { row: TO_THE_END, column: TO_THE_END },
   };
   const { sheets } = desktop.driver.tree;
+  const band = { from: first.row, to: Math.min(last.row, first.row + SHEET_ROWS - 1) };
   const end =
     table.sheet && sheets && [last.row, last.column].includes(TO_THE_END)
       ? await desktop.attend(table.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
-          sheets.lastUsed(table, attended),
+          sheets.lastUsed(table, band, attended),
         )
       : { row: size.rows - 1, column: Math.max(first.column, DEFAULT_COLUMNS - 1) };
   if (!end) return undefined;

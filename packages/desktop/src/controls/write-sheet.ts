@@ -17,6 +17,8 @@ import {
   type Write,
 } from './cell-entries.ts';
 
+const EXTRA_MS_PER_CELL = 500;
+const MAX_EXTRA_MS = 60_000;
 const SHOWN_CHARS = 80;
 const NAMED_IN_WARNING = 10;
 /** A formula cannot leave a cell empty, and an empty text could not be told from an empty cell afterwards. */
@@ -64,7 +66,16 @@ export async function writeSheet(
     );
     return `holds ${shown} in ${cellAddress(wrong.position)}, not ${value}${more.length > 0 ? `; also wrong: ${addresses(more)}` : ''}`;
   };
-  const outcome = await transact(desktop, sheet, { send, expect: { unmet } }, options, progress);
+  // The write outlasts the usual patience, and the sheet is silent while it computes a block.
+  const patienceMs =
+    (options.patienceMs ?? DEFAULT_PATIENCE_MS) + Math.min(MAX_EXTRA_MS, writes.length * EXTRA_MS_PER_CELL);
+  const outcome = await transact(
+    desktop,
+    sheet,
+    { send, expect: { unmet } },
+    { ...options, patienceMs },
+    progress,
+  );
   return { ...outcome, warnings: [...outcome.warnings, ...warningsOf(held, options)] };
 }
 

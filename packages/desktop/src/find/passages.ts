@@ -18,10 +18,9 @@ export interface Passage extends Paragraph {
   span: TextSpan;
 }
 
-function isField({ role, editable, textBox }: UiNode): boolean {
-  return (
-    role === 'Edit' || textBox === true || (editable === true && role !== 'Document' && role !== 'Table')
-  );
+/** A rich editor is none: its text lies in its leaves. */
+function isField({ role, editable, textBox, children }: UiNode): boolean {
+  return role === 'Edit' || textBox === true || (editable === true && children.length === 0);
 }
 
 /** A window stands for its document, or else for its field of several lines. */
@@ -55,7 +54,7 @@ export async function readParagraphs(
   await describe(desktop, nodes, ['value'], progress);
   let length = 0;
   const paragraphs = nodes.map((node) => {
-    const text = node.value ?? (isField(node) ? '' : node.name);
+    const text = node.value ?? (isField(node) && node.role !== 'Text' ? '' : node.name);
     length += text.length;
     return { node, text, offset: length - text.length };
   });

@@ -64,7 +64,11 @@ export interface Quirks<Caller> {
   /** These are the tree port's, for a toolkit with documents and spreadsheets. */
   paragraphs?(caller: Caller, document: UiNode): Promise<UiNode[] | undefined>;
   sheets?: {
-    lastUsed(caller: Caller, sheet: UiNode): Promise<CellPosition | undefined>;
+    lastUsed(
+      caller: Caller,
+      sheet: UiNode,
+      rows: { from: number; to: number },
+    ): Promise<CellPosition | undefined>;
     blockFormula(
       caller: Caller,
       sheet: UiNode,

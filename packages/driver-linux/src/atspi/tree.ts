@@ -32,7 +32,8 @@ import { translate } from './translate.ts';
 /** The tree port over AT-SPI. */
 export class AtspiTree implements TreePort {
   readonly sheets: SheetPort = {
-    lastUsed: (sheet, progress) => use(sheet, progress, (caller) => sheetsOf(caller).lastUsed(caller, sheet)),
+    lastUsed: (sheet, rows, progress) =>
+      use(sheet, progress, (caller) => sheetsOf(caller).lastUsed(caller, sheet, rows)),
     blockFormula: (sheet, first, rows, progress) =>
       use(sheet, progress, (caller) => sheetsOf(caller).blockFormula(caller, sheet, first, rows)),
     contents: async (cells, progress) =>

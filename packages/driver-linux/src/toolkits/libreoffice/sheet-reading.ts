@@ -1,6 +1,7 @@
 import {
   cellAddress,
   type CellPosition,
+  type CellRange,
   cellsIn,
   flatten,
   parseCellRange,
@@ -26,7 +27,11 @@ const MARGIN = 5;
 export const sheets: NonNullable<Toolkit['sheets']> = { lastUsed, blockFormula, content, formulas };
 
 /** The scroll bars reach a screen past the last cell in use, as of the last time that the sheet scrolled. */
-async function lastUsed(caller: Caller, sheet: UiNode): Promise<CellPosition | undefined> {
+async function lastUsed(
+  caller: Caller,
+  sheet: UiNode,
+  { from, to }: { from: number; to: number },
+): Promise<CellPosition | undefined> {
   const { rows = 0, columns = 0 } = sheet.table ?? {};
   const reach = async (vertical: boolean, size: number): Promise<number> => {
     const bars = partsOf(sheet)?.scrollBars.filter((bar) => bar.vertical === vertical) ?? [];
@@ -43,43 +48,46 @@ async function lastUsed(caller: Caller, sheet: UiNode): Promise<CellPosition | u
     );
   };
   const [row, column] = await Promise.all([reach(true, rows), reach(false, columns)]);
-  const lastRow = await lastLine(caller, sheet, 'row', { row, column }, rows);
+  const lastRow = await lastLine(
+    caller,
+    sheet,
+    'row',
+    { first: { row: 0, column: 0 }, last: { row, column } },
+    rows,
+  );
   if (lastRow < 0) return undefined;
-  return { row: lastRow, column: await lastLine(caller, sheet, 'column', { row: lastRow, column }, columns) };
+  const band = {
+    first: { row: Math.min(from, lastRow), column: 0 },
+    last: { row: Math.min(to, lastRow), column },
+  };
+  return { row: lastRow, column: Math.max(0, await lastLine(caller, sheet, 'column', band, columns)) };
 }
 
-/** Searches back from `corner` for the last row or column that holds anything. Where it gives up, that may be the one. */
+/** Searches an area backwards for the last row or column that holds anything. Where it gives up, that may be the one. */
 async function lastLine(
   caller: Caller,
   sheet: UiNode,
   axis: 'row' | 'column',
-  corner: CellPosition,
+  { first, last }: CellRange,
   size: number,
 ): Promise<number> {
-  const breadth = corner[axis === 'row' ? 'column' : 'row'] + 1;
+  const across = axis === 'row' ? 'column' : 'row';
+  const breadth = last[across] - first[across] + 1;
   const step = Math.ceil(CELLS_AT_ONCE / breadth);
-  let end = corner[axis];
-  for (
-    let scanned = breadth;
-    end >= 0 && scanned <= MAX_SCANNED_CELLS;
-    end -= step, scanned += step * breadth
-  ) {
-    const first = { row: 0, column: 0, [axis]: Math.max(0, end - step + 1) };
-    const cells = cellsIn({ first, last: { ...corner, [axis]: end } });
-    const last = Math.max(
-      ...(await Promise.all(
-        cells.map(async (cell) => ((await isUsed(caller, sheet, cell)) ? cell[axis] : -1)),
-      )),
+  let end = last[axis];
+  for (let scanned = 0; end >= 0 && scanned < MAX_SCANNED_CELLS; end -= step, scanned += step * breadth) {
+    const cells = cellsIn({
+      first: { ...first, [axis]: Math.max(0, end - step + 1) },
+      last: { ...last, [axis]: end },
+    });
+    const used = await Promise.all(
+      cells.map(async (cell) => ((await isUsed(caller, sheet, cell)) ? cell[axis] : -1)),
     );
-    if (last < 0) continue;
-    if (last <= corner[axis] - MARGIN || corner[axis] === size - 1) return last;
-    return lastLine(
-      caller,
-      sheet,
-      axis,
-      { ...corner, [axis]: Math.min(size - 1, 2 * corner[axis] + MARGIN) },
-      size,
-    );
+    const found = Math.max(...used);
+    if (found < 0) continue;
+    if (found <= last[axis] - MARGIN || last[axis] === size - 1) return found;
+    const wider = { ...last, [axis]: Math.min(size - 1, 2 * last[axis] + MARGIN) };
+    return lastLine(caller, sheet, axis, { first, last: wider }, size);
   }
   return end;
 }
