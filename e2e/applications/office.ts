@@ -52,7 +52,7 @@ export async function openOffice(kind: 'spreadsheet' | 'text', body = '') {
   };
 }
 
-export function attribute(tag: string, name: string): string | undefined {
+function attribute(tag: string, name: string): string | undefined {
   return new RegExp(`${name}="([^"]*)"`).exec(tag)?.[1];
 }
 
