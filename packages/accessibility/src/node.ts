@@ -89,6 +89,8 @@ export interface UiNode {
   scrollsUnseen?: boolean;
   /** An item of a closed menu whose states are true only once that menu is open. */
   staleWhileClosed?: boolean;
+  /** A drop-down's list that has only the items near those in view. */
+  makesItemsInView?: boolean;
   required?: boolean;
   dialog?: boolean;
   modal?: boolean;

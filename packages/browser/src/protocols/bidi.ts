@@ -5,6 +5,7 @@ import { cannotRead, type Link, type Page, type Tab } from './link.ts';
 
 /** A tab that is stuck must not hold up the list. */
 const TITLE_MS = 1500;
+const ACTIVATE_MS = 2000;
 const END_MS = 5000;
 const TURN_MS = 10_000;
 const TURN_POLL_MS = 50;
@@ -56,7 +57,10 @@ export async function connectBidi(endpoint: string): Promise<Link> {
     },
     attach: (page) => Promise.resolve(tabOf(page, connection)),
     async newTab() {
-      const { result } = await connection.send('browsingContext.create', { type: 'tab' as never });
+      const { result } = await connection.send('browsingContext.create', {
+        type: 'tab' as never,
+        background: true,
+      });
       return tabOf({ id: result.context, url: 'about:blank', title: '' }, connection);
     },
     closeTab: async (context) => void (await connection.send('browsingContext.close', { context })),
@@ -124,7 +128,8 @@ function tabOf(info: Page, connection: BidiConnection): Tab {
     dismissDialog: async () =>
       void (await connection.send('browsingContext.handleUserPrompt', { context, accept: false })),
     async navigate(url) {
-      await connection.send('browsingContext.activate', { context });
+      // It answers once the page has the focus, which an open dialog never lets it have.
+      await connection.send('browsingContext.activate', { context }, ACTIVATE_MS).catch(() => undefined);
       return new Promise((resolve, reject) => {
         connection.on('browsingContext.downloadWillBegin', (event) => {
           if (event.context === context) resolve({ download: true });

@@ -11,21 +11,9 @@ import { wheelToOption } from '../input/open-list.ts';
 import { locateForApi, perform } from '../input/perform.ts';
 import { click, clickPart } from '../input/pointer.ts';
 import type { Expectation } from '../observe/outcome.ts';
+import { makesItemsInView, optionsIn, sweepOptions } from './option-lists.ts';
 
-const ITEM_ROLES = ['MenuItem', 'ListItem', 'TabItem', 'TreeItem', 'DataItem'];
 const MAX_LISTED_IN_ERROR = 50;
-
-interface Option {
-  name: string;
-  node: UiNode;
-}
-
-/** An item with no name of its own goes by its first label. */
-function optionsIn(container: UiNode): Option[] {
-  return flatten(container)
-    .filter((node) => node !== container && ITEM_ROLES.includes(node.role))
-    .map((node) => ({ node, name: node.name || (flatten(node).find(({ name }) => name)?.name ?? '') }));
-}
 
 /** A drop-down that makes its items only while it is open is opened, read and closed again. */
 export async function listOptions(
@@ -34,16 +22,14 @@ export async function listOptions(
   timeoutMs: number,
   progress: Progress,
 ): Promise<string[]> {
-  let options = optionsIn(element.node);
-  if (options.length === 0 && element.node.role === 'ComboBox') {
-    const opened = await withInputLock(desktop, progress, async () => {
-      const open = await openDropDown(desktop, element, timeoutMs, {}, progress);
-      await closeDropDown(desktop, open, progress);
-      return open;
-    });
-    options = optionsIn(opened.node);
-  }
-  return options.map(({ name }) => name);
+  const names = optionsIn(element.node).map(({ name }) => name);
+  if (names.length > 0 || element.node.role !== 'ComboBox') return names;
+  return withInputLock(desktop, progress, async () => {
+    const open = await openDropDown(desktop, element, timeoutMs, {}, progress);
+    const swept = await sweepOptions(desktop, open, undefined, progress);
+    await closeDropDown(desktop, swept.open, progress);
+    return swept.names;
+  });
 }
 
 export async function selectOption(
@@ -87,10 +73,11 @@ export async function chooseOption(
   const byPointer = async (): Promise<Acted> => {
     const holder = dropDown ? await openDropDown(desktop, element, timeoutMs, options, progress) : element;
     try {
-      const option = holder.app.element(pick(holder.node, name));
+      const { open, names } = await sweepOptions(desktop, holder, name, progress);
+      const option = open.app.element(pick(open.node, name, names));
       if (!option.node.visible && holder.node.children.some(({ scrollsUnseen }) => scrollsUnseen))
         return await invokeOption(desktop, element, option.node, options, progress, expect);
-      if (dropDown) await wheelToOption(desktop, option, progress);
+      if (dropDown && !makesItemsInView(open)) await wheelToOption(desktop, option, progress);
       return await clickPart(desktop, element, targetOf(option, timeoutMs), options, progress, expect);
     } catch (error) {
       if (dropDown && !progress.signal.aborted && !toAutomationError(error).data.delivered)
@@ -121,13 +108,13 @@ async function invokeOption(
   return acted;
 }
 
-function pick(container: UiNode, name: string): UiNode {
+function pick(container: UiNode, name: string, seen?: string[]): UiNode {
   const options = optionsIn(container);
   const option = options.find((one) => one.name === name)?.node;
   if (option && !option.enabled && (option.visible || container.expanded))
     throw new AutomationError(DISABLED.code, `The option ${JSON.stringify(name)} is disabled`);
   if (option) return option;
-  const names = options.map((one) => one.name);
+  const names = seen ?? options.map((one) => one.name);
   throw new AutomationError(
     'ElementNotFound',
     `${label(container)} has no option ${JSON.stringify(name)}.${didYouMean(name, names)}`,

@@ -2,7 +2,7 @@ import type { Role, UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional } from './application.ts';
 import { readText } from './details.ts';
 import type { ItemReader } from './items.ts';
-import { type Item, LABELLED_BY, type Relation } from './protocol.ts';
+import { type Item, LABELLED_BY, type ObjectReference, type Relation } from './protocol.ts';
 import { sourceOf } from './sources.ts';
 import { isDisplay } from './translate.ts';
 
@@ -30,14 +30,16 @@ export async function identifyField(caller: Caller, reader: ItemReader, node: Ui
     node.name = ((await readLabel(caller, reader, item)) ?? (await readPlaceholder(caller, item))).trim();
 }
 
-export async function readLabel(
+async function readLabel(caller: Caller, reader: ItemReader, item: Item): Promise<string | undefined> {
+  return (await reader.item(await readLabelReference(caller, item)))?.name;
+}
+
+export async function readLabelReference(
   caller: Caller,
-  reader: ItemReader,
   { path }: Item,
-): Promise<string | undefined> {
+): Promise<ObjectReference | undefined> {
   const relations = await optional(caller.call<Relation[]>(path, 'Accessible', 'GetRelationSet'));
-  const [, [label] = []] = relations?.find(([kind]) => kind === LABELLED_BY) ?? [];
-  return (await reader.item(label))?.name;
+  return relations?.find(([kind]) => kind === LABELLED_BY)?.[1][0];
 }
 
 async function readPlaceholder(caller: Caller, { path }: Item): Promise<string> {

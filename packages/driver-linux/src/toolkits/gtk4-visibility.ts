@@ -2,7 +2,7 @@ import { centerOf, flatten, type NativeWindow, type Rect, type UiNode } from '@t
 import { type Caller, optional } from '../atspi/application.ts';
 import { readDetails } from '../atspi/details.ts';
 import { askAt } from '../atspi/hit-test.ts';
-import { hasInterface } from '../atspi/protocol.ts';
+import { hasInterface, hasState } from '../atspi/protocol.ts';
 import { sourceOf } from '../atspi/sources.ts';
 
 const POPUP_LAYER = 5;
@@ -20,6 +20,7 @@ export async function settleGtk4Visibility(
       readDetails(caller, [node], ['bounds']),
     ]);
     if (popover) placeInPopup(node, popups);
+    if (!node.bounds && node.role === 'ListItem') return hide(node);
     // A box with no size may still hold a popover.
     if (!node.bounds) node.visible = false;
   }
@@ -31,6 +32,17 @@ export async function settleGtk4Visibility(
     ),
   );
   if (isPage(node) || !node.visible) node.visible = node.children.some(({ visible }) => visible);
+}
+
+/** Before it had the state `showing`, a row that had been scrolled away kept its last place. */
+export async function hideRowsScrolledAway(caller: Caller, list: UiNode): Promise<void> {
+  if (hasState(sourceOf(list).item, 'showing')) return;
+  await Promise.all(
+    list.children.map(async (row) => {
+      const hit = row.visible && row.bounds && (await askAt(caller, list, centerOf(row.bounds)));
+      if (!flatten(row).some(({ ref }) => ref === hit)) hide(row);
+    }),
+  );
 }
 
 /** The pages of a stack are the only nodes that are not widgets. */

@@ -1,12 +1,12 @@
 import { flatten, type UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional, type Toolkit } from '../atspi/application.ts';
-import { readLabel } from '../atspi/fields.ts';
-import { ItemReader } from '../atspi/items.ts';
+import { readText } from '../atspi/details.ts';
+import { readLabelReference } from '../atspi/fields.ts';
 import { hasState, type Item, NativeRole } from '../atspi/protocol.ts';
 import { sourceOf } from '../atspi/sources.ts';
 import { rename } from '../atspi/translate.ts';
 import { nameDropDowns } from './drop-down-names.ts';
-import { settleGtk4Visibility } from './gtk4-visibility.ts';
+import { hideRowsScrolledAway, settleGtk4Visibility } from './gtk4-visibility.ts';
 
 const ONE_CHARACTER = 0;
 
@@ -38,6 +38,13 @@ export const gtk4: Toolkit = {
       ...nodes.filter(isNamelessItem).map((item) => nameByLabel(caller, item)),
     ]);
     for (const node of nodes) nameDropDowns(node.children, firstLabel);
+    const open = nodes.filter(({ role }) => role === 'ComboBox').flatMap(flatten);
+    for (const list of open.filter(
+      ({ role, visible, children }) => role === 'List' && visible && children[0]?.role === 'ListItem',
+    )) {
+      list.makesItemsInView = true;
+      await hideRowsScrolledAway(caller, list);
+    }
   },
   choiceOf: firstLabel,
 };
@@ -68,7 +75,8 @@ function isNamelessItem({ role, name }: UiNode): boolean {
 
 /** In 4.14 and later, a menu item's label is left out of the tree and of its name. A relation still leads to it. */
 async function nameByLabel(caller: Caller, node: UiNode): Promise<void> {
-  const label = await readLabel(caller, new ItemReader(caller), sourceOf(node).item);
+  const [, path] = (await readLabelReference(caller, sourceOf(node).item)) ?? [];
+  const label = path && (await readText(caller, path));
   if (label) rename(node, label.trim());
 }
 

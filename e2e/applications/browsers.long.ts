@@ -1,0 +1,168 @@
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { OFFLINE_BROWSER } from '../browser/site.ts';
+import { eventually, startMcp, temporaryHome } from '../support/index.ts';
+import { rounds } from '../desktop/testing/rounds.ts';
+import { offlineFirefoxProfile, startShop } from './testing/shop.ts';
+
+let shop;
+beforeAll(async () => void (shop = await startShop()));
+afterAll(() => shop.close());
+
+describe.each(['chromium', 'firefox'])('%s', (browser) => {
+  const home = temporaryHome(OFFLINE_BROWSER);
+  offlineFirefoxProfile(join(home.path, '.local/share/terminator/browser/firefox'));
+  let mcp;
+  beforeAll(async () => void (mcp = await startMcp({ env: home.env })));
+  afterAll(() => mcp.close());
+
+  const inPage = (selector, more) => ({
+    selector: `role:Document >> ${selector}`,
+    timeout_ms: 15_000,
+    ...more,
+  });
+  const act = (tool, selector, more = {}) => mcp.call(tool, inPage(selector, more));
+  const refusal = async (tool, selector, more) => (await mcp.attempt(tool, inPage(selector, more))).json;
+  const visit = (path, more = {}) =>
+    mcp.call('navigate_browser', { url: shop.url(path), process: browser, ...more });
+  const valueOf = async (script, more = {}) =>
+    (await mcp.call('execute_browser_script', { script, ...more })).result;
+
+  test.each(rounds)(
+    'an order is filled in with a file, its number read, and its receipt downloaded (round %i)',
+    async (round) => {
+      const drawing = join(home.path, `plan ${round}.txt`);
+      writeFileSync(drawing, 'two doors');
+      await visit('/order');
+      await act('set_value', 'role:Edit && name:Name', { value: `Zoë ${round}` });
+      await act('type_into_element', 'role:Edit && name:Password', { text_to_type: 'hunter22' });
+      await act('set_value', 'role:Spinner && name:Quantity', { value: '3' });
+      await act('set_value', 'role:Edit && name:Due', { value: '2028-02-29' });
+      await act('type_into_element', 'role:Edit && name:At', { text_to_type: '14:05' });
+      await act('type_into_element', 'role:Edit && name:Pickup', { text_to_type: '12/31/2027 12:00 AM' });
+      await act('select_option', 'role:ComboBox && name:Size', { option_name: 'Large' });
+      // The second time, the list opens far from its top.
+      for (const option_name of ['Land 199', `Land ${round}`])
+        await act('select_option', 'role:ComboBox && name:Country', { option_name });
+      await act('type_into_element', 'role:Edit && name:Notes', { text_to_type: 'Ring\ntwice' });
+      // The suggestions for this text lie over the slider.
+      await act('type_into_element', 'role:ComboBox && name:Colour', { text_to_type: 'Re' });
+      await act('click_element', 'role:Slider');
+      await act('set_selected', 'role:CheckBox && name:Gift', { state: true });
+      await act('click_element', 'role:RadioButton && name:Courier');
+      await act('click_element', 'role:Button && name:Drawing');
+      await mcp.call('choose_file', { path: drawing, process: browser });
+      await act('click_element', 'role:Button && name:Place order');
+      const { element } = await act('wait_for_element', 'role:Text && name:Order number');
+      expect(element.name).toBe(`Order number ${4710 + shop.orders.length}`);
+      expect(shop.orders.at(-1)).toEqual({
+        name: `Zoë ${round}`,
+        street: '',
+        password: 'hunter22',
+        quantity: '3',
+        due: '2028-02-29',
+        at: '14:05',
+        pickup: '2027-12-31T00:00',
+        size: 'Large',
+        country: `Land ${round}`,
+        colour: 'Re',
+        notes: 'Ring\r\ntwice',
+        gift: 'on',
+        by: 'courier',
+        tip: '5',
+        drawing: `plan ${round}.txt:two doors`,
+      });
+      await act('click_element', 'role:Hyperlink && name:Receipt');
+      const receipt = join(home.path, 'Downloads', `receipt-${shop.orders.length}.csv`);
+      expect(await eventually(() => existsSync(receipt) && readFileSync(receipt, 'utf8'))).toBe(
+        `name\nZoë ${round}\n`,
+      );
+    },
+    300_000,
+  );
+
+  test("the tree holds the front page's text, and a check that an error is absent fails", async () => {
+    await visit('/absent');
+    await visit('/order', { new_tab: true });
+    const { ui_tree } = await mcp.call('get_window_tree', { process: browser });
+    expect(ui_tree).toMatch(/Prices include[^]*terms[^]*first\.[^]*value: 2020-01-02[^]*Dear you\\nBye/);
+    expect(ui_tree).not.toContain('Gone');
+    const check = { verify_element_not_exists: 'text:Voucher declined' };
+    expect((await refusal('click_element', 'role:Button && name:Redeem', check)).message).toContain(
+      'Voucher declined',
+    );
+  });
+
+  test('a date that does not exist changes nothing, and an empty one clears the field', async () => {
+    await visit('/order');
+    const due = 'role:Edit && name:Due';
+    expect((await refusal('set_value', due, { value: '2027-02-30' })).hint).toContain('2027-03-29');
+    expect(await valueOf('document.forms[0].due.value')).toBe('2020-01-02');
+    await act('set_value', due, { value: '' });
+    expect(await valueOf('document.forms[0].due.value || "empty"')).toBe('empty');
+  });
+
+  test('scripts take data, name the line that threw, take turns, and are not left waiting behind a dialog', async () => {
+    expect(await visit('/absent')).toMatchObject({ http_status: 404, title: 'No such page' });
+    const text = 'C:\\new "\'`${x}\u2028😀';
+    expect(await valueOf('await Promise.resolve(text)', { env: { text } })).toBe(text);
+    expect(await Promise.all(['1', '2', '3'].map((script) => valueOf(script)))).toEqual(['1', '2', '3']);
+    await expect(valueOf('1\n\nmissing()')).rejects.toThrow(/missing is not defined[^"]*:3"/);
+    await expect(valueOf('window.answer = confirm("Sure?")')).rejects.toThrow(
+      'held up by a dialog (confirm): Sure?',
+    );
+    await expect(valueOf('1')).rejects.toThrow('does not answer');
+    await mcp.call('click_element', {
+      selector: `process:${browser} >> role:Button && name:OK`,
+      timeout_ms: 15_000,
+    });
+    expect(await valueOf('answer')).toBe('true');
+  });
+
+  test('the zoom is set and read back', async () => {
+    await visit('/order');
+    await mcp.call('set_zoom', { percentage: 150 });
+    expect(Number(await valueOf('devicePixelRatio'))).toBeCloseTo(1.5);
+    await mcp.call('set_zoom', { percentage: 100 });
+  });
+});
+
+describe('a Firefox that the user started', () => {
+  const home = temporaryHome();
+  let mcp, pid;
+  beforeAll(async () => {
+    mcp = await startMcp({ env: home.env });
+    const args = ['--profile', offlineFirefoxProfile(join(home.path, 'own')), 'about:blank'];
+    pid = (await mcp.call('open_application', { app_name: 'firefox-esr', arguments: args })).application
+      .process_id;
+  });
+  afterAll(() => mcp.close());
+
+  test.each(rounds)('gets the page in its own window (round %i)', async (round) => {
+    // The address bar offers to complete each to the one before.
+    const path = `/order?for=${'a'.repeat(Math.max(1, 9 - round))}`;
+    const reply = await mcp.call('navigate_browser', { url: shop.url(path), process: 'firefox' });
+    expect(reply.element).toMatchObject({ process_id: pid, name: expect.stringContaining('Order') });
+    expect(shop.visits.findLast((visit) => visit.startsWith('/order'))).toBe(path);
+  });
+});
+
+test('a browser that, like a snap, is kept out of hidden folders gets a profile that it can use', async () => {
+  const home = temporaryHome(OFFLINE_BROWSER);
+  const confined = `#!/bin/sh
+case "$*" in *"--user-data-dir=$HOME/."*) echo 'SingletonLock: Permission denied' >&2; exit 21;; esac
+exec /usr/bin/chromium "$@"`;
+  mkdirSync(join(home.path, 'bin'));
+  writeFileSync(join(home.path, 'bin/snap'), confined, { mode: 0o755 });
+  symlinkSync('snap', join(home.path, 'bin/chromium'));
+  const mcp = await startMcp({ env: { ...home.env, PATH: `${home.path}/bin:${home.env.PATH}` } });
+  try {
+    await mcp.call('navigate_browser', { url: shop.url('/order?from=snap') });
+    expect(shop.visits).toContain('/order?from=snap');
+    expect(existsSync(join(home.path, 'snap/chromium/common/terminator/browser/chromium/Default'))).toBe(
+      true,
+    );
+  } finally {
+    await mcp.close();
+  }
+});
