@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually, type Mcp, startMcp } from '../support/index.ts';
 import { open, openWidgets, quietHome } from './testing/applications.ts';
