@@ -29,7 +29,24 @@ export function installPrograms(lists) {
       await installCondaPackages(specs, folder);
     }
   };
-  return together([...from('npm:').map(installNpmProgram), fromConda()]);
+  return together([
+    ...from('npm:').map(installNpmProgram),
+    fromConda(),
+    unpackDebianPackages(from('unpacked:')),
+  ]);
+}
+
+/** @param {string[]} names */
+async function unpackDebianPackages(names) {
+  if (names.length === 0 || !isOnPath('apt-get')) return;
+  const folder = join(programs, 'unpacked');
+  await unlessDone(join(folder, '.stamp'), names.join(' '), () => {
+    say(`unpacking Debian packages: ${names.join(' ')}`);
+    mkdirSync(folder, { recursive: true });
+    const script =
+      'cd "$0" && apt-get -qq download "$@" && for deb in *.deb; do dpkg -x "$deb" . && rm "$deb"; done';
+    return run('sh', ['-c', script, folder, ...names]);
+  });
 }
 
 /** @param {string[]} lists */

@@ -21,7 +21,7 @@ export interface Driver {
   launcher: LaunchPort;
   /** The display was started for this run, and nobody is looking at it. */
   private: boolean;
-  /** Some windows, or all, are hidden from the window port and take no synthetic input. */
+  /** No popup's place is known, and windows may be hidden from the window port. */
   wayland: boolean;
   /** The same in every process that shares this keyboard and pointer. Absent where no other can. */
   displayName?: string;

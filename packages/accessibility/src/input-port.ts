@@ -40,6 +40,8 @@ export interface InputPort {
    * swapped buttons need no call, since the other methods allow for them.
    */
   neutralize?(): () => void;
+  /** Gets the devices where they must be asked for, which can wait on a person. The other methods do so too. */
+  prepare?(progress: Progress): Promise<void>;
   sendKeys(strokes: readonly KeyStroke[], progress: Progress): Promise<void>;
   pointerPosition(): Point;
   movePointer(to: Point, progress: Progress): Promise<void>;

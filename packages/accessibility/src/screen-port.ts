@@ -12,6 +12,8 @@ export interface NativeWindow {
   bounds: Rect;
   /** The same, with the window manager's decorations. */
   frame: Rect;
+  /** Where it is is not known, so nothing in it can be aimed at or pictured. */
+  unplaced?: boolean;
   active: boolean;
   minimized: boolean;
   onOtherWorkspace?: boolean;
@@ -35,6 +37,11 @@ export interface WindowPort {
   command(handle: number, command: WindowCommand, progress: Progress): Promise<void>;
   /** Asks that a window which is not maximized be given this `frame`. It may come late, or be granted only in part. */
   place(handle: number, frame: Rect, progress: Progress): Promise<void>;
+  /**
+   * Where the list only remembers places, measures the focused window's again, and gives whether it has changed.
+   * That moves the pointer, so the caller holds the input lock.
+   */
+  locate?(handle: number, progress: Progress): Promise<boolean>;
   /** Resolves once the window's application has taken all the input sent so far, or the window is gone. */
   drain(handle: number, progress: Progress): Promise<void>;
 }

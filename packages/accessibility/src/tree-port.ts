@@ -11,6 +11,8 @@ export interface AppWindow {
   node: UiNode;
   /** Absent where the window system does not let other programs see windows. */
   native?: NativeWindow;
+  /** What the user can do about that. */
+  unreachable?: string;
   /** The tree was read for a name, and lacks some of what is not showing. */
   narrowedTo?: NameFilter;
 }

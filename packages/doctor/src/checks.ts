@@ -9,7 +9,10 @@ const LOAD_TIMEOUT_MS = 30_000;
 const REINSTALL =
   'Install this package again, with its optional dependencies: npm install --include=optional terminator-kit';
 
-type PlatformChecks = (options: { repair: boolean }, progress: Progress) => Promise<Check[]> | Check[];
+type PlatformChecks = (
+  options: { repair: boolean; allowWaylandInput: boolean },
+  progress: Progress,
+) => Promise<Check[]> | Check[];
 
 const PLATFORMS: Partial<Record<NodeJS.Platform, () => Promise<PlatformChecks>>> = {
   linux: async () => (await import('@terminator-kit/driver-linux')).checkLinux,
@@ -21,8 +24,8 @@ const PLATFORMS: Partial<Record<NodeJS.Platform, () => Promise<PlatformChecks>>>
 };
 
 /** With `repair`, what can be switched on or asked for is. */
-export async function runChecks(repair: boolean): Promise<Check[]> {
-  return [await checkSandbox(), checkBrowser(), ...(await checkPlatform(repair))];
+export async function runChecks(repair: boolean, allowWaylandInput = false): Promise<Check[]> {
+  return [await checkSandbox(), checkBrowser(), ...(await checkPlatform(repair, allowWaylandInput))];
 }
 
 /** Loaded in a process of its own, since a build for another Node may crash the one that loads it. */
@@ -57,14 +60,14 @@ function checkBrowser(): Check {
   return { name: 'Browser', status: 'warning', detail, fix };
 }
 
-async function checkPlatform(repair: boolean): Promise<Check[]> {
+async function checkPlatform(repair: boolean, allowWaylandInput: boolean): Promise<Check[]> {
   let check: PlatformChecks | undefined;
   try {
     check = await PLATFORMS[process.platform]?.();
   } catch (error) {
     return [{ name: 'Native calls', status: 'failure', detail: messageOf(error), fix: REINSTALL }];
   }
-  if (check) return Progress.run({}, async (progress) => check({ repair }, progress));
+  if (check) return Progress.run({}, async (progress) => check({ repair, allowWaylandInput }, progress));
   const detail = `there is no driver for ${process.platform}`;
   return [{ name: 'Platform', status: 'failure', detail, fix: 'Run on Linux, Windows or macOS.' }];
 }

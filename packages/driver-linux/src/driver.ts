@@ -15,17 +15,20 @@ export async function openLinuxDriver(options: SessionOptions, progress: Progres
   try {
     const session = await openSession(options, progress);
     opened.defer(() => session.close());
-    const display = await openX11(session, progress);
-    opened.defer(() => display.close());
+    const x11 = session.wayland ? undefined : await openX11(session, progress);
+    opened.defer(() => x11?.close());
     const registry = await Registry.connect(
       session.accessibilityBusAddress,
       (part) => findAccessibilityBus(session.env, part),
       progress,
     );
     opened.defer(() => registry.close());
+    const { natives, ...display } =
+      x11 ?? (await (await import('./wayland/open-wayland.ts')).openWayland(session.env, registry, progress));
+    if (!x11) opened.defer(() => display.close());
     return {
       ...display,
-      tree: new AtspiTree(registry, () => display.windows.list()),
+      tree: new AtspiTree(registry, natives ?? (() => display.windows.list())),
       launcher: createLauncher(session),
       private: session.private,
       wayland: session.wayland,

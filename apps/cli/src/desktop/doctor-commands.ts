@@ -13,11 +13,12 @@ export function addDoctorCommands(program: Command): void {
     .command('setup')
     .description("Install what is missing, switch on the desktop's accessibility, and check as doctor does")
     .option('-y, --yes', 'install without asking')
+    .option('--allow-wayland-input', 'on GNOME with Wayland, allow keys, clicks and pictures from now on')
     .option('--skip-chrome', 'do not look for a browser')
     .option('--skip-vcredist', 'has no effect')
     .option('--skip-sdk', 'has no effect')
     .option('-v, --verbose', 'has no effect')
-    .action(async (options: { yes?: boolean; skipChrome?: boolean }) => {
+    .action(async (options: { yes?: boolean; skipChrome?: boolean; allowWaylandInput?: boolean }) => {
       process.exitCode = await (await import('./doctor.ts')).setup(options);
     });
 }

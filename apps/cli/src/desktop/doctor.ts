@@ -23,14 +23,16 @@ export async function doctor({ json, selfTest }: { json?: boolean; selfTest?: bo
 export async function setup({
   yes = false,
   skipChrome,
+  allowWaylandInput,
 }: {
   yes?: boolean;
   skipChrome?: boolean;
+  allowWaylandInput?: boolean;
 }): Promise<number> {
   const onStart = (command: string): void => console.log(`Running: ${command}`);
   // Where nobody can answer the package manager's question, the checks print its command instead.
   const installation = yes || process.stdin.isTTY ? await installMissing({ unasked: yes, onStart }) : [];
-  const checks = [...installation, ...(await runChecks(true))];
+  const checks = [...installation, ...(await runChecks(true, allowWaylandInput))];
   return report(checks.filter(({ name }) => !(skipChrome && name === 'Browser')));
 }
 

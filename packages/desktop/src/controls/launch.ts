@@ -50,6 +50,7 @@ export function launchAndWait(
     const isOurs = ({ pid, processName }: Owner): boolean =>
       launched.owns(pid) || launched.names.includes(processName);
     let exitedAt: number | undefined;
+    let staysBehind = false;
     let shownAt: number | undefined;
     const seenAt = new Map<number, number>();
     return limited.poll(POLL_MS, async () => {
@@ -66,9 +67,14 @@ export function launchAndWait(
           return node.visible && node.children.length > 0 && (fresh || (handedOver && exit === 0));
         });
         if (!app || !window) continue;
-        if (!window.native || window.native.active) return app.element(window.node);
+        if (window.native?.active && (await desktop.driver.windows.locate?.(window.native.handle, limited)))
+          continue;
+        if (!window.native || window.native.active || staysBehind) return app.element(window.node);
         // The window manager may still be placing it, so it is read again once it is in front.
-        await commandWindow(desktop, window, 'activate', limited);
+        await commandWindow(desktop, window, 'activate', limited).catch((error: unknown) => {
+          if (!desktop.driver.wayland || !hasCode(error, 'UnsupportedOperation')) throw error;
+          staysBehind = true;
+        });
       }
       for (const native of desktop.driver.windows.list().filter((one) => isNew(one) && !one.popup)) {
         const owner = desktop.driver.ownerOf(native.pid);

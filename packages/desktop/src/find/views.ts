@@ -122,16 +122,17 @@ export function focusedIn(root: UiNode): UiNode | undefined {
   return flatten(root).findLast((node) => node.focused && node !== root) ?? (root.focused ? root : undefined);
 }
 
-/** The window that keys and clicks are addressed to. Under Wayland there is none. */
-export function nativeWindowOf({ node, native }: AppWindow): NativeWindow {
+/** The window that keys and clicks are addressed to. Some Wayland desktops give none. */
+export function nativeWindowOf({ node, native, unreachable }: AppWindow): NativeWindow {
   if (native) return native;
   throw new AutomationError(
     'UnsupportedOperation',
     `${label(node)} cannot be reached by pointer or keyboard: its place on screen is unknown`,
     {
-      hint:
-        process.platform === 'linux'
-          ? 'Wayland windows are like this. Use invoke_element, set_value or set_selected, or start the application under X11.'
+      hint: unreachable
+        ? `${unreachable}. Until then, use invoke_element, set_value or set_selected.`
+        : process.platform === 'linux'
+          ? 'Some Wayland desktops are like this. Use invoke_element, set_value or set_selected, or start the application under X11.'
           : 'It may be on another desktop, or be drawn by another process. Use invoke_element, set_value or set_selected.',
     },
   );

@@ -12,6 +12,7 @@ import type { ActionOptions } from './action.ts';
 import { bringIntoView, centerInPage } from './into-view.ts';
 import { leaveSuggestions } from './open-list.ts';
 import { letInputLand } from './pacing.ts';
+import { requirePlace } from './places.ts';
 import { inputOf } from './state.ts';
 import { bringForward } from './windows.ts';
 
@@ -31,7 +32,10 @@ export async function aim(
   options: ActionOptions & { position?: RelativePosition },
   progress: Progress,
 ): Promise<Point | Objection> {
-  const objection = usability(element) ?? (await bringForward(desktop, element.window, options, progress));
+  const objection =
+    usability(element) ??
+    (await bringForward(desktop, element.window, options, progress)) ??
+    (await requirePlace(desktop, element, progress));
   if (objection) return objection;
   const staleMs = isInPage(element) ? inputOf(desktop).layoutStaleUntil - performance.now() : 0;
   if (staleMs > 0) {

@@ -13,6 +13,8 @@ import { type Acted, type ActionOptions, afterDelivery } from './action.ts';
 import { aim, type RelativePosition } from './aim.ts';
 import { withHands } from './hands.ts';
 import { JUST_PRESSED, paceRepeat } from './pacing.ts';
+import { locateForApi, perform } from './perform.ts';
+import { Unplaced } from './places.ts';
 import { inputOf } from './state.ts';
 import { judgeAim, objectionIn, objectionToPress } from './strays.ts';
 import { type Action, transact, untilSent } from './transaction.ts';
@@ -22,6 +24,18 @@ const QUICK_READ_MS = 50;
 /** Toolkits show a tooltip once the pointer has rested for up to about this long. */
 const TOOLTIP_MS = 1000;
 const TOOLTIP_POLL_MS = 30;
+/** The action of a field or a row is that of Enter, and not of a click. */
+const PRESSED_BY_CLICK = [
+  'Button',
+  'CheckBox',
+  'RadioButton',
+  'MenuItem',
+  'TabItem',
+  'Hyperlink',
+  'ComboBox',
+];
+const SKIPPED_HANDLERS =
+  'Its own action was used, so the application may not have run its handlers for a click.';
 
 type ClickType = 'left' | 'double' | 'right' | 'middle';
 
@@ -62,7 +76,40 @@ export async function locateForPointer(
   return { element: { ...element, ...fresher }, point };
 }
 
-export function click(
+/** Where the element's place is unknown, a plain click on a control is replaced by the control's own action. */
+export async function click(
+  desktop: Desktop,
+  target: Target,
+  options: ClickOptions,
+  progress: Progress,
+  expect?: Expectation,
+): Promise<Acted> {
+  try {
+    return await clickByPointer(desktop, target, options, progress, expect);
+  } catch (error) {
+    if (
+      !(error instanceof Unplaced) ||
+      (options.type ?? 'left') !== 'left' ||
+      options.modifiers?.length
+    )
+      throw error;
+    const element = await locateForApi(desktop, target, progress);
+    if (!PRESSED_BY_CLICK.includes(element.node.role)) throw error;
+    const invoked = await perform(
+      desktop,
+      element,
+      { kind: 'invoke' },
+      options,
+      progress,
+      expect ?? expectationOfPress(element.node),
+    );
+    return element.node.skipsHandlers
+      ? { ...invoked, warnings: [...invoked.warnings, SKIPPED_HANDLERS] }
+      : invoked;
+  }
+}
+
+function clickByPointer(
   desktop: Desktop,
   target: Target,
   options: ClickOptions,

@@ -8,6 +8,7 @@ import type { Element } from '../find/views.ts';
 import type { Outcome } from '../observe/outcome.ts';
 import { withHands } from './hands.ts';
 import { letInputLand, paceRepeat } from './pacing.ts';
+import { requireUnmoved } from './places.ts';
 import { type ClickOptions, cursorHome, sendClick, withPointer } from './pointer.ts';
 import { inputOf } from './state.ts';
 import { type Action, transactUnseen } from './transaction.ts';
@@ -48,6 +49,7 @@ async function actAt(
 ): Promise<Outcome & { window?: Element }> {
   requireOnScreen(desktop, point);
   const top = desktop.driver.windows.at(point);
+  await requireUnmoved(desktop, top, progress);
   const accessible = await accessibleOwners(desktop, progress);
   const owner = [...accessible, ...treelessOwners(desktop, accessible)].find(({ pid }) => pid === top?.pid);
   const app = owner && (await readApp(desktop, owner, DEFAULT_PATIENCE_MS, progress));

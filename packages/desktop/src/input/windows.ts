@@ -9,6 +9,7 @@ import type { Expectation } from '../observe/outcome.ts';
 import { currentWindow } from '../screen/window-picture.ts';
 import type { Acted, ActionOptions } from './action.ts';
 import { letInputLand } from './pacing.ts';
+import { inputOf } from './state.ts';
 import { transact } from './transaction.ts';
 
 const WINDOW_COMMAND_MS = 5000;
@@ -23,6 +24,7 @@ export async function bringForward(
   progress: Progress,
 ): Promise<Objection | undefined> {
   const native = nativeWindowOf(window);
+  await inputOf(desktop).port.prepare?.(progress);
   if (await options.arrange?.(window, progress))
     return { code: 'ElementNotStable', reason: 'is in a window that was being arranged', prepared: true };
   if (native.active || native.popup) return undefined;

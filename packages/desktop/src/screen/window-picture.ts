@@ -49,8 +49,13 @@ export async function uncover(desktop: Desktop, handle: number, progress: Progre
     throw new AutomationError('WindowNotFound', 'The window has closed');
   };
   const window = look();
-  if (isShowing(window) && windowsCovering(desktop, window).length === 0) return window;
-  await desktop.driver.windows.command(handle, 'activate', progress);
+  const { windows } = desktop.driver;
+  // Where places must be measured, only the focused window's can be, and nothing is known of what covers another.
+  const inView = windows.locate
+    ? window.active
+    : isShowing(window) && windowsCovering(desktop, window).length === 0;
+  if (inView && !windows.locate) return window;
+  await (inView ? windows.locate?.(handle, progress) : windows.command(handle, 'activate', progress));
   return look();
 }
 
@@ -78,6 +83,11 @@ export async function takePicture(
   progress: Progress,
 ): Promise<Picture> {
   const { screen, windows } = desktop.driver;
+  if (window?.unplaced) {
+    throw new AutomationError('UnsupportedOperation', `Wayland does not tell where "${window.title}" is`, {
+      hint: 'Capture the whole monitor.',
+    });
+  }
   const area = intersection(wanted, enclosingRect(screen.monitors()));
   if (!area) throw new AutomationError('ElementNotVisible', 'The area to capture is not on any monitor');
   if (window) {

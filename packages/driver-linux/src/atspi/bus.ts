@@ -1,6 +1,7 @@
 import { AutomationError } from '@terminator-kit/core';
 import dbus, { type DBusConnection, type Message } from 'dbus-native';
 import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 
 const METHOD_RETURN = 2;
 const ERROR = 3;
@@ -42,9 +43,10 @@ export class Bus {
   #closed = false;
   onSignal: (signal: Message) => void = () => undefined;
 
-  constructor(address: string) {
+  /** `stream` is a connection to that address, where Node's own will not do. */
+  constructor(address: string, stream?: Duplex) {
     try {
-      this.#connection = dbus.createConnection({ busAddress: address, authMethods: ['EXTERNAL'] });
+      this.#connection = dbus.createConnection({ busAddress: address, stream, authMethods: ['EXTERNAL'] });
     } catch (cause) {
       throw new AutomationError('PlatformError', `Cannot connect to the accessibility bus at ${address}`, {
         cause,

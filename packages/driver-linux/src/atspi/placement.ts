@@ -1,5 +1,5 @@
-import type { NativeWindow, Point, Rect, UiNode } from '@terminator-kit/accessibility';
-import { type Caller, optional, type Toolkit } from './application.ts';
+import type { AppWindow, NativeWindow, Point, Rect, UiNode } from '@terminator-kit/accessibility';
+import { type Application, type Caller, optional, type Toolkit } from './application.ts';
 import { Coordinates } from './protocol.ts';
 
 /** How the coordinates that a window reports become screen pixels. */
@@ -75,7 +75,19 @@ function scaleBetween(toolkit: Toolkit, logical: Rect, physical: Rect): number {
 export interface ReportedWindow {
   node: UiNode;
   extents: Rect | undefined;
+  /** What its children fill. It is read only where windows are adopted. */
+  content?: Rect;
   active: boolean;
+}
+
+export interface PlacedWindow extends Pick<AppWindow, 'native' | 'unreachable'> {
+  placement?: Placement;
+}
+
+/** Lists the display's windows. Under Wayland an application knows nothing of the screen, so its own are adopted. */
+export interface Natives {
+  (): NativeWindow[];
+  adopt?(application: Application, open: readonly ReportedWindow[]): Map<UiNode, PlacedWindow>;
 }
 
 /** AT-SPI has no window handle, so each accessible window takes the native one that it most resembles. */

@@ -19,6 +19,8 @@ type FindBus = (progress: Progress) => Promise<string>;
 
 /** The accessibility bus, and the applications that have joined it. A bus that has ended is replaced by its successor. */
 export class Registry {
+  /** Told when a window opens, closes, or gains or loses the focus; with no application, when one comes or goes. */
+  onWindowChange: (application: Application | undefined) => void = () => undefined;
   readonly #findBus: FindBus;
   readonly #applications = new Map<string, Application>();
   readonly #listeners = new Set<(pid: number) => void>();
@@ -89,8 +91,10 @@ export class Registry {
   }
 
   #listenTo(bus: Bus): Bus {
-    bus.onSignal = ({ sender = '' }) => {
+    bus.onSignal = ({ sender = '', interface: group, path, body }) => {
       const application = this.#applications.get(sender);
+      if (path === ROOT_PATH || group?.endsWith('.Window') || body?.[0] === 'active')
+        this.onWindowChange(application);
       if (application) for (const listener of this.#listeners) listener(application.owner.pid);
     };
     return bus;

@@ -1,5 +1,6 @@
 import {
   type AppWindow,
+  enclosingRect,
   type NameFilter,
   type NativeWindow,
   type UiNode,
@@ -7,8 +8,16 @@ import {
 import { type Caller, optional } from './application.ts';
 import { identifyField, isField } from './fields.ts';
 import { ItemReader } from './items.ts';
-import { pairWindows, placementOf, readExtents, toScreen } from './placement.ts';
-import { hasInterface, hasState, type Item, ROOT_PATH } from './protocol.ts';
+import {
+  type Natives,
+  pairWindows,
+  type PlacedWindow,
+  type ReportedWindow,
+  placementOf,
+  readExtents,
+  toScreen,
+} from './placement.ts';
+import { hasInterface, hasState, type Item, type ObjectReference, ROOT_PATH } from './protocol.ts';
 import { createChildNode, createWindowNode, sourceOf } from './sources.ts';
 import { readTableSize, readVisiblePart } from './tables.ts';
 
@@ -17,12 +26,14 @@ const MAX_LISTED_CELLS = 1000;
 /** Past these, a node's children are counted and not read. */
 const MAX_LISTED_CHILDREN = 200_000;
 const MAX_DEPTH = 500;
+/** A title bar and what is under it. */
+const MAX_WINDOW_PARTS = 2;
 
 /** An application's open windows, placed on the screen. */
 export async function readWindows(
   caller: Caller,
   reader: ItemReader,
-  natives: () => NativeWindow[],
+  natives: Natives,
 ): Promise<AppWindow[]> {
   const { application } = caller;
   const count = application.toolkit.childrenByIndex
@@ -40,16 +51,21 @@ export async function readWindows(
       active: hasState(item, 'active'),
     })),
   );
-  const pairs = pairWindows(
-    application.toolkit,
-    reported.filter(({ node }) => isOpen(node)),
-    natives(),
-  );
+  const open = reported.filter(({ node }) => isOpen(node));
+  const pairs: Map<UiNode, PlacedWindow> = natives.adopt
+    ? natives.adopt(application, await Promise.all(open.map((window) => withContent(caller, window))))
+    : new Map(
+        [...pairWindows(application.toolkit, open, natives())].map(([node, native]) => [node, { native }]),
+      );
   return reported
     .filter(({ node }) => node.visible || pairs.has(node))
     .map(({ node, extents, active }) => {
-      const native = pairs.get(node);
-      const placement = (sourceOf(node).placement = placementOf(application.toolkit, extents, native));
+      const {
+        native,
+        unreachable,
+        placement = placementOf(application.toolkit, extents, native),
+      } = pairs.get(node) ?? {};
+      sourceOf(node).placement = placement;
       if (extents) node.bounds = toScreen(placement, extents);
       node.focused = native?.active ?? active;
       if (native) {
@@ -58,8 +74,19 @@ export async function readWindows(
         if (native.modal) node.modal = true;
         if (native.modal || (native.parentHandle && !native.popup)) node.dialog = true;
       }
-      return { node, native };
+      return { node, native, ...(unreachable && { unreachable }) };
     });
+}
+
+async function withContent(caller: Caller, window: ReportedWindow): Promise<ReportedWindow> {
+  const children = await optional(
+    caller.call<ObjectReference[]>(sourceOf(window.node).item.path, 'Accessible', 'GetChildren'),
+  );
+  const parts = await Promise.all(
+    (children ?? []).slice(0, MAX_WINDOW_PARTS).map(([, path]) => readExtents(caller, path)),
+  );
+  const drawn = parts.filter((part) => part !== undefined);
+  return drawn.length > 0 ? { ...window, content: enclosingRect(drawn) } : window;
 }
 
 /** A minimized window is not showing, but still counts itself visible. */
@@ -67,11 +94,7 @@ function isOpen(window: UiNode): boolean {
   return window.visible || hasState(sourceOf(window).item, 'visible');
 }
 
-export async function readTrees(
-  caller: Caller,
-  natives: () => NativeWindow[],
-  wanted?: NameFilter,
-): Promise<AppWindow[]> {
+export async function readTrees(caller: Caller, natives: Natives, wanted?: NameFilter): Promise<AppWindow[]> {
   const { toolkit, owner } = caller.application;
   const reader = new ItemReader(caller);
   if (toolkit.bulk === 'cache') await reader.loadCache();

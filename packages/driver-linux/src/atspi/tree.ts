@@ -4,7 +4,6 @@ import type {
   Detail,
   ElementAction,
   NameFilter,
-  NativeWindow,
   NodeRef,
   Owner,
   Pacing,
@@ -22,6 +21,7 @@ import { readDetails } from './details.ts';
 import { elementAt } from './hit-test.ts';
 import { ItemReader } from './items.ts';
 import { seeThroughProxies } from './proxies.ts';
+import type { Natives } from './placement.ts';
 import type { Registry } from './registry.ts';
 import { readSubtree, readTrees, readWindows } from './snapshot.ts';
 import { sourceOf } from './sources.ts';
@@ -46,9 +46,9 @@ export class AtspiTree implements TreePort {
       use(sheet, progress, (caller) => sheetsOf(caller).formulas(caller, sheet, cells)),
   };
   readonly #registry: Registry;
-  readonly #natives: () => NativeWindow[];
+  readonly #natives: Natives;
 
-  constructor(registry: Registry, natives: () => NativeWindow[]) {
+  constructor(registry: Registry, natives: Natives) {
     this.#registry = registry;
     this.#natives = natives;
   }

@@ -4,6 +4,7 @@ import { openSession, type Session } from '../session/index.ts';
 import { PRIVATE_DISPLAY_PROGRAMS } from '../session/private-session.ts';
 import { type Dependency, findProgram, installCommand } from '../session/programs.ts';
 import { countApplications, enableAccessibility, isAccessibilityEnabled } from '../session/session-bus.ts';
+import { giveConsent } from '../wayland/consent.ts';
 import { Connection } from '../x11/connection.ts';
 import { loadLibrary } from '../x11/libxcb.ts';
 import { hasWindowManager } from '../x11/properties.ts';
@@ -46,8 +47,16 @@ export function commandToInstallMissing(options: { unasked: boolean }): string[]
 }
 
 /** Opens the desktop as a run would, and tries each part of it. `repair` switches its accessibility on. */
-export async function checkLinux({ repair }: { repair: boolean }, progress: Progress): Promise<Check[]> {
+export async function checkLinux(
+  { repair, allowWaylandInput }: { repair: boolean; allowWaylandInput?: boolean },
+  progress: Progress,
+): Promise<Check[]> {
   const checks = NEEDS.map(checkNeed);
+  if (allowWaylandInput)
+    checks.push({
+      name: 'Wayland input',
+      ...ok(`allowed; to take that back, delete ${giveConsent(process.env)}`),
+    });
   const attempt = async (
     name: string,
     probe: (part: Progress) => Promise<Finding>,
@@ -99,13 +108,7 @@ function checkNeed({ name, parts, serves }: Need): Check {
 }
 
 async function checkDisplay({ env, wayland }: Session, progress: Progress): Promise<Finding> {
-  if (wayland) {
-    return {
-      status: 'warning',
-      detail: 'Wayland: reading, invoking and setting values work; the pointer, keys and screenshots do not',
-      fix: 'For those, log in to an X11 session, or set TERMINATOR_HEADLESS=true.',
-    };
-  }
+  if (wayland) return checkWayland(env, progress);
   const x = await Connection.open(env, progress);
   try {
     for (const extension of ['XTEST', 'XKEYBOARD', 'SHAPE']) x.requireExtension(extension);
@@ -120,6 +123,35 @@ async function checkDisplay({ env, wayland }: Session, progress: Progress): Prom
     };
   } finally {
     x.close();
+  }
+}
+
+async function checkWayland(env: NodeJS.ProcessEnv, progress: Progress): Promise<Finding> {
+  const compositor = await (await import('../wayland/open-wayland.ts')).findCompositor(env, progress);
+  if (!compositor) {
+    return {
+      status: 'warning',
+      detail: 'Wayland: reading, invoking and setting values work; the pointer, keys and screenshots do not',
+      fix: "For those, install the desktop's portal, log in to an X11 session, or set TERMINATOR_HEADLESS=true.",
+    };
+  }
+  try {
+    const { backend, outputs } = compositor;
+    const sizes = outputs.list().map(({ width, height }) => `${width}x${height}`);
+    const detail = `Wayland through ${backend.name}, ${sizes.join(' and ')}; it lacks ${backend.lacks}`;
+    const missing = backend.needs.filter((part) => !isInstalled(part));
+    if (missing.length > 0)
+      return {
+        status: 'warning',
+        detail: `${detail}; missing ${missing.join(', ')}`,
+        fix: `Run: ${installCommand(missing).join(' ')}`,
+      };
+    const fix = backend.withheld?.();
+    if (fix) return { status: 'warning', detail, fix };
+    await backend.tryOut?.(progress);
+    return ok(detail);
+  } finally {
+    compositor.close();
   }
 }
 

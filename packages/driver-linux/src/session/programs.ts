@@ -25,6 +25,12 @@ const PACKAGES = {
   'xdg-open': everywhere('xdg-utils'),
   tesseract: { 'apt-get': 'tesseract-ocr', dnf: 'tesseract', pacman: 'tesseract tesseract-data-eng' },
   python3: { 'apt-get': 'python3', dnf: 'python3', pacman: 'python' },
+  gsettings: { 'apt-get': 'libglib2.0-bin', dnf: 'glib2', pacman: 'glib2' },
+  grim: everywhere('grim'),
+  'wl-copy': everywhere('wl-clipboard'),
+  'wl-paste': everywhere('wl-clipboard'),
+  'libpipewire-0.3.so.0': { 'apt-get': 'pipewire', dnf: 'pipewire', pacman: 'pipewire' },
+  'libxkbcommon.so.0': { 'apt-get': 'libxkbcommon0', dnf: 'libxkbcommon', pacman: 'libxkbcommon' },
   'libxcb.so.1': { 'apt-get': 'libxcb1', dnf: 'libxcb', pacman: 'libxcb' },
   'libpangocairo-1.0.so.0': { 'apt-get': 'libpangocairo-1.0-0', dnf: 'pango', pacman: 'pango' },
 } satisfies Record<string, Record<PackageManager, string>>;

@@ -46,9 +46,7 @@ describe('a private display', () => {
     expect(first.accessibilityBusAddress).not.toBe(second.accessibilityBusAddress);
     expect(process.env[PRIVATE_MARK]).not.toBe(first.env[PRIVATE_MARK]);
     const env = { ...first.env, XAUTHORITY: second.env.XAUTHORITY };
-    await expect(soon((progress) => openX11({ env, wayland: false }, progress))).rejects.toThrow(
-      'refused us',
-    );
+    await expect(soon((progress) => openX11({ env }, progress))).rejects.toThrow('refused us');
   });
 
   test("is never taken for the user's desktop", async () => {

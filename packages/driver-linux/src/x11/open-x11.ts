@@ -3,14 +3,13 @@ import { hasCode, type Progress } from '@terminator-kit/core';
 import type { Session } from '../session/session.ts';
 import { Clipboard } from './clipboard.ts';
 import { Connection } from './connection.ts';
-import type { DisplayPorts } from './display-ports.ts';
+import type { DisplayPorts } from '../display-ports.ts';
 import { Drain } from './drain.ts';
 import { Keyboard } from './keyboard.ts';
 import { Neutral } from './neutral.ts';
 import { Overlays } from './overlays.ts';
 import { Pointer } from './pointer.ts';
 import { listMonitors, readPixels } from './screen.ts';
-import { waylandPorts } from './wayland.ts';
 import { createWindows } from './windows.ts';
 
 /** The server keeps a button down, and a key bound, after the client that did it has gone. */
@@ -18,10 +17,9 @@ const toCloseAtExit = new Set<() => void>();
 const closeAll = (): void => toCloseAtExit.forEach((close) => close());
 
 export async function openX11(
-  { env, wayland, private: isPrivate }: Pick<Session, 'env' | 'wayland'> & { private?: boolean },
+  { env, private: isPrivate }: Pick<Session, 'env'> & { private?: boolean },
   progress: Progress,
 ): Promise<DisplayPorts> {
-  if (wayland) return waylandPorts();
   const x = await Connection.open(env, progress);
   const drain = new Drain(x);
   const [keyboard, pointer, overlays, clipboard] = [

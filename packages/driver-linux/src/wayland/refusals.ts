@@ -1,12 +1,12 @@
 import { AutomationError } from '@terminator-kit/core';
-import type { DisplayPorts } from './display-ports.ts';
+import type { DisplayPorts } from '../display-ports.ts';
 
 const ELSEWHERE =
   'Or log in to an X11 session, or set TERMINATOR_HEADLESS=true to work on a private display.';
 
 function refusal(what: string, instead: string): () => never {
   return () => {
-    throw new AutomationError('UnsupportedOperation', `${what} is not possible in a Wayland session`, {
+    throw new AutomationError('UnsupportedOperation', `${what} is not possible on this Wayland desktop`, {
       hint: `${instead} ${ELSEWHERE}`,
     });
   };
@@ -15,10 +15,10 @@ function refusal(what: string, instead: string): () => never {
 const rejecting = (refuse: () => never) => async (): Promise<never> => refuse();
 
 /**
- * A Wayland compositor tells no client where windows are, and lets none send input or read the screen. Xwayland
+ * For a compositor that offers no way to locate windows, send input or read the screen. Xwayland
  * would accept all three and reach its own windows only, so it is not used: a refusal beats a lost click.
  */
-export function waylandPorts(): DisplayPorts {
+export function refusingPorts(): DisplayPorts {
   const pointer = refusal(
     'Pointer input',
     'Use invoke_element, set_selected or select_option, which need no pointer.',

@@ -1,10 +1,13 @@
 import type { Driver } from '@terminator-kit/accessibility';
+import type { Natives } from './atspi/placement.ts';
 
 /** The part of a driver that the display server provides. */
 export interface DisplayPorts extends Pick<
   Driver,
   'input' | 'windows' | 'screen' | 'overlays' | 'clipboard'
 > {
+  /** Where the tree needs more of the windows than their list. */
+  natives?: Natives;
   /** Releases any held button, and removes the overlays. */
   close(): void;
 }

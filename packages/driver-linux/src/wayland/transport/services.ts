@@ -1,0 +1,121 @@
+import { AutomationError, type Progress } from '@terminator-kit/core';
+import type { Message } from 'dbus-native';
+import { Duplex } from 'node:stream';
+import { Bus, BusError } from '../../atspi/bus.ts';
+import { FdSocket } from './fd-socket.ts';
+
+/** One interface of one object on the session bus. */
+export interface Service {
+  destination: string;
+  path: string;
+  interface: string;
+}
+
+type Value = [signature: string, value: unknown];
+
+const DAEMON = {
+  destination: 'org.freedesktop.DBus',
+  path: '/org/freedesktop/DBus',
+  interface: 'org.freedesktop.DBus',
+};
+
+/** An `a{sv}` argument. */
+export const options = (values: Record<string, Value> = {}): [string, Value][] => Object.entries(values);
+
+/** A connection to the session bus that can be handed file descriptors. What it started ends with it. */
+export class Services {
+  readonly #bus: Bus;
+  readonly #descriptors: number[] = [];
+  readonly #listeners = new Set<(signal: Message) => void>();
+  /** Our own name on the bus. */
+  name = '';
+
+  private constructor(address: string) {
+    const [, kind, path = ''] = /(?:^|;)unix:(?:[^;]*,)?(path|abstract)=([^,;]+)/.exec(address) ?? [];
+    const socket = new FdSocket(
+      `${kind === 'abstract' ? '\0' : ''}${decodeURIComponent(path)}`,
+      'the session bus',
+    );
+    const stream = new Duplex({
+      read: () => undefined,
+      write(data: Buffer, _, done): void {
+        try {
+          socket.write(data);
+          done();
+        } catch (error) {
+          done(error as Error);
+        }
+      },
+      destroy(error, done): void {
+        socket.close();
+        done(error);
+      },
+    });
+    socket.onClose = () => stream.destroy();
+    socket.onData = (data, descriptors) => {
+      this.#descriptors.push(...descriptors);
+      if (descriptors.length > 0) stream.emit('fds', descriptors);
+      stream.push(data);
+    };
+    const writeWithFds = socket.write.bind(socket);
+    this.#bus = new Bus(address, Object.assign(stream, { writeWithFds, unref: () => undefined }));
+    this.#bus.onSignal = (signal) => this.#listeners.forEach((listener) => listener(signal));
+  }
+
+  static async open(env: NodeJS.ProcessEnv, progress: Progress): Promise<Services> {
+    const services = new Services(env.DBUS_SESSION_BUS_ADDRESS ?? '');
+    try {
+      services.name = await progress.race(services.call<string>(DAEMON, 'Hello'));
+      return services;
+    } catch (error) {
+      services.close();
+      throw error;
+    }
+  }
+
+  async call<T = void>(service: Service, member: string, signature?: string, ...body: unknown[]): Promise<T> {
+    try {
+      return (await this.#bus.call({ ...service, member, signature, body }))[0] as T;
+    } catch (cause) {
+      if (!(cause instanceof BusError)) throw cause;
+      const message = `${service.interface}.${member} failed: ${cause.message}`;
+      throw new AutomationError('PlatformError', message, { hint: 'Run `terminator doctor`.', cause });
+    }
+  }
+
+  /** For a method whose reply is one descriptor, which the caller must close. */
+  async callForDescriptor(
+    service: Service,
+    member: string,
+    signature: string,
+    ...body: unknown[]
+  ): Promise<number> {
+    await this.call(service, member, signature, ...body);
+    return this.#descriptors.shift() as number;
+  }
+
+  get<T>(service: Service, property: string): Promise<T> {
+    const properties = { ...service, interface: 'org.freedesktop.DBus.Properties' };
+    return this.call<T>(properties, 'Get', 'ss', service.interface, property);
+  }
+
+  has(name: string): Promise<boolean> {
+    return this.call<boolean>(DAEMON, 'NameHasOwner', 's', name);
+  }
+
+  async listen(service: Service, member: string, listener: (body: unknown[]) => void): Promise<void> {
+    this.#listeners.add((signal) => {
+      if (signal.path === service.path && signal.member === member) listener(signal.body ?? []);
+    });
+    const rule = `type='signal',sender='${service.destination}',path='${service.path}',member='${member}'`;
+    await this.call(DAEMON, 'AddMatch', 's', rule);
+  }
+
+  get closed(): boolean {
+    return this.#bus.closed;
+  }
+
+  close(): void {
+    this.#bus.close();
+  }
+}
