@@ -139,6 +139,7 @@ export class Form {
     const flags = [
       ...OFFLINE_FLAGS,
       ...(process.getuid!() === 0 ? ['--no-sandbox'] : []),
+      ...(env.WAYLAND_DISPLAY ? ['--ozone-platform=wayland'] : []),
       '--no-first-run',
       '--force-renderer-accessibility',
       '--password-store=basic',

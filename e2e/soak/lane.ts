@@ -1,3 +1,4 @@
+import type { Driver } from '@terminator-kit/accessibility';
 import { hasCode, Scope } from '@terminator-kit/core';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { soon, userDesktop } from '../native/witness.ts';
@@ -14,11 +15,18 @@ const LATE_EFFECT_MS = 350;
 
 export type Observed = Evidence & { tookMs: number };
 
+/** A user's desktop, and a driver through which to act as they would. */
+export interface Stage {
+  person: Driver;
+  env: Record<string, string>;
+  close?(): Promise<void>;
+}
+
 /** A display with one form on it, another application that may intrude, and two servers. */
 export class Lane {
   readonly #toolkit: Toolkit;
   readonly #opened = new Scope();
-  #user!: Awaited<ReturnType<typeof userDesktop>>;
+  #user!: Stage;
   #servers!: Mcp[];
   #form!: Form;
   #intruder!: Form;
@@ -27,8 +35,9 @@ export class Lane {
     this.#toolkit = toolkit;
   }
 
-  async open(command?: string[]): Promise<void> {
-    this.#user = await userDesktop();
+  async open(command?: string[], openStage: () => Promise<Stage> = userDesktop): Promise<void> {
+    this.#user = await openStage();
+    this.#opened.defer(() => this.#user.close?.());
     this.#opened.defer(() => this.#user.person.close());
     const { env } = this.#user;
     this.#servers = await Promise.all([0, 1].map(() => startMcp({ env, command })));
@@ -129,9 +138,19 @@ export class Lane {
 
   async #hold(key: string, during: Scope): Promise<void> {
     const isLock = key === 'Caps_Lock';
+    if (this.#user.person.wayland) {
+      // There, no program can set aside a key that a person holds.
+      if (!isLock) return;
+      during.defer(() => this.#tap('CapsLock'));
+      return this.#tap('CapsLock');
+    }
     await this.#person(isLock ? 'key' : 'keydown', key);
     // Ctrl keeps the release of Alt from opening a menu.
     during.defer(() => (isLock ? this.#person('key', key) : this.#person('key', 'Control_R', 'keyup', key)));
+  }
+
+  #tap(key: 'CapsLock' | 'Escape'): Promise<void> {
+    return soon((progress) => this.#user.person.input.sendKeys([{ key, modifiers: [] }], progress));
   }
 
   async #person(...words: string[]): Promise<void> {
@@ -156,7 +175,7 @@ export class Lane {
     for (const form of [this.#form, this.#intruder]) form.order('calm');
     await this.#catchUp();
     if (windows.list().some(({ popup }) => popup)) {
-      await this.#person('key', 'Escape');
+      await (this.#user.person.wayland ? this.#tap('Escape') : this.#person('key', 'Escape'));
       await this.#catchUp();
       this.#form.received.length = 0;
     }

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { type Toolkit, TOOLKITS } from './form.ts';
 import { isConfirmed, judge, type Violation } from './judge.ts';
-import { Lane, type Observed } from './lane.ts';
+import { Lane, type Observed, type Stage } from './lane.ts';
 import { type Disturbance, planStep } from './plan.ts';
 
 export interface SoakOptions {
@@ -15,6 +15,8 @@ export interface SoakOptions {
   server?: string;
   /** A file that gets a line of JSON for every action, as it ends. */
   trace?: string;
+  /** Opens each toolkit's desktop, in the place of a private X11 display. */
+  stage?: () => Promise<Stage>;
 }
 
 export interface Verdict extends Observed {
@@ -75,7 +77,7 @@ async function soakOne(
   const lane = new Lane(toolkit);
   let step = from;
   try {
-    await lane.open(server ? [server] : undefined);
+    await lane.open(server ? [server] : undefined, options.stage);
     for (; step < end; step++) {
       const planned = planStep(`${seed}/${toolkit}/${step}`);
       for (const observed of await lane.play(planned)) {

@@ -22,9 +22,14 @@ export function numbersShown(tree: string): string[] {
   return [...shown].map(([, digits]) => digits.replaceAll(',', ''));
 }
 
-/** Starts a display and a calculator, works out a sum from a file with no delay in it, and gives the last tree. */
-export async function coldSum(app: string, [first, second]: number[], ways: Way[]): Promise<string> {
-  const { path, env } = quietHome();
+/** Starts a calculator, and a display unless `env` names one, works out a sum from a file with no delay in it, and gives the last tree. */
+export async function coldSum(
+  app: string,
+  [first, second]: number[],
+  ways: Way[],
+  env = quietHome().env,
+): Promise<string> {
+  const path = env.HOME;
   const steps = [
     { tool_name: 'open_application', arguments: { app_name: app } },
     ...entering(app, String(first), ways[0]),

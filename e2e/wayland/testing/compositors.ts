@@ -1,4 +1,4 @@
-import { Scope } from '@terminator-kit/core';
+import { packageRoot, Scope } from '@terminator-kit/core';
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quietHome } from '../../desktop/testing/applications.ts';
@@ -57,7 +57,7 @@ async function startDesktop(boot: (desktop: WaylandDesktop) => Promise<void>): P
   }
 }
 
-export const untilOnBus = (env: Record<string, string>, name: string) =>
+const untilOnBus = (env: Record<string, string>, name: string) =>
   succeeded(run('gdbus', ['wait', '--session', '--timeout', '90', name], { env }));
 
 export async function allowInput(desktop: WaylandDesktop): Promise<WaylandDesktop> {
@@ -114,4 +114,24 @@ export function startSway({ scale = 1, config = '' } = {}): Promise<WaylandDeskt
     env.SWAYSOCK = join(folder, socket(/^sway-ipc/)!);
     env.WAYLAND_DISPLAY = join(folder, socket(/^wayland-\d$/)!);
   });
+}
+
+/** mutter, reached only through GNOME's portal. */
+export async function startPortal(): Promise<WaylandDesktop> {
+  const desktop = await startMutter();
+  const root = join(packageRoot(), 'node_modules/.cache/programs/unpacked/usr');
+  const env = {
+    XDG_CURRENT_DESKTOP: 'GNOME',
+    XDG_DESKTOP_PORTAL_DIR: join(root, 'share/xdg-desktop-portal/portals'),
+  };
+  for (const [program, name] of [
+    ['xdg-permission-store', 'impl.portal.PermissionStore'],
+    ['xdg-desktop-portal-gnome', 'impl.portal.desktop.gnome'],
+    ['xdg-desktop-portal', 'portal.Desktop'],
+  ]) {
+    desktop.serve(join(root, 'libexec', program), [], env);
+    await untilOnBus(desktop.env, `org.freedesktop.${name}`);
+  }
+  desktop.env.TERMINATOR_WAYLAND = 'portal';
+  return desktop;
 }

@@ -9,6 +9,8 @@ import { mayShowTree } from './toolkits/loaded.ts';
 import { openX11 } from './x11/index.ts';
 
 const CHROMIUM_FAMILY = /chrom|edge|brave|vivaldi|opera|electron|^code|slack|discord/i;
+/** No bus keeps the process alive, so without a timer it would end while it waits for one. */
+const JOIN_MS = 60_000;
 
 export async function openLinuxDriver(options: SessionOptions, progress: Progress): Promise<Driver> {
   const opened = new Scope();
@@ -17,14 +19,21 @@ export async function openLinuxDriver(options: SessionOptions, progress: Progres
     opened.defer(() => session.close());
     const x11 = session.wayland ? undefined : await openX11(session, progress);
     opened.defer(() => x11?.close());
-    const registry = await Registry.connect(
-      session.accessibilityBusAddress,
-      (part) => findAccessibilityBus(session.env, part),
-      progress,
+    const registry = await progress.within(
+      { timeoutMs: JOIN_MS, what: 'Joining the accessibility bus' },
+      (joining) =>
+        Registry.connect(
+          session.accessibilityBusAddress,
+          (part) => findAccessibilityBus(session.env, part),
+          joining,
+        ),
     );
     opened.defer(() => registry.close());
     const { natives, ...display } =
-      x11 ?? (await (await import('./wayland/open-wayland.ts')).openWayland(session.env, registry, progress));
+      x11 ??
+      (await progress.within({ timeoutMs: JOIN_MS, what: 'Joining the Wayland desktop' }, async (joining) =>
+        (await import('./wayland/open-wayland.ts')).openWayland(session.env, registry, joining),
+      ));
     if (!x11) opened.defer(() => display.close());
     return {
       ...display,

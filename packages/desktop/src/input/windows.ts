@@ -15,6 +15,8 @@ import { transact } from './transaction.ts';
 const WINDOW_COMMAND_MS = 5000;
 /** A terminal takes only whole cells, so a size may be rounded by up to one. */
 const ROUNDING_PIXELS = 32;
+/** Where windows are switched by keys, one after another, and then measured. */
+const MEASURED_COMMAND_MS = 30_000;
 
 /** Gives an objection when the window had to be raised, since everything in it must then be read again. */
 export async function bringForward(
@@ -47,7 +49,7 @@ export async function commandWindow(
 ): Promise<void> {
   const { handle } = nativeWindowOf(window);
   const limit = {
-    timeoutMs: WINDOW_COMMAND_MS,
+    timeoutMs: desktop.driver.windows.locate ? MEASURED_COMMAND_MS : WINDOW_COMMAND_MS,
     what: `Waiting for the window manager to ${command} ${label(window.node)}`,
   };
   await progress.within(limit, (limited) => desktop.driver.windows.command(handle, command, limited));

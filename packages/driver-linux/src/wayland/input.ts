@@ -47,7 +47,7 @@ export function createInput(backend: Backend, outputs: Outputs): InputPort {
     // No client is told where a person has put the pointer.
     pointerPosition: () => last ?? centerOf(outputs.list()[0] as Screen),
     movePointer: async (to, progress) => void (await move(to, progress)),
-    async click(at, button, count, progress, held: readonly Modifier[] = []) {
+    async click(at, button, count, progress, held = []) {
       const devices = await move(at, progress);
       const presses = Array.from({ length: 2 * count }, (_, index) => index % 2 === 0);
       await holding(devices, held, progress, async () => {
@@ -58,7 +58,7 @@ export function createInput(backend: Backend, outputs: Outputs): InputPort {
       if (down) progress.throwIfEnded();
       await (await backend.devices(progress)).setButton(BUTTONS[button], down);
     },
-    async drag(from, to, progress, held: readonly Modifier[] = []) {
+    async drag(from, to, progress, held = []) {
       outputs.at(to);
       const devices = await move(from, progress);
       await holding(devices, held, progress, async () => {

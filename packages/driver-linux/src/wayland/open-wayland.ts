@@ -53,7 +53,8 @@ async function chooseBackend(
   progress: Progress,
 ): Promise<Backend | undefined> {
   const seat = new Seat(client);
-  if ([KEYBOARDS, POINTERS].every((kind) => client.offered(kind).length > 0))
+  const isDirect = env.TERMINATOR_WAYLAND !== 'portal';
+  if (isDirect && [KEYBOARDS, POINTERS].every((kind) => client.offered(kind).length > 0))
     return wlrootsBackend(env, client, outputs, seat);
   if (!env.DBUS_SESSION_BUS_ADDRESS) return undefined;
   const services = await Services.open(env, progress);
@@ -61,7 +62,7 @@ async function chooseBackend(
     // A compositor that runs in a window shares the bus of the desktop around it.
     const isMutter =
       client.offered('gtk_shell1').length > 0 && (await progress.race(services.has(REMOTE_DESKTOP)));
-    if (isMutter) return mutterBackend(env, outputs, seat);
+    if (isDirect && isMutter) return mutterBackend(env, outputs, seat);
     const limit = { timeoutMs: PORTAL_MS, what: 'Asking for the desktop portal' };
     const offered = await progress
       .within(limit, (part) => part.race(hasPortal(services)))
