@@ -87,11 +87,7 @@ export async function click(
   try {
     return await clickByPointer(desktop, target, options, progress, expect);
   } catch (error) {
-    if (
-      !(error instanceof Unplaced) ||
-      (options.type ?? 'left') !== 'left' ||
-      options.modifiers?.length
-    )
+    if (!(error instanceof Unplaced) || (options.type ?? 'left') !== 'left' || options.modifiers?.length)
       throw error;
     const element = await locateForApi(desktop, target, progress);
     if (!PRESSED_BY_CLICK.includes(element.node.role)) throw error;

@@ -51,7 +51,7 @@ export interface Backend {
   /** Topmost first. Without it, windows are known only from what their applications say. */
   listWindows?(): NativeWindow[];
   /** Finds the focused window. `key` changes with that window and its size; `width` is by its application. */
-  measure?(key: string, width: number, progress: Progress): Promise<Surface>;
+  measure?: (key: string, width: number, progress: Progress) => Promise<Surface>;
   /** Asks, and does not wait. `isActive` looks afresh at whether that window has the focus. */
   command?(
     window: NativeWindow,

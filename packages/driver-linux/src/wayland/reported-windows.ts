@@ -74,7 +74,7 @@ export class ReportedWindows {
     for (const [ref, entry] of this.#entries)
       if (entry.application === application && !refs.has(ref)) this.#entries.delete(ref);
     const entries = new Map(
-      windows.flatMap((window) =>
+      this.#withFocusOnOwner(windows).flatMap((window) =>
         window.extents ? [[window.node, this.#note(application, window, window.extents)] as const] : [],
       ),
     );
@@ -92,6 +92,14 @@ export class ReportedWindows {
     return placed;
   }
 
+  /** GTK 3 hands a window's focus to its open menu. To a compositor, the window keeps it. */
+  #withFocusOnOwner(windows: readonly ReportedWindow[]): readonly ReportedWindow[] {
+    if (!windows.some(({ node, active }) => active && isMenu(node))) return windows;
+    const activeAt = ({ node }: ReportedWindow): number => this.#entries.get(node.ref)?.activeAt ?? 0;
+    const [owner] = windows.filter(({ node }) => !isMenu(node)).sort((a, b) => activeAt(b) - activeAt(a));
+    return windows.map((window) => ({ ...window, active: window === owner }));
+  }
+
   #note(application: Application, { node, active, content }: ReportedWindow, extents: Rect): Entry {
     const known = this.#entries.get(node.ref);
     const dialog = node.dialog === true || node.modal === true;
@@ -104,7 +112,7 @@ export class ReportedWindows {
       activeAt: active && !known?.active ? performance.now() : (known?.activeAt ?? 0),
       dialog,
       modal: node.modal === true,
-      bare: ['Menu', 'ToolTip'].includes(node.role) || (node.name === '' && node.dialog !== true),
+      bare: isMenu(node) || (node.name === '' && node.dialog !== true),
       minimized: !active && known?.minimized === true,
     });
     this.#entries.set(node.ref, entry);
@@ -140,6 +148,10 @@ export class ReportedWindows {
     };
     return { native, placement: placement ?? { origin: NOWHERE, scale: 1 } };
   }
+}
+
+function isMenu({ nativeRole }: UiNode): boolean {
+  return ['window', 'menu', 'popup menu', 'tool tip'].includes(nativeRole);
 }
 
 function isPopup({ bare, activeAt }: Entry): boolean {

@@ -22,6 +22,8 @@ import type { WaylandClient } from './transport/client.ts';
 /** A compositor holds input back until its next frame. */
 const DELIVERY_MS = 20;
 const ANSWER_MS = 1000;
+const SILENCE_MS = 2000;
+const MEASURE_MS = 40_000;
 const FOLLOW_MS = 10_000;
 /** How long a window is given to hear that it has the focus. */
 const FOCUS_MS = 400;
@@ -56,14 +58,10 @@ export class WaylandWindows implements WindowPort {
   async survey(progress: Progress): Promise<void> {
     const applications = await this.#registry.refresh(progress);
     this.#reported.keep(applications);
-    const ask = (application: Application): Promise<void> =>
-      progress
-        .within({ timeoutMs: ANSWER_MS }, (limited) => this.#reread(application, limited))
-        .catch(() => {
-          progress.throwIfEnded();
-          // It is busy, or still starting.
-          void this.#follow(application);
-        });
+    const ask = async (application: Application): Promise<void> => {
+      // It is busy, or still starting.
+      if (!(await this.#answers(application, ANSWER_MS, progress))) void this.#follow(application);
+    };
     await Promise.all(applications.filter(({ silenceMs }) => silenceMs < ANSWER_MS).map(ask));
   }
 
@@ -98,16 +96,21 @@ export class WaylandWindows implements WindowPort {
 
   async #locate(handle: number, progress: Progress): Promise<boolean> {
     const entry = this.#reported.entryOf(handle);
-    if (!entry?.active || !this.#backend.measure) return false;
+    const { measure } = this.#backend;
+    if (
+      !entry?.active ||
+      !measure ||
+      !(await this.#answers(entry.application, SILENCE_MS, progress)) ||
+      !entry.active
+    )
+      return false;
     const before = this.#find(handle);
     const { width, height } = entry.extents;
-    const surface = await this.#backend.measure(
-      `${handle} ${width}x${height} ${entry.activeAt}`,
-      width,
-      progress,
-    );
-    // Had the focus moved meanwhile, this would be the place of another window.
-    await this.drain(handle, progress);
+    const key = `${handle} ${width}x${height} ${entry.activeAt}`;
+    const limit = { timeoutMs: MEASURE_MS, what: `Measuring the place of "${entry.title}"` };
+    const surface = await progress.within(limit, (limited) => measure(key, width, limited));
+    // Had the focus moved meanwhile, this would be the place of another window. A frozen one cannot say.
+    if (!(await this.#answers(entry.application, SILENCE_MS, progress))) return false;
     entry.surface = entry.active ? surface : undefined;
     return !sameRect(before.bounds, this.list().find((window) => window.handle === handle)?.bounds);
   }
@@ -192,6 +195,16 @@ export class WaylandWindows implements WindowPort {
     const window = this.list().find((other) => other.handle === handle);
     if (window) return window;
     throw new AutomationError('WindowNotFound', 'The window has closed');
+  }
+
+  async #answers(application: Application, timeoutMs: number, progress: Progress): Promise<boolean> {
+    try {
+      await progress.within({ timeoutMs }, (limited) => this.#reread(application, limited));
+      return true;
+    } catch {
+      progress.throwIfEnded();
+      return false;
+    }
   }
 
   async #reread(application: Application, progress: Progress): Promise<void> {

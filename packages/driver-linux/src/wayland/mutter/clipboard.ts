@@ -12,6 +12,7 @@ const MAX_BYTES = 64 << 20;
 const ANNOUNCE_MS = 300;
 const QUIET_MS = 60;
 const PASTE_MS = 3000;
+const FETCH_MS = 5000;
 
 type Content = Map<string, Buffer>;
 
@@ -148,6 +149,7 @@ export class MutterClipboard implements ClipboardPort {
       }
       return Buffer.concat(parts);
     };
-    return progress.race(read()).finally(() => pipe.destroy());
+    const limit = { timeoutMs: FETCH_MS, what: 'Waiting for the application that holds the clipboard' };
+    return progress.within(limit, (limited) => limited.race(read())).finally(() => pipe.destroy());
   }
 }

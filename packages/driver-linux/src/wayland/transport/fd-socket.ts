@@ -41,6 +41,10 @@ export function dial(path: string, peer: string): number {
   throw new AutomationError('PlatformError', `Cannot connect to ${peer} at ${path}`);
 }
 
+/** A watch that fires while Node is being torn down aborts the process. */
+const openSockets = new Set<FdSocket>();
+process.on('exit', () => openSockets.forEach((open) => open.close()));
+
 /** A Unix socket that carries file descriptors and can be read without yielding. Node's own can do neither. */
 export class FdSocket {
   onData: (data: Buffer, descriptors: number[]) => void = () => undefined;
@@ -56,10 +60,7 @@ export class FdSocket {
     this.#descriptor = dial(path, peer);
     this.#watch = koffi.node.poll(this.#descriptor, { readable: true }, () => this.#read());
     this.#watch.unref();
-  }
-
-  get isOpen(): boolean {
-    return this.#open;
+    openSockets.add(this);
   }
 
   write(data: Buffer, descriptors: readonly number[] = []): void {
@@ -84,6 +85,7 @@ export class FdSocket {
   close(): void {
     if (!this.#open) return;
     this.#open = false;
+    openSockets.delete(this);
     this.#watch.close();
     closeSync(this.#descriptor);
     this.onClose();

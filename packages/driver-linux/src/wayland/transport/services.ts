@@ -1,4 +1,4 @@
-import { AutomationError, type Progress } from '@terminator-kit/core';
+import { AutomationError, Progress } from '@terminator-kit/core';
 import type { Message } from 'dbus-native';
 import { Duplex } from 'node:stream';
 import { Bus, BusError } from '../../atspi/bus.ts';
@@ -13,6 +13,7 @@ export interface Service {
 
 type Value = [signature: string, value: unknown];
 
+const PATIENCE_MS = 15_000;
 const DAEMON = {
   destination: 'org.freedesktop.DBus',
   path: '/org/freedesktop/DBus',
@@ -75,7 +76,10 @@ export class Services {
 
   async call<T = void>(service: Service, member: string, signature?: string, ...body: unknown[]): Promise<T> {
     try {
-      return (await this.#bus.call({ ...service, member, signature, body }))[0] as T;
+      const reply = this.#bus.call({ ...service, member, signature, body });
+      // The deadline is also what keeps the process alive meanwhile.
+      const limit = { timeoutMs: PATIENCE_MS, what: `${service.interface}.${member}` };
+      return (await Progress.run(limit, (waiting) => waiting.race(reply)))[0] as T;
     } catch (cause) {
       if (!(cause instanceof BusError)) throw cause;
       const message = `${service.interface}.${member} failed: ${cause.message}`;
