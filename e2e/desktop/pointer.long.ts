@@ -51,6 +51,7 @@ test("Chromium's own file dialog, whose tree is empty, is given the very file th
   const flags = [...OFFLINE_FLAGS, '--no-sandbox', '--no-first-run', `--user-data-dir=${temporaryFolder()}`];
   const app = await open(mcp, 'chromium', ...flags, page);
   await app.call('click_element', 'role:Button && name:Attach', PATIENT);
+  await app.refused('choose_file', undefined, { path: join(folder, 'lost'), ...PATIENT });
   await app.call('choose_file', undefined, { path: join(folder, 'list'), ...PATIENT });
   await app.call('wait_for_element', 'role:Window && name:Got list!', PATIENT);
 });

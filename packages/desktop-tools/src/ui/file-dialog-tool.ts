@@ -26,14 +26,8 @@ export const chooseFile = defineTool({
       const path = resolve(call.directory ?? '.', args.path);
       // A portal shows the dialog from a process of its own.
       const inFront = { ...target, preferredPids: args.process ? target.preferredPids : [] };
-      const overwrite = args.overwrite && existsSync(path);
-      const outcome = await answerFileDialog(
-        desktop,
-        inFront,
-        path,
-        { ...options, overwrite },
-        call.progress,
-      );
+      const choosing = { ...options, overwrite: args.overwrite, exists: existsSync(path) };
+      const outcome = await answerFileDialog(desktop, inFront, path, choosing, call.progress);
       return { outcome, fields: { path } };
     }),
 });

@@ -1,26 +1,38 @@
-import { flatten, type KeyStroke, textToStrokes, type UiNode } from '@terminator-kit/accessibility';
+import {
+  flatten,
+  type KeyStroke,
+  type NamedKey,
+  textToStrokes,
+  type UiNode,
+} from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { locate, locateAll } from '../find/locate.ts';
+import { locate } from '../find/locate.ts';
 import type { Objection } from '../find/objections.ts';
-import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
+import { DEFAULT_PATIENCE_MS, refresh } from '../find/reading.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
 import { isBlank } from '../find/treeless.ts';
-import { type AppView, type Element, focusedIn, label } from '../find/views.ts';
+import { type AppView, type Element, focusedIn, label, nativeWindowOf } from '../find/views.ts';
 import { type Acted, type ActionOptions, afterDelivery } from '../input/action.ts';
 import { locateForKeys } from '../input/focus.ts';
 import { sendKeys } from '../input/keys.ts';
 import { click } from '../input/pointer.ts';
 import type { Outcome } from '../observe/outcome.ts';
 import { readWithValues, REREAD_MS } from '../observe/settle.ts';
+import { currentWindow } from '../screen/window-picture.ts';
+import { buttonNamed } from './dialog-buttons.ts';
+import { invoke } from './press.ts';
 import { EMPTY_LINE } from './type-blind.ts';
 import { typeText } from './type-text.ts';
 
-const ENTER: KeyStroke = { key: 'Enter', modifiers: [] };
+const key = (name: NamedKey): KeyStroke => ({ key: name, modifiers: [] });
+const ACCEPTS = ['Open', 'Save', 'Select', 'Select Folder', 'Choose', 'Upload', 'Export', 'OK'];
 const FILE_VIEWS = ['Table', 'DataGrid', 'List', 'Tree'];
-const REPLACES = /^(replace|yes|overwrite)$/i;
+const REPLACES = ['Replace', 'Yes', 'Overwrite'];
 
 interface FileOptions extends ActionOptions {
+  /** Whether there is a file at the path. */
+  exists: boolean;
   /** Agrees when the dialog asks whether to replace the file. */
   overwrite?: boolean;
 }
@@ -53,30 +65,55 @@ export async function answerFileDialog(
         desktop,
         await pathField(desktop, dialog, pathKeys, options, progress),
         path,
-        { ...options, trailingKeys: [ENTER] },
+        options,
         progress,
       );
   try {
+    await accept(desktop, dialog, options, progress);
     const app = await awaitClosing(desktop, dialog, options, progress);
-    const closedWindows = [dialog.node.name];
-    return {
-      ...typed,
-      effect: 'confirmed',
-      method: 'keyboard',
-      element: dialog,
-      after: undefined,
-      app,
-      changes: [`- [Window] ${dialog.node.name}`],
+    const { name } = dialog.node;
+    const seen = {
+      changes: [`- [Window] ${name}`],
       openedWindows: [],
-      closedWindows,
-      warnings: [],
+      closedWindows: [name],
+      warnings: typed.warnings,
     };
+    return { ...seen, effect: 'confirmed', method: 'keyboard', element: dialog, app };
   } catch (error) {
-    throw afterDelivery(error);
+    const failure = afterDelivery(error);
+    failure.data.delivered = true;
+    throw failure;
   }
 }
 
-/** A path and Enter must not go to just any window. */
+/** Enter is the last resort: a browser makes Cancel the default, so that a page cannot trick a person into uploading. */
+async function accept(
+  desktop: Desktop,
+  dialog: Element,
+  options: FileOptions,
+  progress: Progress,
+): Promise<void> {
+  const now = await refresh(desktop, dialog, {}, progress);
+  const { handle, pid } = nativeWindowOf(now.window);
+  const button = await buttonNamed(desktop, now, ACCEPTS, ['Cancel'], progress);
+  if (!button) {
+    if (isBlank(now.node))
+      throw stillOpen(dialog, undefined, 'No button such as Open or Save was seen. Click it yourself.');
+    await sendKeys(desktop, now, { strokes: [key('Enter')], hold: 'window' }, options, progress);
+    return;
+  }
+  // Some dialogs would close all the same, having chosen nothing.
+  if (!options.exists && /open|upload/i.test(button.node.name))
+    throw stillOpen(dialog, undefined, 'There is no such file to open.');
+  const press = (): Promise<Acted> =>
+    invoke(desktop, targetOf(button, DEFAULT_PATIENCE_MS), { ...options, announce: undefined }, progress);
+  const suggests = desktop.driver.windows.list().some((other) => other.popup && other.pid === pid);
+  await press();
+  // A list of suggested names takes the first click, and Escape would drop the path with it.
+  if (suggests && button.node.drawn && currentWindow(desktop, handle)?.active) await press();
+}
+
+/** A path must not go to just any window. */
 function notAFileDialog({ window: { node, native } }: Element): Objection | undefined {
   const isDialog = node.dialog === true || native?.parentHandle !== undefined;
   if (isDialog && (isBlank(node) || flatten(node).some(({ role }) => FILE_VIEWS.includes(role))))
@@ -88,7 +125,6 @@ function notAFileDialog({ window: { node, native } }: Element): Objection | unde
   };
 }
 
-/** Enter waits until the pixels have shown the path and come to rest. */
 async function typePathBlind(
   desktop: Desktop,
   dialog: Found,
@@ -100,7 +136,7 @@ async function typePathBlind(
     sendKeys(desktop, dialog, { strokes: keys, hold: 'window' }, options, progress);
   await press(...strokes);
   // The field may have gone on with the name of another file.
-  return press({ key: 'Delete', modifiers: [] }, ENTER);
+  return press(key('Delete'));
 }
 
 /** A dialog for saving starts in its field. One for opening may show none until it is asked to. */
@@ -132,13 +168,13 @@ async function awaitClosing(
   const known = answered.size;
   for (let until = performance.now() + timeoutMs; ; await desktop.nextChange(REREAD_MS, progress)) {
     const app = await readWithValues(desktop, dialog.app, progress);
-    if (!app.byRef(dialog.node.ref)?.visible) return app;
+    if (!currentWindow(desktop, nativeWindowOf(dialog.window).handle)) return app;
     const question = app.windows.find(
       ({ node, native }) => native && !native.popup && !answered.has(node.ref),
     );
     const agreement =
-      question && options.overwrite && answered.size === known
-        ? await agreementIn(desktop, app.element(question.node), progress)
+      question && options.exists && options.overwrite && answered.size === known
+        ? await buttonNamed(desktop, app.element(question.node), REPLACES, ['Cancel', 'No'], progress)
         : undefined;
     if (question && agreement) {
       answered.add(question.node.ref);
@@ -153,21 +189,7 @@ async function awaitClosing(
   }
 }
 
-async function agreementIn(
-  desktop: Desktop,
-  question: Element,
-  progress: Progress,
-): Promise<Element | undefined> {
-  const { node, app } = question;
-  const button = flatten(node).find(
-    (one) => one.role === 'Button' && flatten(one).some(({ name }) => REPLACES.test(name)),
-  );
-  if (!isBlank(node)) return button && app.element(button);
-  const selectors = ['ocr:"Yes" || ocr:"Replace" || ocr:"Overwrite"'];
-  return (await locateAll(desktop, { selectors, within: question, timeoutMs: 1000 }, progress)).elements[0];
-}
-
-function stillOpen({ node }: Element, question: UiNode | undefined): AutomationError {
+function stillOpen({ node }: Element, question: UiNode | undefined, hint?: string): AutomationError {
   const words =
     question &&
     flatten(question).filter(({ role, visible }) => visible && (role === 'Text' || role === 'Window'));
@@ -178,9 +200,11 @@ function stillOpen({ node }: Element, question: UiNode | undefined): AutomationE
         .join(' ')}`
     : '';
   return new AutomationError('NoEffect', `${label(node)} is still open${says}`, {
-    hint: question
-      ? 'Answer that message. With overwrite, a question about replacing the file is agreed to.'
-      : 'The file or its folder may not exist, or may be of a kind that the dialog does not take.',
+    hint:
+      hint ??
+      (question
+        ? 'Answer that message. With overwrite, a question about replacing the file is agreed to.'
+        : 'The file or its folder may not exist, or may be of a kind that the dialog does not take.'),
     data: { effect: 'none' },
   });
 }
