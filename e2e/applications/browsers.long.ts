@@ -46,7 +46,7 @@ describe.each(['chromium', 'firefox'])('%s', (browser) => {
         await act('select_option', 'role:ComboBox && name:Country', { option_name });
       await act('type_into_element', 'role:Edit && name:Notes', { text_to_type: 'Ring\ntwice' });
       // The suggestions for this text lie over the slider.
-      await act('type_into_element', 'role:ComboBox && name:Colour', { text_to_type: 'Re' });
+      await act('type_into_element', 'name:Colour && !role:Text', { text_to_type: 'Re' });
       await act('click_element', 'role:Slider');
       await act('set_selected', 'role:CheckBox && name:Gift', { state: true });
       await act('click_element', 'role:RadioButton && name:Courier');
@@ -74,7 +74,8 @@ describe.each(['chromium', 'firefox'])('%s', (browser) => {
       });
       await act('click_element', 'role:Hyperlink && name:Receipt');
       const receipt = join(home.path, 'Downloads', `receipt-${shop.orders.length}.csv`);
-      expect(await eventually(() => existsSync(receipt) && readFileSync(receipt, 'utf8'))).toBe(
+      // Firefox holds the name with an empty file until the download is whole.
+      expect(await eventually(() => existsSync(receipt) && (readFileSync(receipt, 'utf8') || false))).toBe(
         `name\nZoë ${round}\n`,
       );
     },
@@ -111,12 +112,12 @@ describe.each(['chromium', 'firefox'])('%s', (browser) => {
     await expect(valueOf('window.answer = confirm("Sure?")')).rejects.toThrow(
       'held up by a dialog (confirm): Sure?',
     );
-    await expect(valueOf('1')).rejects.toThrow('does not answer');
-    await mcp.call('click_element', {
-      selector: `process:${browser} >> role:Button && name:OK`,
-      timeout_ms: 15_000,
-    });
+    const ok = { selector: `process:${browser} >> role:Button && name:OK`, timeout_ms: 15_000 };
+    await mcp.call('click_element', ok);
     expect(await valueOf('answer')).toBe('true');
+    expect((await visit('/notice')).warnings).toContain('The page opened a dialog (alert): Closed today');
+    await expect(valueOf('1')).rejects.toThrow('does not answer');
+    await mcp.call('click_element', ok);
   });
 
   test('the zoom is set and read back', async () => {

@@ -38,6 +38,7 @@ export async function startShop() {
     response.setHeader('content-type', 'text/html; charset=utf-8');
     if (pathname === '/order')
       return response.end(readFileSync(new URL('../fixtures/order.html', import.meta.url)));
+    if (pathname === '/notice') return response.end('<script>alert("Closed today")</script>');
     if (pathname === '/receipt') {
       response.setHeader('content-type', 'text/csv');
       response.setHeader('content-disposition', `attachment; filename=receipt-${orders.length}.csv`);

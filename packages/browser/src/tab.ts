@@ -37,9 +37,13 @@ export async function wake(tab: Tab, progress: Progress): Promise<void> {
   } catch (error) {
     progress.throwIfEnded();
     if (!hasCode(error, 'Timeout')) throw error;
-    throw new AutomationError('ApplicationNotResponding', `The page "${tab.info.title}" does not answer`, {
-      hint: 'If it shows a dialog, click one of its buttons first.',
-    });
+    throw new AutomationError(
+      'ApplicationNotResponding',
+      `The page "${tab.info.title || tab.info.url}" does not answer`,
+      {
+        hint: 'If it shows a dialog, click one of its buttons first.',
+      },
+    );
   }
 }
 

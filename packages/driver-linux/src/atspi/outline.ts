@@ -20,12 +20,24 @@ type TreeRow = [ObjectReference, { Name: string; Description: string; ChildCount
 
 const RULE = '(aiia{ss}iaiiasib)';
 const MATCH_ALL = 1;
+/** Only under this does the bridge turn ATK's role numbers into AT-SPI's. */
+const MATCH_ANY = 2;
 const DOCUMENT_ORDER = 1;
 
 /** A rule names states, attributes, roles and interfaces, each with how to match them. */
 function ruleWithStates(states: number, role?: number): unknown[] {
   const roles = [0, 1, 2, 3].map((word) => (role !== undefined && role >> 5 === word ? 1 << (role & 31) : 0));
-  return [[states, 0], MATCH_ALL, [], MATCH_ALL, roles, MATCH_ALL, [], MATCH_ALL, false];
+  return [
+    [states, 0],
+    MATCH_ALL,
+    [],
+    MATCH_ALL,
+    roles,
+    role === undefined ? MATCH_ALL : MATCH_ANY,
+    [],
+    MATCH_ALL,
+    false,
+  ];
 }
 
 /**
