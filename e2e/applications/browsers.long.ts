@@ -44,6 +44,7 @@ describe.each(['chromium', 'firefox'])('%s', (browser) => {
       // The second time, the list opens far from its top.
       for (const option_name of ['Land 199', `Land ${round}`])
         await act('select_option', 'role:ComboBox && name:Country', { option_name });
+      await act('select_option', 'role:List && name:Wrapping', { option_name: 'Cloth' });
       await act('type_into_element', 'role:Edit && name:Notes', { text_to_type: 'Ring\ntwice' });
       // The suggestions for this text lie over the slider.
       await act('type_into_element', 'name:Colour && !role:Text', { text_to_type: 'Re' });
@@ -66,6 +67,7 @@ describe.each(['chromium', 'firefox'])('%s', (browser) => {
         size: 'Large',
         country: `Land ${round}`,
         colour: 'Re',
+        wrapped: 'Cloth',
         notes: 'Ring\r\ntwice',
         gift: 'on',
         by: 'courier',

@@ -45,6 +45,9 @@ export const firefox: Toolkit = {
     await addTextRuns(caller, root);
   },
   choiceOf,
+  // An option that is selected through the API tells its page nothing.
+  performOwn: (_, { role }, { kind }) =>
+    Promise.resolve(kind === 'select' && role === 'ListItem' ? false : undefined),
 };
 
 function tidy(node: UiNode, item: Item, parent: UiNode | undefined): void {
