@@ -10,7 +10,8 @@ import {
   WIN,
 } from '@terminator-kit/win32';
 
-const HEADERS = 'windows ole2 oleacc uiautomation appmodel dwmapi shellapi shellscalingapi tlhelp32 wtsapi32';
+const HEADERS =
+  'windows ole2 oleacc uiautomation appmodel commctrl dwmapi shellapi shellscalingapi tlhelp32 wtsapi32';
 
 /** Something that the driver declares: a C expression over the real headers, and the value that it must have. */
 type Claim = [expression: string, expected: number];
@@ -18,7 +19,10 @@ type Claim = [expression: string, expected: number];
 const same = (one: string, other: string): Claim => [`__builtin_types_compatible_p(${one}, ${other})`, 1];
 
 const withEnumTags = (types: string) =>
-  types.replace(/\b(TreeScope|ScrollAmount|TextPatternRangeEndpoint|WindowVisualState)\b/g, 'enum $1');
+  types.replace(
+    /\b(TreeScope|TextUnit|ScrollAmount|TextPatternRangeEndpoint|WindowVisualState)\b/g,
+    'enum $1',
+  );
 
 function guidClaims(name: string, text: string): Claim[] {
   const [first, second, third, ...rest] = text.split('-');

@@ -45,7 +45,7 @@ export function compileDoubles(folder: string): void {
   compile(join(folder, 'probe.c'), 'probe.exe');
   compile('uia.c', 'uia.dll', '-shared', '-lole32', '-loleaut32');
   compile('application.c', 'widgets.exe', '-municode', '-mwindows');
-  for (const name of ['ApplicationFrameHost', 'CalculatorApp', 'calc'])
+  for (const name of ['ApplicationFrameHost', 'CalculatorApp', 'calc', 'quirks', 'WindowsTerminal'])
     copyFileSync(join(folder, 'widgets.exe'), join(folder, `${name}.exe`));
 }
 

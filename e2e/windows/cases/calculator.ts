@@ -30,6 +30,11 @@ test("the Calculator example and self-test run on a stand-in for the Store appli
     [0, 0],
   );
 
+  await tool('minimize_window', { pid: content!.pid, selector: 'role:Window' }, env);
+  const minimized = (await tool('get_applications_and_windows_list', {}, env)).applications;
+  assert.equal(minimized.find(({ name }) => name === 'Calculator')?.pid, content!.pid);
+  await tool('activate_element', { pid: content!.pid, selector: 'role:Window' }, env);
+
   const report = (await runBin('terminator', ['doctor', '--self-test'], { env })).stdout;
   assert.match(report, /ok +Accessibility +UI Automation/);
   assert.deepEqual(

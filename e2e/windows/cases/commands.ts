@@ -3,7 +3,7 @@ import { runningSince } from '@terminator-kit/win32';
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { describe, test } from 'node:test';
@@ -14,6 +14,26 @@ describe('run_command', () => {
     const run = `"${process.execPath}" -p "'a b'" && exit 3`;
     const { stdout, exit_status } = await tool('run_command', { shell: 'cmd', run });
     assert.deepEqual([stdout.trim(), exit_status], ['a b', 3]);
+  });
+
+  test('gives cmd every line of a command', async () => {
+    const { stdout, exit_status } = await tool('run_command', {
+      shell: 'cmd',
+      run: 'echo one\necho two\nexit /b 4\n',
+    });
+    assert.deepEqual([stdout.trim(), exit_status], ['one\r\ntwo', 4]);
+    const cwd = temporaryFolder();
+    await tool('run_command', { shell: 'cmd', run: 'echo one\nmkdir Zoë東京', working_directory: cwd });
+    assert.deepEqual(readdirSync(cwd), ['Zoë東京']);
+  });
+
+  test("keeps PowerShell 7's modules from what it starts", async () => {
+    const own = 'C:\\Program Files\\WindowsPowerShell\\Modules';
+    const env = { PSModulePath: `C:\\Program Files\\PowerShell\\7\\Modules;${own}` };
+    assert.equal(
+      (await tool('run_command', { shell: 'cmd', run: 'echo %PSModulePath%', env })).stdout.trim(),
+      own,
+    );
   });
 
   test('runs a batch file from a path with spaces', async () => {
@@ -50,6 +70,19 @@ describe('run_command', () => {
     assert.match(stdout + stderr, /timed out/);
     await eventually(() => runningSince(Number(readFileSync(join(folder, 'pid'), 'utf8'))) === undefined);
   });
+});
+
+test("--add-to-app claude writes the settings that Claude Desktop's package reads", async () => {
+  const root = temporaryFolder();
+  const own = join(root, 'Packages', 'Claude_pzs8sxrjxfjjc');
+  mkdirSync(own, { recursive: true });
+  const env = { ...process.env, APPDATA: join(root, 'Roaming'), LOCALAPPDATA: root };
+  const { code, stderr } = await runBin('terminator-mcp-agent', ['--add-to-app', 'claude'], { env });
+  assert.equal(code, 0, stderr);
+  assert.match(
+    readFileSync(join(own, 'LocalCache/Roaming/Claude/claude_desktop_config.json'), 'utf8'),
+    /mcpServers/,
+  );
 });
 
 test('the MCP server answers over stdio, and exits when its client hangs up', async () => {

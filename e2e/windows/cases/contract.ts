@@ -105,6 +105,10 @@ const OWN_CASES: ContractCase[] = [
       await windows.command(handle, 'activate', progress);
       const at = { x: bounds.x + 300, y: bounds.y + 300 };
       await causes(subject, progress, ['right', true], () => input.click(at, 'right', 1, progress));
+      await causes(subject, progress, ['with Ctrl', true], () =>
+        input.click(at, 'middle', 1, progress, ['Ctrl']),
+      );
+      await causes(subject, progress, ['with Ctrl', false], () => input.click(at, 'middle', 1, progress));
       await causes(subject, progress, ['double', true], () => input.click(at, 'left', 2, progress));
       await causes(subject, progress, ['released', 380], () =>
         input.drag({ ...at, y: at.y + 50 }, { ...at, x: at.x + 80 }, progress),

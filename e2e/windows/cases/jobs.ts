@@ -2,6 +2,8 @@ import { entryPath } from '@terminator-kit/core';
 import { runningSince } from '@terminator-kit/win32';
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { project } from './project.ts';
 import { eventually } from './support.ts';
@@ -22,6 +24,22 @@ describe('a job', () => {
     assert.equal(read('said.txt'), 'hello');
     assert.equal(runningSince(await stayer()), undefined);
     assert.match((await cli('list-workflow-statuses')).printed, /success/);
+  });
+
+  test('from .github/workflows runs in a workspace of its own, beside a leg for Linux that does not', async () => {
+    const { options, cli } = project();
+    const folder = join(options.cwd, '.github', 'workflows');
+    mkdirSync(folder, { recursive: true });
+    const steps = [{ shell: 'cmd', run: 'echo in %CD% on ${{ runner.os }}& echo x>made.txt' }];
+    const strategy = { matrix: { os: ['windows-latest', 'ubuntu-latest'] } };
+    writeFileSync(
+      join(folder, 'ci.yml'),
+      JSON.stringify({ on: 'push', jobs: { main: { 'runs-on': '${{ matrix.os }}', strategy, steps } } }),
+    );
+    const { code, printed } = await cli('run-workflow', '.github/workflows/ci.yml');
+    assert.equal(code, 0, printed);
+    assert.equal(printed.match(/in \S:.*\\work\\.* on Windows/g)?.length, 1, printed);
+    assert.equal(existsSync(join(options.cwd, 'made.txt')), false);
   });
 
   test('fails with the exit code of a step', async () => {

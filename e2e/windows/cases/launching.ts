@@ -1,9 +1,13 @@
 import { openWindowsDriver } from '@terminator-kit/driver-windows';
+import { win } from '@terminator-kit/win32';
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, describe, test } from 'node:test';
-import { eventually, run, temporaryFolder, within } from './support.ts';
+import { double, eventually, run, temporaryFolder, tool, within } from './support.ts';
+import { withDouble } from './widgets.ts';
 
 const driver = await within((progress) => openWindowsDriver({}, progress));
 after(() => driver.close());
@@ -51,6 +55,29 @@ describe('launching', () => {
     const { names } = launched;
     process.kill(pid);
     assert.deepEqual([launched.owns(pid), names], [true, ['notepad.exe']]);
+  });
+
+  test("waits for Explorer's window, although the program that was started exits with 1", async (t) => {
+    const { env } = withDouble();
+    const explorer = join(temporaryFolder(), 'explorer.exe');
+    copyFileSync(double('widgets.exe'), explorer);
+    const shell = spawn(explorer, [file('events', '')], { stdio: 'ignore' });
+    t.after(() => (shell.kill(), once(shell, 'exit')));
+    await eventually(() => win.FindWindowExW(0, 0, 'Widgets', 'Folder') || false);
+    const opening = tool('open_application', { app_name: explorer }, env);
+    assert.equal((await opening).application.process_id, shell.pid);
+  });
+
+  test("takes Windows Terminal's new window for a console program's, and for no other's", async (t) => {
+    const stay = file('stay.cjs', 'setTimeout(() => {}, 120_000)');
+    const programs = [await launch(process.execPath, stay), await launch('notepad')];
+    const terminal = spawn(double('WindowsTerminal.exe'), { stdio: 'ignore' });
+    t.after(() => [terminal, ...programs].forEach(({ pid }) => process.kill(pid!)));
+    await eventually(() => driver.windows.list().some(({ pid }) => pid === terminal.pid));
+    assert.deepEqual(
+      programs.map(({ names }) => names.includes('WindowsTerminal.exe')),
+      [true, false],
+    );
   });
 
   test('says why something cannot be opened', async () => {

@@ -1,6 +1,6 @@
 import { runningSince } from '@terminator-kit/win32';
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, describe, test } from 'node:test';
 import { PNG } from 'pngjs';
@@ -44,6 +44,25 @@ describe("the installed command line, on Wine's Notepad,", () => {
     assert.equal(readFileSync(file, 'utf8'), `\uFEFF${TEXT.replace('\n', '\r\n')}`);
   });
 
+  test('replaces a passage, and opens another file through the dialog', async () => {
+    const field = { ...notepad, selector: 'role:Edit' };
+    await tool('select_text', { ...field, text: 'second', replace_with: 'last' });
+    assert.match((await tool('read_text', field)).text, /🙂\r?\nlast line$/);
+    await tool('press_key', { ...field, key: '{Ctrl}s' });
+    const path = join(temporaryFolder(), 'other notes.txt');
+    writeFileSync(path, 'from the other file');
+    await tool('press_key', { ...field, key: '{Ctrl}o' });
+    await tool('choose_file', { ...notepad, path, timeout_ms: 30_000 });
+    assert.equal((await tool('read_text', field)).text, 'from the other file');
+  });
+
+  test('moves and resizes its window', async () => {
+    const frame = { x: 120, y: 90, width: 800, height: 600 };
+    await tool('activate_element', { ...notepad, selector: 'role:Window', ...frame });
+    const { elements } = await tool('find_elements', { ...notepad, selector: 'role:Window' });
+    assert.deepEqual(elements[0].bounds, frame);
+  });
+
   test('takes a screenshot of its window', async () => {
     const { original_size, screen_area } = await tool('capture_screenshot', notepad);
     assert.deepEqual([original_size.width, original_size.height], [screen_area.width, screen_area.height]);
@@ -70,6 +89,11 @@ describe("the installed command line, on Wine's Notepad,", () => {
     assert.deepEqual(
       stdout.match(/^\w+ +Editor: \w+/gm),
       ['open', 'type', 'save', 'close'].map((step) => `ok    Editor: ${step}`),
+      stdout,
+    );
+    assert.deepEqual(
+      stdout.match(/(?<=^ok +Open question: )\w+( \w+)?/gm),
+      ['tree', 'scale', 'scroll bar', 'file dialog', 'frozen window'],
       stdout,
     );
   });

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { project } from './project.ts';
-import { temporaryFolder, tool } from './support.ts';
+import { temporaryFolder, tool, withPath } from './support.ts';
 
 // Wine's own powershell.exe does nothing.
 const shell = process.env.WINEPREFIX ? 'pwsh' : 'powershell';
@@ -13,6 +13,16 @@ describe(shell, () => {
     const run = `$word = 'say "hi"'\nWrite-Output "$word C:\\a b\\ Zoë 東京"\nexit 3`;
     const { stdout, exit_status } = await tool('run_command', { shell, run });
     assert.deepEqual([stdout.trim(), exit_status], ['say "hi" C:\\a b\\ Zoë 東京', 3]);
+  });
+
+  test('finds programs with only the variables that an MCP client hands on', async () => {
+    const given =
+      /^(APPDATA|HOMEDRIVE|HOMEPATH|LOCALAPPDATA|PATH|PROCESSOR_ARCHITECTURE|SYSTEMDRIVE|SYSTEMROOT|TEMP|USERNAME|USERPROFILE|PROGRAMFILES|WINE.*)$/i;
+    const env = Object.fromEntries(
+      Object.entries(withPath(dirname(process.execPath))).filter(([name]) => given.test(name)),
+    );
+    const { stdout, stderr } = await tool('run_command', { shell, run: '(Get-Command node).Name' }, env);
+    assert.equal(stdout.trim(), 'node.exe', stderr);
   });
 
   test('runs a script file', async () => {

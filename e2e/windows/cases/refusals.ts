@@ -1,6 +1,6 @@
 import { centerOf, textToStrokes } from '@terminator-kit/accessibility';
 import { openWindowsDriver } from '@terminator-kit/driver-windows';
-import { memoryAt, sizeOf, Struct, WIN, win } from '@terminator-kit/win32';
+import { LAYOUTS, memoryAt, sizeOf, Struct, WIN, win, writeMemory } from '@terminator-kit/win32';
 import assert from 'node:assert/strict';
 import { after, describe, test, type TestContext } from 'node:test';
 import { causes, element, mainWindow } from '../../contract/subject.ts';
@@ -22,7 +22,7 @@ function answer(t: TestContext, name: keyof typeof win, replacement): void {
 
 function sessionIs(t: TestContext, fields): void {
   const address = win.GlobalAlloc(WIN.GMEM_FIXED, sizeOf('WTSINFOEXW'));
-  new Struct('WTSINFOEXW', fields).bytes.copy(memoryAt(address, sizeOf('WTSINFOEXW')));
+  writeMemory(address, new Struct('WTSINFOEXW', fields).bytes);
   answer(
     t,
     'WTSQuerySessionInformationW',
@@ -64,9 +64,10 @@ describe('the cause is named', () => {
       const result = real(token, kind, address, ...rest);
       const sid = new Struct('TOKEN_MANDATORY_LABEL', memoryAt(address, 16)).get('Label.Sid');
       if (own)
-        new Struct('SID', memoryAt(sid, sizeOf('SID')))
-          .field('SubAuthority[0]')
-          .writeInt32LE(MEDIUM_INTEGRITY);
+        writeMemory(
+          sid + LAYOUTS.SID[1]['SubAuthority[0]'][0],
+          Buffer.from(Int32Array.of(MEDIUM_INTEGRITY).buffer),
+        );
       return result;
     });
     await refusesInput(/widgets\.exe \(pid \d+\) is elevated/);

@@ -1,4 +1,5 @@
 import { openWindowsDriver } from '@terminator-kit/driver-windows';
+import { Struct, WIN, win } from '@terminator-kit/win32';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Subject } from '../../contract/index.ts';
@@ -12,12 +13,27 @@ export function withDouble(env = process.env) {
   return { env: { ...env, UIA_DOUBLE_LEDGER: path, OANOCACHE: '1' }, ledger: () => jsonLines(path) };
 }
 
-export function startWidgets(env: NodeJS.ProcessEnv): Promise<Subject> {
+/** A key that is held repeats. */
+function holdShift(): () => void {
+  const send = (flags: number) => {
+    const { bytes } = new Struct('INPUT', {
+      type: WIN.INPUT_KEYBOARD,
+      'ki.wVk': WIN.VK_LSHIFT,
+      'ki.dwFlags': flags,
+    });
+    win.SendInput(1, bytes, bytes.length);
+  };
+  send(0);
+  const repeating = setInterval(send, 1, 0);
+  return () => (clearInterval(repeating), send(WIN.KEYEVENTF_KEYUP));
+}
+
+export function startWidgets(env: NodeJS.ProcessEnv, program = 'widgets.exe'): Promise<Subject> {
   return within(async (progress) => {
     const log = join(temporaryFolder(), 'events');
     writeFileSync(log, '');
     const driver = await openWindowsDriver({ env }, progress);
-    const { pid } = await driver.launcher.launch(double('widgets.exe'), [log], progress);
+    const { pid } = await driver.launcher.launch(double(program), [log], progress);
     const subject = {
       driver,
       pid,
@@ -28,6 +44,7 @@ export function startWidgets(env: NodeJS.ProcessEnv): Promise<Subject> {
         writeFileSync(`${log}.frozen`, '');
         return () => rmSync(`${log}.frozen`);
       },
+      holdShift,
       kill: () => process.kill(pid),
     };
     await mainWindow(subject, progress);

@@ -1,6 +1,8 @@
 /*
  * The application behind the UI Automation double. Its file name picks its part:
  *   widgets.exe LOG          the driver contract's window; it logs what happens to it, a JSON line each
+ *   quirks.exe LOG           the same, with the controls of quirks.h
+ *   explorer.exe             exits with 1, and has a process that is already running show a window
  *   ApplicationFrameHost.exe, CalculatorApp.exe and calc.exe: a Store application's frame, content and launcher
  */
 #include "model.h"
@@ -70,6 +72,9 @@ static void ask(void) {
   DestroyWindow(window);
 }
 
+static HWND openWindow(const WCHAR *className, const WCHAR *title, DWORD style, HWND parent);
+#include "quirks.h"
+
 static const WCHAR *digits[] = {L"Zero", L"One", L"Two", L"Three", L"Four", L"Five", L"Six", L"Seven", L"Eight", L"Nine"};
 
 static void calculate(const WCHAR *key) {
@@ -87,6 +92,7 @@ static void press(int index) {
   report(index == confirm ? L"answered" : node->name, "true", NULL);
   if (!wcscmp(node->name, L"Keep")) wcscpy(node->name, L"Delete");
   if (!wcscmp(node->name, L"Ask")) ask();
+  if (page) pressQuirk(index);
   if (index != confirm) return;
   model->nodes[dialog].flags |= GONE;
   node->flags |= GONE;
@@ -94,9 +100,20 @@ static void press(int index) {
 }
 
 static void act(int index, int operation) {
+  if (index >= FIRST_CELL) {
+    if (operation == SELECT) memset(model->selectedCells, 0, sizeof model->selectedCells);
+    if (operation != REVEAL) model->selectedCells[index - FIRST_CELL] = operation != DESELECT;
+    return;
+  }
   Node *node = &model->nodes[index];
+  if (page && index == size && operation == EXPAND) showPopup(dropDown, size, TRUE);
+  if (page && operation == SET_TEXT) report(L"written", NULL, node->name);
   switch (operation) {
-    case INVOKE: return press(index);
+    case INVOKE:
+      if (!wcscmp(node->framework, L"WinForm")) model->invoking = TRUE;
+      press(index);
+      model->invoking = FALSE;
+      return;
     case TOGGLE: node->flags ^= ON; return report(node->name, node->flags & ON ? "true" : "false", NULL);
     case SET_TEXT: return (void)SetWindowTextW(node->window, model->text);
     case SET_NUMBER: node->number = model->number; return reportNumber(node->name, node->number);
@@ -112,6 +129,7 @@ static void act(int index, int operation) {
     case SHOW: return reportNumber(L"shown", model->number);
     case CARET: return reportNumber(L"caret", model->number);
     case REVEAL: return report(L"revealed", NULL, node->name);
+    case FLOOD: return report(L"flooded", "true", NULL);
     case CLOSE: return report(L"closing", "true", NULL);
     case LEGACY: return report(node->name, "true", NULL);
   }
@@ -138,9 +156,16 @@ static LRESULT CALLBACK handle(HWND window, UINT message, WPARAM wParam, LPARAM 
   switch (message) {
     case WM_READ: reads++; refresh(); return TRUE;
     case WM_ACT: act(wParam, lParam); return TRUE;
+    case WM_OPEN_LATER: Sleep(3000); ShowWindow(window, SW_SHOW); return 0;
     case WM_COUNT_READS: return reads;
+    case WM_FAIL: model->failures = wParam, model->failure = lParam; return 0;
+    case WM_SPOIL_BULK: model->bulkAnswer = wParam; return 0;
+    case WM_MOUSEACTIVATE:
+      if (window == popup || window == dropDown) return MA_NOACTIVATE;
+      break;
     case WM_MOUSEWHEEL: reportNumber(L"wheel", GET_WHEEL_DELTA_WPARAM(wParam)); return 0;
     case WM_RBUTTONUP: report(L"right", "true", NULL); return 0;
+    case WM_MBUTTONUP: report(L"with Ctrl", wParam & MK_CONTROL ? "true" : "false", NULL); return 0;
     case WM_LBUTTONDBLCLK: report(L"double", "true", NULL); return 0;
     case WM_LBUTTONUP: reportNumber(L"released", LOWORD(lParam)); return 0;
     case WM_COMMAND:
@@ -150,6 +175,12 @@ static LRESULT CALLBACK handle(HWND window, UINT message, WPARAM wParam, LPARAM 
       refresh();
       report(model->nodes[LOWORD(wParam)].name, NULL, model->nodes[LOWORD(wParam)].value);
       return 0;
+    case WM_SIZE:
+      /* A minimized Store application takes its content out of its frame. */
+      if (model || !GetPropW(window, SERVER_PROPERTY)) break;
+      ShowWindow(GetPropW(window, SERVER_PROPERTY), wParam == SIZE_MINIMIZED ? SW_HIDE : SW_SHOWNA);
+      SetParent(GetPropW(window, SERVER_PROPERTY), wParam == SIZE_MINIMIZED ? NULL : window);
+      break;
     case WM_CHAR:
       if (!model) SendMessageW(GetWindow(window, GW_CHILD), message, wParam, lParam);
       else if (display) calculate(wParam >= '0' && wParam <= '9' ? digits[wParam - '0'] : L"Clear");
@@ -165,8 +196,8 @@ static HWND openWindow(const WCHAR *className, const WCHAR *title, DWORD style, 
   return CreateWindowW(className, title, style, parent ? 0 : 40, parent ? 0 : 40, 500, 480, parent, NULL, NULL, NULL);
 }
 
-static void buildWidgets(void) {
-  server = openWindow(L"Widgets", L"Widgets", WS_OVERLAPPEDWINDOW, NULL);
+static void buildWidgets(BOOL hidden) {
+  server = openWindow(L"Widgets", hidden ? L"Folder" : L"Widgets", WS_OVERLAPPEDWINDOW, NULL);
   model = openModel(server);
   attach(server, add(-1, UIA_WindowControlTypeId, L"Widgets", IS_WINDOW));
   edit(L"Customer", 0);
@@ -195,7 +226,7 @@ static void buildWidgets(void) {
   /* UI Automation shows a dialog within the window that owns it. */
   dialog = add(0, UIA_WindowControlTypeId, L"Are you sure", IS_WINDOW | MODAL | GONE);
   confirm = add(dialog, UIA_ButtonControlTypeId, L"Confirm", CAN_INVOKE | GONE);
-  ShowWindow(server, SW_SHOW);
+  if (!hidden) ShowWindow(server, SW_SHOW);
 }
 
 static void buildCalculator(void) {
@@ -220,10 +251,12 @@ static void wakeCalculator(void) {
 
 int wmain(int count, WCHAR **arguments) {
   if (wcsstr(arguments[0], L"calc.exe")) return wakeCalculator(), 0;
+  if (wcsstr(arguments[0], L"explorer.exe") && count == 1) return PostMessageW(FindWindowW(L"Widgets", L"Folder"), WM_OPEN_LATER, 0, 0), 1;
   logPath = count > 1 ? arguments[1] : NULL;
   if (wcsstr(arguments[0], L"ApplicationFrameHost")) server = openWindow(FRAME_CLASS, L"Calculator", WS_OVERLAPPEDWINDOW, NULL);
   else if (wcsstr(arguments[0], L"CalculatorApp")) buildCalculator();
-  else buildWidgets();
+  else if (wcsstr(arguments[0], L"quirks")) buildQuirks();
+  else buildWidgets(wcsstr(arguments[0], L"explorer.exe") != NULL);
   for (MSG message; GetMessageW(&message, NULL, 0, 0);) {
     TranslateMessage(&message);
     DispatchMessageW(&message);

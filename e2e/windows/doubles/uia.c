@@ -20,7 +20,9 @@ typedef struct Object {
   Model *cache;
   /* An array's elements. */
   int items[MOST_NODES], itemCount;
-  BOOL collapsed;
+  /* A text range. */
+  int from, to;
+  BOOL raw;
 } Object;
 
 static const IUIAutomationElementVtbl elementMethods;
@@ -28,7 +30,7 @@ static const IUIAutomationElementArrayVtbl arrayMethods;
 static const IUIAutomationTextRangeVtbl rangeMethods;
 static IUnknown notSupported;
 static BOOL autoSetFocus = TRUE;
-static DWORD connectionTimeout = 2000;
+static DWORD connectionTimeout = 2000, transactionTimeout;
 
 static Object *use(void *pointer) {
   Object *object = pointer;
@@ -60,17 +62,28 @@ static HRESULT WINAPI query(void *self, REFIID id, void **out) {
 
 #define UNKNOWN .QueryInterface = (void *)query, .AddRef = (void *)addRef, .Release = (void *)release
 
-/* One round trip to the application, which blocks while it is frozen. */
-static Model *readModel(HWND server) {
+static Model *modelOf(HWND server) {
   static HWND known;
   static Model *model;
-  if (server != known) model = openModel(known = server);
+  return server == known ? model : (model = openModel(known = server));
+}
+
+/* One round trip to the application, which blocks while it is frozen. */
+static Model *readModel(HWND server) {
+  Model *model = modelOf(server);
+  while (model->invoking) Sleep(20);
   return SendMessageW(server, WM_READ, 0, 0) ? model : NULL;
 }
 
 static Node nodeIn(const Model *model, int index) {
   if (index < FIRST_CELL) return model->nodes[index];
-  Node cell = {.parent = -1, .type = UIA_DataItemControlTypeId};
+  if (index >= FIRST_ROW) {
+    Node item = {.parent = -1, .type = UIA_ListItemControlTypeId};
+    return swprintf(item.name, TEXT_SIZE, L"Row %d", index - FIRST_ROW), item;
+  }
+  /* The second column is as in Windows Forms. */
+  Node cell = {.parent = -1, .type = UIA_DataItemControlTypeId, .flags = index % COLUMNS ? LEGACY_SELECT : CAN_SELECT};
+  if (model->selectedCells[index - FIRST_CELL]) cell.flags |= ON;
   int row = (index - FIRST_CELL) / COLUMNS + 1;
   if ((index - FIRST_CELL) % COLUMNS) swprintf(cell.name, TEXT_SIZE, L"%d", 3 * row);
   else swprintf(cell.name, TEXT_SIZE, L"Order %06d", row);
@@ -109,6 +122,11 @@ static void readProperty(const Node *node, int index, PROPERTYID id, VARIANT *ou
     case UIA_NamePropertyId: TEXT_IF(TRUE, node->name);
     case UIA_AutomationIdPropertyId: TEXT_IF(*node->id, node->id);
     case UIA_ClassNamePropertyId: TEXT_IF(*node->className, node->className);
+    case UIA_FrameworkIdPropertyId: TEXT_IF(*node->framework, node->framework);
+    case UIA_IsControlElementPropertyId: FLAG(TRUE, !(flags & NOT_CONTROL));
+    case UIA_IsOffscreenPropertyId: FLAG(TRUE, flags & OFFSCREEN);
+    case UIA_LegacyIAccessibleStatePropertyId:
+      GIVE(flags & LEGACY_SELECT, VT_I4, V_I4, STATE_SYSTEM_SELECTABLE | (flags & ON ? STATE_SYSTEM_SELECTED : 0));
     case UIA_IsEnabledPropertyId: FLAG(TRUE, !(flags & DISABLED));
     case UIA_IsKeyboardFocusablePropertyId: FLAG(TRUE, node->window);
     case UIA_HasKeyboardFocusPropertyId: FLAG(TRUE, flags & FOCUSED);
@@ -116,7 +134,7 @@ static void readProperty(const Node *node, int index, PROPERTYID id, VARIANT *ou
     case UIA_IsInvokePatternAvailablePropertyId: FLAG(TRUE, flags & CAN_INVOKE);
     case UIA_IsTextPatternAvailablePropertyId: FLAG(TRUE, flags & HAS_TEXT);
     /* A password's too, as a careless application would give it. */
-    case UIA_ValueValuePropertyId: TEXT_IF(flags & HAS_VALUE, node->value);
+    case UIA_ValueValuePropertyId: TEXT_IF(flags & (HAS_VALUE | SHOWS_CHOICE), node->value);
     case UIA_ValueIsReadOnlyPropertyId: FLAG(flags & HAS_VALUE, FALSE);
     case UIA_RangeValueValuePropertyId: GIVE(flags & HAS_RANGE, VT_R8, V_R8, node->number);
     case UIA_RangeValueMinimumPropertyId: GIVE(flags & HAS_RANGE, VT_R8, V_R8, 0);
@@ -148,6 +166,12 @@ static HRESULT buildCache(HWND server, int node, void *request, void *out) {
   Object read = *use(request);
   Model *model = readModel(read.server = server);
   if (!model) return UIA_E_ELEMENTNOTAVAILABLE;
+  if (!read.raw) misuses++;
+  if (read.scope == TreeScope_Subtree && node < FIRST_CELL) {
+    if (FAILED(model->bulkAnswer)) return model->bulkAnswer;
+    for (int index = 0; index < model->count; index++)
+      if ((model->nodes[index].flags & (ENDLESS | GONE)) == ENDLESS) SendMessageW(server, WM_ACT, index, FLOOD);
+  }
   read.cache = memcpy(malloc(sizeof *model), model, sizeof *model);
   return make(&elementMethods, &read, node, out);
 }
@@ -160,11 +184,16 @@ static HRESULT WINAPI setText(IUIAutomationValuePattern *self, BSTR text) { retu
 static HRESULT WINAPI setNumber(IUIAutomationRangeValuePattern *self, double number) { return perform(self, SET_NUMBER, number, NULL); }
 static HRESULT WINAPI selectItem(IUIAutomationSelectionItemPattern *self) { return perform(self, SELECT, 0, NULL); }
 static HRESULT WINAPI deselectItem(IUIAutomationSelectionItemPattern *self) { return perform(self, DESELECT, 0, NULL); }
+static HRESULT WINAPI addItem(IUIAutomationSelectionItemPattern *self) { return perform(self, ADD_TO_SELECTION, 0, NULL); }
 static HRESULT WINAPI expand(IUIAutomationExpandCollapsePattern *self) { return perform(self, EXPAND, 0, NULL); }
 static HRESULT WINAPI collapse(IUIAutomationExpandCollapsePattern *self) { return perform(self, COLLAPSE, 0, NULL); }
 static HRESULT WINAPI reveal(IUIAutomationScrollItemPattern *self) { return perform(self, REVEAL, 0, NULL); }
 static HRESULT WINAPI closeWindow(IUIAutomationWindowPattern *self) { return perform(self, CLOSE, 0, NULL); }
 static HRESULT WINAPI doDefault(IUIAutomationLegacyIAccessiblePattern *self) { return perform(self, LEGACY, 0, NULL); }
+
+static HRESULT WINAPI selectLegacy(IUIAutomationLegacyIAccessiblePattern *self, LONG flags) {
+  return perform(self, flags & SELFLAG_TAKESELECTION ? SELECT : flags & SELFLAG_ADDSELECTION ? ADD_TO_SELECTION : DESELECT, 0, NULL);
+}
 
 static HRESULT WINAPI showWindow(IUIAutomationWindowPattern *self, enum WindowVisualState state) {
   return perform(self, SHOW, state == WindowVisualState_Maximized, NULL);
@@ -191,25 +220,63 @@ static HRESULT WINAPI getCell(IUIAutomationGridPattern *self, int row, int colum
 }
 
 static HRESULT WINAPI getRange(IUIAutomationTextPattern *self, IUIAutomationTextRange **out) {
+  READ_LIVE(self);
+  object->from = 0, object->to = wcslen(node.value);
+  return make(&rangeMethods, object, object->node, out);
+}
+
+static HRESULT WINAPI countRanges(IUIAutomationTextRangeArray *self, int *out) { return *out = 1, S_OK; }
+
+static HRESULT WINAPI rangeAt(IUIAutomationTextRangeArray *self, int index, IUIAutomationTextRange **out) {
+  return make(&rangeMethods, use(self), use(self)->node, out);
+}
+
+static HRESULT WINAPI getSelectedText(IUIAutomationTextPattern *self, IUIAutomationTextRangeArray **out) {
+  static const IUIAutomationTextRangeArrayVtbl methods = {UNKNOWN, .get_Length = countRanges, .GetElement = rangeAt};
+  READ_LIVE(self);
+  object->from = node.selectedFrom, object->to = node.selectedTo;
+  return make(&methods, object, object->node, out);
+}
+
+static HRESULT WINAPI cloneRange(IUIAutomationTextRange *self, IUIAutomationTextRange **out) {
   return make(&rangeMethods, use(self), use(self)->node, out);
 }
 
 static HRESULT WINAPI getText(IUIAutomationTextRange *self, int most, BSTR *out) {
   READ_LIVE(self);
-  return *out = handOutString(node.value), S_OK;
+  node.value[object->to] = 0;
+  return *out = handOutString(node.value + object->from), S_OK;
 }
 
+/* An end that passes the other takes it along. */
 static HRESULT WINAPI moveEnd(IUIAutomationTextRange *self, enum TextPatternRangeEndpoint moved, IUIAutomationTextRange *other, enum TextPatternRangeEndpoint target) {
-  use(self)->collapsed = other == self && moved == TextPatternRangeEndpoint_Start && target == TextPatternRangeEndpoint_End;
+  Object *range = use(self);
+  int place = target == TextPatternRangeEndpoint_Start ? use(other)->from : use(other)->to;
+  if (moved == TextPatternRangeEndpoint_Start || place < range->from) range->from = place;
+  if (moved == TextPatternRangeEndpoint_End || place > range->to) range->to = place;
+  return S_OK;
+}
+
+/* An emoji is one character, and so is CR LF. */
+static HRESULT WINAPI extend(IUIAutomationTextRange *self, enum TextPatternRangeEndpoint moved, enum TextUnit unit, int count, int *done) {
+  READ_LIVE(self);
+  if (moved != TextPatternRangeEndpoint_End || unit != TextUnit_Character || count < 0) misuses++;
+  for (*done = 0; *done < count && node.value[object->to]; ++*done) {
+    const WCHAR *next = node.value + object->to;
+    object->to += IS_HIGH_SURROGATE(*next) || !wcsncmp(next, L"\r\n", 2) ? 2 : 1;
+  }
   return S_OK;
 }
 
 static HRESULT WINAPI selectRange(IUIAutomationTextRange *self) {
   READ_LIVE(self);
-  return perform(self, CARET, object->collapsed ? wcslen(node.value) : 0, NULL);
+  model->nodes[object->node].selectedFrom = object->from, model->nodes[object->node].selectedTo = object->to;
+  return perform(self, CARET, object->from, NULL);
 }
 
-static const IUIAutomationTextRangeVtbl rangeMethods = {UNKNOWN, .GetText = getText, .MoveEndpointByRange = moveEnd, .Select = selectRange};
+static const IUIAutomationTextRangeVtbl rangeMethods = {
+  UNKNOWN, .Clone = cloneRange, .GetText = getText, .MoveEndpointByUnit = extend, .MoveEndpointByRange = moveEnd, .Select = selectRange,
+};
 
 #define PATTERN(name, flag, ...) \
   {UIA_##name##PatternId, &IID_IUIAutomation##name##Pattern, flag, &(IUIAutomation##name##PatternVtbl){UNKNOWN, __VA_ARGS__}}
@@ -225,16 +292,16 @@ static const struct {
   PATTERN(Value, HAS_VALUE, .SetValue = setText),
   PATTERN(RangeValue, HAS_RANGE, .SetValue = setNumber),
   PATTERN(Selection, HAS_SELECTION, .GetCurrentSelection = getSelection),
-  PATTERN(SelectionItem, CAN_SELECT, .Select = selectItem, .RemoveFromSelection = deselectItem),
+  PATTERN(SelectionItem, CAN_SELECT, .Select = selectItem, .AddToSelection = addItem, .RemoveFromSelection = deselectItem),
   PATTERN(ExpandCollapse, CAN_EXPAND, .Expand = expand, .Collapse = collapse),
   PATTERN(Scroll, CAN_SCROLL, .Scroll = scroll),
   PATTERN(ScrollItem, CAN_SELECT, .ScrollIntoView = reveal),
   PATTERN(Grid, IS_GRID, .GetItem = getCell),
   PATTERN(Table, IS_GRID, .GetCurrentColumnHeaders = getHeaders),
-  PATTERN(Text, HAS_TEXT, .get_DocumentRange = getRange),
+  PATTERN(Text, HAS_TEXT, .get_DocumentRange = getRange, .GetSelection = getSelectedText),
   PATTERN(Window, IS_WINDOW, .Close = closeWindow, .SetWindowVisualState = showWindow),
   /* Every element has this one, with an action or without. */
-  PATTERN(LegacyIAccessible, 0, .DoDefaultAction = doDefault),
+  PATTERN(LegacyIAccessible, 0, .DoDefaultAction = doDefault, .Select = selectLegacy),
 };
 
 /* Elements */
@@ -260,6 +327,7 @@ static HRESULT WINAPI getCached(IUIAutomationElement *self, PROPERTYID id, BOOL 
 
 static HRESULT WINAPI getCachedChildren(IUIAutomationElement *self, IUIAutomationElementArray **out) {
   Object *object = use(self);
+  if (object->cache->bulkAnswer == TITLE_BAR_ONLY || nodeIn(object->cache, object->node).flags & NOT_IN_BULK) return *out = NULL, S_OK;
   return object->scope == TreeScope_Subtree ? listChildren(object, object->cache, 0, out) : (misuses++, E_INVALIDARG);
 }
 
@@ -294,23 +362,59 @@ static HRESULT WINAPI addProperty(IUIAutomationCacheRequest *self, PROPERTYID id
 
 static HRESULT WINAPI setScope(IUIAutomationCacheRequest *self, enum TreeScope scope) { return use(self)->scope = scope, S_OK; }
 
+static HRESULT WINAPI setFilter(IUIAutomationCacheRequest *self, IUIAutomationCondition *filter) { return use(self)->raw = use(filter)->raw, S_OK; }
+
 static HRESULT WINAPI createRequest(IUIAutomation2 *self, IUIAutomationCacheRequest **out) {
-  static const IUIAutomationCacheRequestVtbl methods = {UNKNOWN, .AddProperty = addProperty, .put_TreeScope = setScope};
+  static const IUIAutomationCacheRequestVtbl methods = {UNKNOWN, .AddProperty = addProperty, .put_TreeScope = setScope, .put_TreeFilter = setFilter};
   return make(&methods, use(self), 0, out);
 }
 
-static HRESULT WINAPI fromHandle(IUIAutomation2 *self, UIA_HWND window, IUIAutomationCacheRequest *request, IUIAutomationElement **out) {
-  use(self);
-  if (connectionTimeout <= 2000) misuses++;
-  return buildCache(GetPropW(window, SERVER_PROPERTY), (INT_PTR)GetPropW(window, NODE_PROPERTY), request, out);
+static HRESULT WINAPI getRawCondition(IUIAutomation2 *self, IUIAutomationCondition **out) {
+  static const IUIAutomationConditionVtbl methods = {UNKNOWN};
+  return make(&methods, &(Object){.raw = TRUE}, 0, out);
 }
 
+/* The first child of `parent` whose index is above `after`. */
+static HRESULT step(HWND server, const Model *model, int parent, int after, void *request, void *out) {
+  for (int index = after + 1; index < model->count; index++)
+    if (model->nodes[index].parent == parent && !(model->nodes[index].flags & GONE)) return buildCache(server, index, request, out);
+  return *(void **)out = NULL, S_OK;
+}
+
+static HRESULT WINAPI firstChild(IUIAutomationTreeWalker *self, IUIAutomationElement *from, IUIAutomationCacheRequest *request, IUIAutomationElement **out) {
+  READ_LIVE(from);
+  return node.flags & ENDLESS ? buildCache(object->server, FIRST_ROW, request, out) : step(object->server, model, object->node, -1, request, out);
+}
+
+static HRESULT WINAPI nextSibling(IUIAutomationTreeWalker *self, IUIAutomationElement *from, IUIAutomationCacheRequest *request, IUIAutomationElement **out) {
+  READ_LIVE(from);
+  if (object->node < FIRST_ROW) return step(object->server, model, node.parent, object->node, request, out);
+  return object->node + 1 < FIRST_ROW + MANY_ROWS ? buildCache(object->server, object->node + 1, request, out) : (*out = NULL, S_OK);
+}
+
+static HRESULT WINAPI getWalker(IUIAutomation2 *self, IUIAutomationTreeWalker **out) {
+  static const IUIAutomationTreeWalkerVtbl methods = {UNKNOWN, .GetFirstChildElementBuildCache = firstChild, .GetNextSiblingElementBuildCache = nextSibling};
+  return make(&methods, use(self), 0, out);
+}
+
+static HRESULT WINAPI fromHandle(IUIAutomation2 *self, UIA_HWND window, IUIAutomationElement **out) {
+  Object found = {.server = GetPropW(window, SERVER_PROPERTY)};
+  use(self);
+  if (connectionTimeout <= 2000 || !transactionTimeout) misuses++;
+  if (!found.server) return UIA_E_ELEMENTNOTAVAILABLE;
+  Model *model = modelOf(found.server);
+  if (model->failures > 0) return model->failures--, model->failure;
+  return make(&elementMethods, &found, (INT_PTR)GetPropW(window, NODE_PROPERTY), out);
+}
+
+static HRESULT WINAPI setTransactionTimeout(IUIAutomation2 *self, DWORD ms) { return transactionTimeout = ms, S_OK; }
 static HRESULT WINAPI setAutoFocus(IUIAutomation2 *self, BOOL on) { return autoSetFocus = on, S_OK; }
 static HRESULT WINAPI setConnectionTimeout(IUIAutomation2 *self, DWORD ms) { return connectionTimeout = ms, S_OK; }
 
 static HRESULT WINAPI createInstance(IClassFactory *self, IUnknown *outer, REFIID id, void **out) {
-  static const IUIAutomation2Vtbl methods = {UNKNOWN, .CreateCacheRequest = createRequest, .ElementFromHandleBuildCache = fromHandle, .put_AutoSetFocus = setAutoFocus,
-                                             .put_ConnectionTimeout = setConnectionTimeout};
+  static const IUIAutomation2Vtbl methods = {UNKNOWN, .CreateCacheRequest = createRequest, .ElementFromHandle = fromHandle, .put_AutoSetFocus = setAutoFocus,
+                                             .put_ConnectionTimeout = setConnectionTimeout, .put_TransactionTimeout = setTransactionTimeout,
+                                             .get_RawViewCondition = getRawCondition, .get_RawViewWalker = getWalker};
   if (!IsEqualIID(id, &IID_IUIAutomation)) return E_NOINTERFACE;
   return FAILED(CoRegisterMallocSpy(&spy)) ? E_FAIL : make(&methods, NULL, 0, out);
 }

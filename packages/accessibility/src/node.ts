@@ -87,6 +87,8 @@ export interface UiNode {
   floats?: boolean;
   /** A list whose items keep their old bounds as it scrolls. Their default action chooses them. */
   scrollsUnseen?: boolean;
+  /** Its default action does not return while a dialog that it opens is open, and nothing can be read meanwhile. */
+  actionBlocks?: boolean;
   /** An item of a closed menu whose states are true only once that menu is open. */
   staleWhileClosed?: boolean;
   /** A drop-down's list that has only the items near those in view. */
@@ -123,6 +125,8 @@ export interface UiNode {
 
   /** More than `children.length` when the read was cut off by depth, or the container is too large to list. */
   childCount: number;
+  /** It may have further children, which were too many to read or could not be reached. */
+  partial?: boolean;
   children: UiNode[];
 }
 

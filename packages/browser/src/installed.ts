@@ -1,5 +1,5 @@
 import { AutomationError } from '@terminator-kit/core';
-import { variableOf } from '@terminator-kit/process';
+import { completeWindowsEnvironment, variableOf } from '@terminator-kit/process';
 import { basename, join } from 'node:path';
 import which from 'which';
 
@@ -88,6 +88,6 @@ function macPaths(brand: Brand, { HOME = '/' }: NodeJS.ProcessEnv): string[] {
 function windowsPaths(brand: Brand, env: NodeJS.ProcessEnv): string[] {
   if (process.platform !== 'win32') return [];
   return ['ProgramFiles', 'ProgramFiles(x86)', 'LOCALAPPDATA']
-    .flatMap((name) => variableOf(env, name) || [])
+    .flatMap((name) => variableOf(completeWindowsEnvironment(env), name) || [])
     .map((folder) => join(folder, WINDOWS_PATHS[brand]));
 }

@@ -6,13 +6,13 @@ import {
   toAutomationError,
   type ToolArguments,
   type ToolConnection,
-  type ToolResult,
 } from '@terminator-kit/core';
 import { connectLocally } from '@terminator-kit/sdk';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { planForThisSystem } from './self-test-plans.ts';
+import { type Call, openQuestions, type Step } from './open-questions.ts';
+import { type Plan, planForThisSystem } from './self-test-plans.ts';
 
 const WAIT_MS = 15_000;
 /** The names that the three systems' calculators go by, in English. */
@@ -21,10 +21,11 @@ const EQUALS = 'role:Button && (name:"Equals" || name:"=")';
 const ANSWER = '(role:Text || role:Edit) && (name:"50" || name:"Display is 50" || attr:Value=50)';
 /** An editor guesses a file's encoding from what it already holds. */
 const FIRST_LINE = `${process.platform === 'win32' ? '\uFEFF' : ''}Déjà vu\n`;
-const TYPED = 'Zoë 42 東京';
-
-type Call = (tool: string, args: ToolArguments) => Promise<ToolResult>;
-type Step = [name: string, run: (call: Call) => Promise<string>];
+const WORD = 'Sample';
+/** Enough to scroll. */
+const FILLING = `${WORD} line\n`.repeat(200);
+/** Windows 11's Notepad garbles quick typing, most of all after a space. */
+const TYPED = 'Zoë 42 東京 and then a few more words';
 
 interface Exercise {
   title: string;
@@ -36,6 +37,8 @@ interface Exercise {
   window: string;
   /** Each needs the one before it. */
   steps: Step[];
+  /** Put after the steps. One that goes wrong is only a warning. */
+  questions?: Step[];
 }
 
 /** Drives real applications through the same tools that sequences call, and judges by what they show and save. */
@@ -43,12 +46,13 @@ export async function runSelfTest(signal: AbortSignal, notify: (text: string) =>
   const plan = planForThisSystem();
   const folder = mkdtempSync(join(tmpdir(), 'self-test-'));
   const file = join(folder, `${basename(folder)}.txt`);
-  writeFileSync(file, FIRST_LINE);
+  writeFileSync(file, FIRST_LINE + (plan.dialogKeys ? FILLING : ''));
   const connection = connectLocally({ notify });
   try {
     return [
       ...(await runExercise(connection, calculating(plan.calculator), signal)),
-      ...(await runExercise(connection, editing(plan.editor, file, plan.saveKeys, signal), signal)),
+      ...(await runExercise(connection, editing(plan, file, signal), signal)),
+      ...(process.platform === 'win32' ? [await frozenWindow(signal)] : []),
     ];
   } finally {
     await connection.close().finally(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
@@ -85,10 +89,19 @@ function calculating(application: string | undefined): Exercise {
   };
 }
 
+async function frozenWindow(signal: AbortSignal): Promise<Check> {
+  const name = 'Open question: frozen window';
+  const { checkFrozenWindow } = await import('@terminator-kit/driver-windows');
+  try {
+    return { name, ...(await Progress.run({ timeoutMs: WAIT_MS, signal }, checkFrozenWindow)) };
+  } catch (error) {
+    return { name, status: 'warning', detail: toAutomationError(error).message };
+  }
+}
+
 function editing(
-  application: string | undefined,
+  { editor: application, saveKeys, dialogKeys }: Plan,
   file: string,
-  saveKeys: string,
   signal: AbortSignal,
 ): Exercise {
   const window = `role:Window && name:${basename(file, '.txt')}`;
@@ -109,7 +122,8 @@ function editing(
     ['type', type],
     ['save', save],
   ];
-  return { title: 'Editor', application, suggestion: 'mousepad', args: [file], window, steps };
+  const questions = dialogKeys ? openQuestions({ window, dialogKeys, word: WORD }) : [];
+  return { title: 'Editor', application, suggestion: 'mousepad', args: [file], window, steps, questions };
 }
 
 /** An editor may remove or lock the file while it saves. */
@@ -139,8 +153,8 @@ async function runExercise(
   const checks: Check[] = [];
   let target: ToolArguments = {};
   const call: Call = (tool, more) => connection.call(tool, { ...target, ...more }, { signal });
-  const passes = async ([step, run]: Step): Promise<boolean> => {
-    const [name, startedAt] = [`${title}: ${step}`, performance.now()];
+  const passes = async ([step, run]: Step, isQuestion = false): Promise<boolean> => {
+    const [name, startedAt] = [`${isQuestion ? 'Open question' : title}: ${step}`, performance.now()];
     try {
       const detail = await run(call);
       checks.push({
@@ -151,7 +165,12 @@ async function runExercise(
       return true;
     } catch (error) {
       const { code, message, hint } = toAutomationError(error);
-      checks.push({ name, status: 'failure', detail: `${code}: ${message}`, fix: hint });
+      checks.push({
+        name,
+        status: isQuestion ? 'warning' : 'failure',
+        detail: `${code}: ${message}`,
+        fix: hint,
+      });
       return false;
     }
   };
@@ -163,6 +182,7 @@ async function runExercise(
   };
   if (!(await passes(['open', open]))) return checks;
   for (const step of exercise.steps) if (!(await passes(step))) break;
+  for (const question of exercise.questions ?? []) await passes(question, true);
   await passes(['close', async () => (await call('close_element', {}), 'closed')]);
   return checks;
 }

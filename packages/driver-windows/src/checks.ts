@@ -1,5 +1,6 @@
 import type { Check } from '@terminator-kit/accessibility';
 import { type Progress, toAutomationError } from '@terminator-kit/core';
+import { findWindowsProgram } from '@terminator-kit/process';
 import { startTreeHost } from './driver.ts';
 import { listMonitors } from './screen/monitors.ts';
 import { isElevated } from './session/elevation.ts';
@@ -19,6 +20,11 @@ export async function checkWindows(progress: Progress): Promise<Check[]> {
     accessibility,
     await attempt('Desktop', checkDesktop),
     { name: 'Rights', status: 'ok', detail: rights },
+    {
+      name: 'OCR',
+      status: 'ok',
+      detail: findWindowsProgram('tesseract', process.env) ?? "Windows' own, which --self-test tries",
+    },
   ];
 }
 

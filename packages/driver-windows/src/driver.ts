@@ -35,7 +35,7 @@ export async function openWindowsDriver(options: WindowsOptions, progress: Progr
   return {
     tree: new WindowsTree(host),
     input,
-    windows: windowPort,
+    windows: windowPort(overlays),
     screen: {
       monitors: listMonitors,
       capture: (area, capturing) => overlays.whileHidden(capturing, () => capture(area)),

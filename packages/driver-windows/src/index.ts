@@ -1,2 +1,3 @@
 export { checkWindows } from './checks.ts';
 export { openWindowsDriver } from './driver.ts';
+export { checkFrozenWindow } from './frozen-window.ts';

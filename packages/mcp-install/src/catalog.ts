@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { claudeDesktopSettings } from './claude-desktop.ts';
 import { addThroughClaudeCode, addThroughCodex, addThroughVsCode } from './commands.ts';
 import { addToConfigFile } from './config-file.ts';
 import type { Launch } from './launch.ts';
@@ -22,6 +23,7 @@ function configDirectory(): string {
 /** In the order of the menu. */
 export function knownClients(): McpClient[] {
   const [home, config] = [homedir(), configDirectory()];
+  const localAppData = process.platform === 'win32' ? process.env.LOCALAPPDATA : undefined;
   const extensions = join(config, 'Code/User/globalStorage');
   const file = (id: string, label: string, folder: string, path: string): McpClient => ({
     ids: [id],
@@ -38,7 +40,11 @@ export function knownClients(): McpClient[] {
   const windsurf = existsSync(devin) ? devin : join(home, '.codeium/windsurf');
   return [
     file('cursor', 'Cursor', home, '.cursor/mcp.json'),
-    file('claude', 'Claude Desktop', config, 'Claude/claude_desktop_config.json'),
+    {
+      ids: ['claude'],
+      label: 'Claude Desktop',
+      add: (launch) => addToConfigFile(claudeDesktopSettings(config, localAppData), launch),
+    },
     { ids: ['vscode'], label: 'VS Code', add: (launch) => addThroughVsCode('code', launch) },
     {
       ids: ['insiders', 'vscode-insiders'],

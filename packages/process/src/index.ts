@@ -19,3 +19,4 @@ export { shellScriptIn } from './shell-script.ts';
 export { type Exit, type StartOptions, startProcess, type Supervised } from './supervised.ts';
 export { nodeProgram, removeAfterDeath, removeOnDeath } from './watchdog.ts';
 export { findWindowsProgram, variableOf, windowsCommand } from './windows-command.ts';
+export { completeWindowsEnvironment } from './windows-environment.ts';

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process'
 import { closeSync } from 'node:fs';
 import { LINEAGE, lineageOf, MARK_FD, openMarkFile } from './family/marks.ts';
 import { windowsCommand } from './windows-command.ts';
+import { completeWindowsEnvironment } from './windows-environment.ts';
 
 export type Stdio = ('ignore' | 'pipe' | 'inherit' | 'ipc' | number)[];
 
@@ -21,11 +22,12 @@ export function spawnMarked(
     return withMarkFile(mark, options.stdio, MARK_FD, (stdio) =>
       spawn(program, args, { ...options, env, stdio }),
     );
-  const command = windowsCommand(program, args, env);
+  const complete = completeWindowsEnvironment(env);
+  const command = windowsCommand(program, args, complete);
   return spawn(command.file, command.args, {
     windowsHide: true,
     ...options,
-    env,
+    env: complete,
     ...(command.verbatim && { windowsVerbatimArguments: true }),
   });
 }

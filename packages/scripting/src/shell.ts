@@ -1,5 +1,6 @@
 import { type Progress, readTextFile } from '@terminator-kit/core';
 import { readFileSync } from 'node:fs';
+import { batchOf, withBatchFile } from './batch-file.ts';
 import { DRAIN_MS, startChild } from './child.ts';
 import { Output } from './output.ts';
 import { excusingEarlyReaders } from './pipefail.ts';
@@ -45,7 +46,20 @@ interface Invocation {
   verbatim?: boolean;
 }
 
-export async function runShell(
+export async function runShell(command: ShellCommand, progress: Progress): Promise<ShellResult> {
+  const { shell, source, flags = [] } = command;
+  const forCmd = process.platform === 'win32' && shell === 'cmd' && 'command' in source;
+  const batch = forCmd ? batchOf(source.command, flags.includes('/v:on')) : undefined;
+  if (batch === undefined) return runAsGiven(command, progress);
+  return withBatchFile(batch.text, (file) =>
+    runAsGiven(
+      { ...command, source: { file }, flags: [], env: { ...command.env, ...batch.variables } },
+      progress,
+    ),
+  );
+}
+
+async function runAsGiven(
   { shell, source: given, directory, env, flags = [], strict }: ShellCommand,
   progress: Progress,
 ): Promise<ShellResult> {
@@ -136,7 +150,8 @@ function onWindows(shell: ShellName, source: ShellCommand['source']): Invocation
     return { program, args: ['-NonInteractive', '-ExecutionPolicy', 'Bypass', ...args] };
   }
   if ('file' in source) return shell === 'cmd' ? { program: source.file, args: [] } : usual;
-  if (shell === 'cmd') return { ...invocationOf(shell, { command: `"${source.command}"` }), verbatim: true };
+  if (shell === 'cmd')
+    return { ...invocationOf(shell, { command: `"${source.command.trim()}"` }), verbatim: true };
   if (shell === 'node') return usual;
   // Git's shells would halve each pair of backslashes in an argument.
   return {

@@ -16,6 +16,7 @@ export {
   textFrom,
   textIn,
   win,
+  writeMemory,
 } from './native.ts';
 export { killTree, ProcessTree } from './process-tree.ts';
 export {

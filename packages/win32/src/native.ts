@@ -70,9 +70,15 @@ export function callSlot(object: number, slot: number, parameters: string, args:
   return call(method, prototype, object, ...args);
 }
 
-/** Native memory itself, not a copy: it is valid for only as long as its owner says. */
+/** A copy of native memory. Electron allows no buffer over the memory itself. */
 export function memoryAt(address: number, length: number): Buffer {
-  return length === 0 ? Buffer.alloc(0) : Buffer.from(koffi().view(BigInt(address), length));
+  const copy = Buffer.alloc(length);
+  if (length > 0) win.memcpy(copy, address, length);
+  return copy;
+}
+
+export function writeMemory(address: number, bytes: Buffer): void {
+  if (bytes.length > 0) win.memcpy(address, bytes, bytes.length);
 }
 
 /** The pointer or handle that a call writes through its last parameter; 0 if it writes none. */

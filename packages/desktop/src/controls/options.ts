@@ -137,16 +137,18 @@ async function openDropDown(
     node.expanded === true ||
     (optionsIn(node).length === 0 && flatten(node).some((part) => part.role === 'Button' && part.toggled));
   if (element.node.expanded) return element;
+  const expect: Expectation = { unmet: (now) => (isOpen(now) ? undefined : 'did not open') };
+  const again = targetOf(element, timeoutMs);
   // The arrow is at the end; the middle of an editable box is its text field.
-  const opened = await click(
-    desktop,
-    targetOf(element, timeoutMs),
-    { ...options, position: { x: 95, y: 50 } },
-    progress,
-    {
-      unmet: (now) => (isOpen(now) ? undefined : 'did not open'),
-    },
-  );
+  const byPointer = (): Promise<Acted> =>
+    click(desktop, again, { ...options, position: { x: 95, y: 50 } }, progress, expect);
+  const byApi = async (): Promise<Acted> => {
+    const found = await locateForApi(desktop, again, progress);
+    return perform(desktop, found, { kind: 'invoke', name: 'expand' }, options, progress, expect);
+  };
+  // A list that opens in a window in the background closes again at once.
+  const expands = element.node.actions?.includes('expand') && element.window.native?.active;
+  const opened = await (expands ? firstThatWorks(byApi, byPointer) : byPointer());
   const open = opened.after ?? element;
   if (optionsIn(open.node).length > 0 || open.node.expanded) return open;
   await closeDropDown(desktop, open, progress);

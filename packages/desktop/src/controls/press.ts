@@ -47,6 +47,8 @@ export function press(
     const clicking = { ...options, position, restoreCursor: true };
     return { ...(await click(desktop, again, clicking, progress, expect)), element };
   };
+  if (element.node.actionBlocks && element.node.visible && takesRealInput(element, options))
+    return byPointer();
   if (!element.node.skipsHandlers) return firstThatWorks(byApi, byPointer);
   return takesRealInput(element, options) ? byPointer() : byApi().then(withHandlersSkipped);
 }

@@ -109,16 +109,24 @@ export function ambiguous(query: Query, matches: readonly Element[]): Automation
 }
 
 /** What a search left out, and so cannot speak for. */
-export function unsearched({ failures }: Search, queries: readonly Query[]): string[] {
+export function unsearched({ failures, views }: Search, queries: readonly Query[]): string[] {
   return [
     ...failures
       .filter(({ code }) => code === 'ApplicationNotResponding')
       .map(({ message }) => `${message}, and was not searched.`),
     ...(queries.some(({ readsPixels }) => readsPixels) ? [OCR_MISSES] : []),
+    ...readInPart(views),
     ...queries.flatMap(({ rows }) =>
       rows.unfinished
         ? `Only ${rows.unfinished}. Raise timeout_ms, or give an address such as cell:A5000.`
         : [],
     ),
   ];
+}
+
+export function readInPart(views: readonly AppView[]): string[] {
+  return views.flatMap(({ nodes }) => {
+    const cut = nodes.find(({ partial }) => partial);
+    return cut ? `${label(cut)} of ${cut.owner.processName} could be read only in part.` : [];
+  });
 }

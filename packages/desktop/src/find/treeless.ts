@@ -65,7 +65,10 @@ export function isFromPixels({ drawn }: UiNode): boolean {
   return drawn !== undefined && drawn !== 'window';
 }
 
-/** A window with no tree, or with one that holds only nameless containers. */
+/** A window with no tree, or with one that holds only nameless containers and the title bar that the system gives it. */
 export function isBlank({ children }: UiNode): boolean {
-  return children.flatMap(flatten).every(({ name, focusable, drawn }) => drawn || !(name || focusable));
+  return children
+    .filter(({ role }) => role !== 'TitleBar')
+    .flatMap(flatten)
+    .every(({ name, focusable, drawn }) => drawn || !(name || focusable));
 }

@@ -1,6 +1,7 @@
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { selectsWindow } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
+import { readInPart } from '../find/misses.ts';
 import { Query, Search, type SearchScope } from '../find/search.ts';
 
 const POLL_MS = 100;
@@ -48,6 +49,7 @@ export async function verify(
           !selectsWindow(unwanted.selector) &&
           `${owner.processName} shows no tree, so ${unwanted.text} may be there`,
       ),
+      ...(unwanted ? readInPart(search.views) : []),
       ...search.failures.map(
         ({ code, message }) => unwanted && code === 'ApplicationNotResponding' && message,
       ),

@@ -31,6 +31,7 @@ export function nodeLine(
   if (node.value && node.value.trim() !== node.name) details.push(`value: ${oneLine(shorten(node.value))}`);
   if (cutOff) details.push(`${node.childCount} children`);
   if (cutOff && node.table) details.push(`${node.table.rows} rows`);
+  if (node.partial) details.push('read in part');
   const name = node.name ? ` ${oneLine(node.name)}` : '';
   return `[${node.role}]${name}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
 }

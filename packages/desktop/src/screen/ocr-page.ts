@@ -1,4 +1,5 @@
 import type { Pixels } from '@terminator-kit/accessibility';
+import { PNG } from 'pngjs';
 
 /** Wide enough that a stroke of text is never most of the neighbourhood. */
 const RADIUS = 12;
@@ -48,6 +49,18 @@ function eraseRules(page: Uint8ClampedArray, width: number, height: number): voi
   };
   for (let y = 0; y < height; y++) sweep(y * width, 1, width);
   for (let x = 0; x < width; x++) sweep(x, width, height);
+}
+
+/** The same page, for an engine that does not know PGM. */
+export function pageAsPng(page: Buffer, width: number, height: number): Buffer {
+  const png = Object.assign(new PNG(), { width, height, data: page.subarray(-width * height) });
+  return PNG.sync.write(png, {
+    colorType: 0,
+    inputColorType: 0,
+    inputHasAlpha: false,
+    filterType: 0,
+    deflateLevel: 1,
+  });
 }
 
 /** The background behind each pixel, from a histogram that slides along each row. */

@@ -6,9 +6,10 @@ import {
   type ScreenPort,
 } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, type Progress, tailOf } from '@terminator-kit/core';
-import { runProgram } from '@terminator-kit/process';
+import { findWindowsProgram, runProgram } from '@terminator-kit/process';
 import { readFile, stat } from 'node:fs/promises';
-import { asPage } from './ocr-page.ts';
+import { asPage, pageAsPng } from './ocr-page.ts';
+import { runWindowsOcr } from './windows-ocr.ts';
 
 export interface OcrWord {
   text: string;
@@ -52,7 +53,9 @@ export async function recognizePixels(
   byRows = false,
 ): Promise<OcrLine[]> {
   const scale = pixels.width * pixels.height > DENSE_SCREEN_PIXELS ? 1 : 2;
-  return parseWords(await runTesseract(asPage(pixels, scale, byRows), progress), scale, origin);
+  const page = asPage(pixels, scale, byRows);
+  const image = usesWindowsOcr() ? pageAsPng(page, pixels.width * scale, pixels.height * scale) : page;
+  return parseWords(await readWords(image, progress), scale, origin);
 }
 
 export async function recognizeFile(path: string, progress: Progress): Promise<OcrLine[]> {
@@ -70,7 +73,7 @@ export async function recognizeFile(path: string, progress: Progress): Promise<O
   ) {
     throw new AutomationError('InvalidFile', `${path} is not a PNG, JPEG, GIF, BMP, TIFF, WebP or PNM image`);
   }
-  return parseWords(await runTesseract(image, progress), 1, { x: 0, y: 0 });
+  return parseWords(await readWords(image, progress), 1, { x: 0, y: 0 });
 }
 
 export const ocrText = (lines: readonly OcrLine[]): string => lines.map(({ text }) => text).join('\n');
@@ -87,7 +90,17 @@ export function renderOcr(lines: readonly OcrLine[]): { text: string; words: Ocr
   return { text: rows.join('\n'), words: lines.flatMap(({ words }) => words) };
 }
 
-function runTesseract(image: Buffer, progress: Progress): Promise<string> {
+function usesWindowsOcr(): boolean {
+  return process.platform === 'win32' && !findWindowsProgram('tesseract', process.env);
+}
+
+function readWords(image: Buffer, progress: Progress): Promise<string> {
+  return progress.within({ timeoutMs: TIMEOUT_MS, what: 'Recognising text' }, ({ signal }) =>
+    (usesWindowsOcr() ? runWindowsOcr : runTesseract)(image, signal),
+  );
+}
+
+async function runTesseract(image: Buffer, signal: AbortSignal): Promise<string> {
   const language = process.env.TERMINATOR_OCR_LANGUAGE || 'eng';
   // Mode 11 looks for scattered text, not for columns of prose.
   const args = [
@@ -104,20 +117,21 @@ function runTesseract(image: Buffer, progress: Progress): Promise<string> {
   ];
   // Its threads spin while they wait, which makes it many times slower on a busy machine.
   const env = { ...process.env, OMP_THREAD_LIMIT: '1' };
-  return progress.within({ timeoutMs: TIMEOUT_MS, what: 'Recognising text' }, async ({ signal }) => {
-    const options = { env, signal, input: image, timeoutMs: Infinity, graceMs: 0 };
-    const { exitCode, stdout, stderr } = await runProgram('tesseract', args, options).catch(
-      (error: unknown) => {
-        if (!hasCode(error, 'MissingDependency')) throw error;
-        throw new AutomationError('MissingDependency', 'OCR needs tesseract, which is not installed', {
-          hint: 'On Debian or Ubuntu, run: sudo apt-get install tesseract-ocr',
-        });
-      },
-    );
-    if (exitCode === 0) return stdout;
-    const complaint = tailOf(stderr.trim(), 500) || `exit code ${exitCode}`;
-    throw new AutomationError('PlatformError', `tesseract failed: ${complaint}`);
-  });
+  const options = { env, signal, input: image, timeoutMs: Infinity, graceMs: 0 };
+  const { exitCode, stdout, stderr } = await runProgram('tesseract', args, options).catch(
+    (error: unknown) => {
+      if (!hasCode(error, 'MissingDependency')) throw error;
+      throw new AutomationError('MissingDependency', 'OCR needs tesseract, which is not installed', {
+        hint:
+          process.platform === 'darwin'
+            ? 'Run: brew install tesseract'
+            : 'On Debian or Ubuntu, run: sudo apt-get install tesseract-ocr',
+      });
+    },
+  );
+  if (exitCode === 0) return stdout;
+  const complaint = tailOf(stderr.trim(), 500) || `exit code ${exitCode}`;
+  throw new AutomationError('PlatformError', `tesseract failed: ${complaint}`);
 }
 
 function parseWords(table: string, scale: number, origin: Point): OcrLine[] {

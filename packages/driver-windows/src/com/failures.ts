@@ -13,6 +13,16 @@ const GONE: readonly number[] = [
   fromWin32(WIN.RPC_S_SERVER_UNAVAILABLE),
   fromWin32(WIN.RPC_S_CALL_FAILED),
 ];
+/** The application has not taken the call, and may take the next. */
+const BUSY: readonly number[] = [
+  WIN.RPC_E_CALL_REJECTED,
+  WIN.RPC_E_SERVERCALL_RETRYLATER,
+  WIN.RPC_E_CANTCALLOUT_ININPUTSYNCCALL,
+];
+/** Applications also give these for a moment while they rebuild a window. */
+const PASSING: readonly number[] = [...BUSY, WIN.E_FAIL, UIA.UIA_E_ELEMENTNOTAVAILABLE];
+const TRIES = 3;
+const RETRY_MS = 50;
 const UNSUPPORTED: readonly number[] = [UIA.UIA_E_NOTSUPPORTED, WIN.E_NOTIMPL, WIN.DISP_E_MEMBERNOTFOUND];
 
 export function isFailure(result: number): boolean {
@@ -21,6 +31,26 @@ export function isFailure(result: number): boolean {
 
 export function isGone(result: number): boolean {
   return GONE.includes(result);
+}
+
+export function isUnanswered(result: number): boolean {
+  return result === UIA.UIA_E_TIMEOUT || BUSY.includes(result);
+}
+
+/** Repeats a call that changes nothing while it fails in a way that may pass. Only for a child process. */
+export function persistently(
+  read: () => number,
+  mayPass = (result: number) => PASSING.includes(result),
+): number {
+  for (let left = TRIES - 1; ; left--) {
+    const result = read();
+    if (left === 0 || !mayPass(result)) return result;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
+  }
+}
+
+export function isBusy(result: number): boolean {
+  return BUSY.includes(result);
 }
 
 export function detached(): AutomationError {
@@ -32,7 +62,7 @@ export function throwIfFailed(result: number, call: string): void {
   if (isGone(result)) throw detached();
   if (result === UIA.UIA_E_ELEMENTNOTENABLED)
     throw new AutomationError('ElementNotEnabled', 'The element is disabled');
-  if (result === UIA.UIA_E_TIMEOUT)
+  if (isUnanswered(result))
     throw new AutomationError('ApplicationNotResponding', `The application did not answer ${call}`);
   if (result === WIN.E_ACCESSDENIED) {
     throw new AutomationError('PermissionDenied', `Windows refused ${call}`, {

@@ -4,6 +4,7 @@ import {
   enclosingRect,
   type InputPort,
   type Modifier,
+  type KeyStroke,
   type MouseButton,
   type Point,
 } from '@terminator-kit/accessibility';
@@ -14,6 +15,7 @@ import { requireReachable } from '../session/elevation.ts';
 import { requireInputDesktop } from '../session/input-desktop.ts';
 import { creatorOf, topLevelAt } from '../windows/facts.ts';
 import { mouseEvent, sendEvents } from './events.ts';
+import { buttonReleases, modifierReleases } from './held.ts';
 import { modifierEvents, sendKeys } from './keyboard.ts';
 
 const BUTTONS: Record<MouseButton, [down: number, up: number]> = {
@@ -34,8 +36,24 @@ const DRAG_STEPS = 12;
 const DRAG_STEP_MS = 16;
 
 export class Input implements InputPort {
-  readonly sendKeys = sendKeys;
   readonly #held = new Set<MouseButton>();
+  #neutralizers = 0;
+
+  /**
+   * Nothing is pressed again. Windows does not say whether the person has let go meanwhile, so that could leave a
+   * key stuck; one that is still held comes back by itself, as it repeats.
+   */
+  neutralize(): () => void {
+    const ours = [...this.#held].map((button) => flagsOf(button)[1]);
+    const releases = [...modifierReleases(), ...buttonReleases(ours)];
+    if (releases.length > 0) sendEvents(releases);
+    this.#neutralizers++;
+    return () => void this.#neutralizers--;
+  }
+
+  sendKeys(strokes: readonly KeyStroke[], progress: Progress): Promise<void> {
+    return sendKeys(strokes, () => this.#releases(), progress);
+  }
 
   pointerPosition(): Point {
     const point = new Struct('POINT');
@@ -60,7 +78,7 @@ export class Input implements InputPort {
     await this.#approach(at, progress);
     const [down, up] = modifierEvents(held);
     const clicks = Array.from({ length: count }, () => flagsOf(button).map((flags) => mouseEvent(flags)));
-    sendEvents([...down, ...clicks.flat(), ...up]);
+    sendEvents([...this.#releases(), ...down, ...clicks.flat(), ...up]);
   }
 
   async setButton(button: MouseButton, down: boolean, progress: Progress): Promise<void> {
@@ -98,6 +116,10 @@ export class Input implements InputPort {
 
   releaseAll(): void {
     for (const button of this.#held) this.#set(button, false);
+  }
+
+  #releases(): Buffer[] {
+    return this.#neutralizers > 0 ? modifierReleases() : [];
   }
 
   async #approach(point: Point, progress: Progress): Promise<void> {

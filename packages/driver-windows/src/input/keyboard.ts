@@ -3,9 +3,10 @@ import { AutomationError, type Progress } from '@terminator-kit/core';
 import { WIN, win } from '@terminator-kit/win32';
 import { requireReachable } from '../session/elevation.ts';
 import { requireInputDesktop } from '../session/input-desktop.ts';
-import { creatorOf } from '../windows/facts.ts';
+import { classNameOf, creatorOf } from '../windows/facts.ts';
 import { answersMessages } from '../windows/messages.ts';
 import { keyEvent, sendEvents } from './events.ts';
+import { isCapsLockOn } from './held.ts';
 
 const KEYS: Record<Exclude<NamedKey, `F${number}`>, number> = {
   Ctrl: WIN.VK_LCONTROL,
@@ -59,24 +60,32 @@ const EXTENDED = (
 /** The bits of `VkKeyScanEx`'s upper byte, lowest first. */
 const SHIFT_STATES: readonly Modifier[] = ['Shift', 'Ctrl', 'Alt'];
 
-/** Each stroke is pressed and released in one call, so that no key can be left down. */
+/**
+ * A character that is sent while the last is still being handled can take that one's place, and no message tells
+ * when it is safe. Windows 11's Notepad needs 20 ms, and more at the end of a word, whose spelling it checks.
+ */
+const GAPS_MS = { usual: { character: 10, word: 20 }, Notepad: { character: 35, word: 120 } };
+
+let nextKeyAt = 0;
+
+/** Each stroke is pressed and released in one call, after `first`, so that no key can be left down. */
 export async function sendKeys(
   strokes: readonly KeyStroke[],
-
+  first: () => Buffer[],
   progress: Progress,
 ): Promise<void> {
   requireInputDesktop();
   const layout = win.GetKeyboardLayout(win.GetWindowThreadProcessId(win.GetForegroundWindow(), null));
-  const batches = strokes.map((stroke) => eventsOf(stroke, layout, strokes.length === 1));
+  const batches = strokes.map((stroke) => eventsOf(stroke, layout, strokes.length === 1 && !isCapsLockOn()));
   let checked = 0;
-  let keepsUp = true;
-  for (const events of batches) {
+  for (const [at, events] of batches.entries()) {
+    while (performance.now() < nextKeyAt) await progress.sleep(nextKeyAt - performance.now());
     progress.throwIfEnded();
     const window = win.GetForegroundWindow();
     if (window !== checked) requireReachable(creatorOf((checked = window)));
-    sendEvents(events);
-    // Some applications garble characters that pile up in their queue.
-    keepsUp &&= await progress.race(answersMessages(window));
+    sendEvents([...first(), ...events]);
+    await progress.race(answersMessages(window));
+    nextKeyAt = performance.now() + gapAfter(strokes[at] as KeyStroke, window);
   }
 }
 
@@ -87,6 +96,13 @@ export function modifierEvents(modifiers: readonly Modifier[]): [down: Buffer[],
     win.GetKeyboardLayout(0),
   );
   return [events.slice(0, events.length / 2), events.slice(events.length / 2)];
+}
+
+function gapAfter(stroke: KeyStroke, window: number): number {
+  const gaps = classNameOf(window) === 'Notepad' ? GAPS_MS.Notepad : GAPS_MS.usual;
+  const endsWord =
+    'key' in stroke ? ['Enter', 'Tab'].includes(stroke.key) : /[\s\p{P}]/u.test(stroke.character);
+  return endsWord ? gaps.word : gaps.character;
 }
 
 /** Text goes as Unicode, which no layout, Caps Lock or input method changes. A lone key or a shortcut is a real key. */

@@ -19,11 +19,13 @@ import { resolveApplication, resolveLocation, type Target } from './resolve-appl
 
 const CHROMIUM_FAMILY = /^(chrome|chromium|msedge|brave|vivaldi|opera|code)\.exe$/i;
 const HANDLES_KEPT = 64;
+/** As the default terminal it shows the window of a console program, and is no child of that. */
+const TERMINAL = 'windowsterminal.exe';
 
 /** Programs that only ask Windows to start another, which is then no child of theirs. */
 const STAND_INS = new Map([
   ['calc.exe', ['calculatorapp.exe', 'calculator.exe', 'win32calc.exe']],
-  ['wt.exe', ['windowsterminal.exe']],
+  ['wt.exe', [TERMINAL]],
   ['control.exe', ['explorer.exe', 'systemsettings.exe']],
 ]);
 
@@ -83,10 +85,13 @@ export class Launcher implements LaunchPort {
       return {
         pid,
         get names(): string[] {
-          const running = new Set(listWindows().map((window) => window.pid));
-          return [...running]
-            .map((other) => ownerOf(other).processName)
-            .filter((name) => aliases.includes(name.toLowerCase()));
+          const showsConsole = started?.inConsole && handle !== 0 && isRunning(handle);
+          return listWindows().flatMap((window) => {
+            const { processName } = ownerOf(window.pid);
+            const name = processName.toLowerCase();
+            const isConsole = showsConsole && name === TERMINAL && !earlier.has(window.handle);
+            return isConsole || aliases.includes(name) ? processName : [];
+          });
         },
         owns: (other) =>
           other === pid ||
@@ -94,6 +99,9 @@ export class Launcher implements LaunchPort {
           cameForward(other) ||
           (handle !== 0 && descendantsOf(pid, since).includes(other)),
         exit: () => {
+          // Explorer has the shell open the window, and exits with 1. The shell's other windows are not that one.
+          if (programs.includes('explorer.exe') && target.file.toLowerCase().endsWith('.exe'))
+            return undefined;
           if (!this.#handles.has(handle)) return 0;
           return isRunning(handle) ? undefined : integerFrom((out) => win.GetExitCodeProcess(handle, out));
         },

@@ -1,11 +1,13 @@
 import { AutomationError } from '@terminator-kit/core';
-import { memoryAt, pointerFrom, sizeOf, Struct, WIN, win } from '@terminator-kit/win32';
+import { memoryAt, pointerFrom, sizeOf, Struct, WIN, win, writeMemory } from '@terminator-kit/win32';
 
 export interface Canvas {
   /** The device context that draws on it. */
   context: number;
-  /** Blue, green, red and alpha, row by row. Valid only while the canvas lasts. */
+  /** A copy: blue, green, red and alpha, row by row. */
   pixels(): Buffer;
+  /** Replaces them all. */
+  put(pixels: Buffer): void;
 }
 
 export function withCanvas<T>(width: number, height: number, use: (canvas: Canvas) => T): T {
@@ -31,7 +33,7 @@ export function withCanvas<T>(width: number, height: number, use: (canvas: Canva
     return memoryAt(address, 4 * width * height);
   };
   try {
-    return use({ context, pixels });
+    return use({ context, pixels, put: (all) => writeMemory(address, all.subarray(0, 4 * width * height)) });
   } finally {
     win.DeleteDC(context);
     win.DeleteObject(bitmap);

@@ -38,7 +38,7 @@ export class Overlays implements OverlayPort {
   }
 
   /** Runs `look` while the screen shows none of our overlays. */
-  async whileHidden<T>(progress: Progress, look: () => T): Promise<T> {
+  async whileHidden<T>(progress: Progress, look: () => T | Promise<T>): Promise<T> {
     progress.throwIfEnded();
     try {
       if (this.#hiders++ === 0 && this.#showing.size > 0) {
@@ -47,7 +47,7 @@ export class Overlays implements OverlayPort {
       }
       const waitMs = this.#lastRemovedAt + REPAINT_MS - performance.now();
       if (waitMs > 0) await progress.sleep(waitMs);
-      return look();
+      return await look();
     } finally {
       if (--this.#hiders === 0)
         for (const window of this.#showing) win.ShowWindow(window, WIN.SW_SHOWNOACTIVATE);
@@ -101,8 +101,8 @@ function takeMessages(): void {
 }
 
 function paint(window: number, area: Rect, patches: readonly Patch<Image>[], opacity: number): void {
-  withCanvas(area.width, area.height, ({ context, pixels }) => {
-    const canvas = pixels();
+  withCanvas(area.width, area.height, ({ context, put }) => {
+    const canvas = Buffer.alloc(4 * area.width * area.height);
     for (const { x, y, width, height, fill } of patches) {
       for (let row = 0; row < height; row++) {
         const start = 4 * ((y - area.y + row) * area.width + x - area.x);
@@ -110,6 +110,7 @@ function paint(window: number, area: Rect, patches: readonly Patch<Image>[], opa
         else fill.data.copy(canvas, start, 4 * width * row, 4 * width * (row + 1));
       }
     }
+    put(canvas);
     const place = new Struct('POINT', { x: area.x, y: area.y });
     const size = new Struct('SIZE', { cx: area.width, cy: area.height });
     const blend = new Struct('BLENDFUNCTION', {

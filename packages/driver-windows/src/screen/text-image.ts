@@ -49,8 +49,8 @@ export function renderText(label: Omit<OverlayLabel, 'position'>, ground: number
       Math.min(extent.get('right') + 2 * margin, maxWidth),
       extent.get('bottom') + margin,
     ];
-    return withCanvas(width, height, ({ context, pixels }) => {
-      pixels().fill(pixelOf(ground));
+    return withCanvas(width, height, ({ context, pixels, put }) => {
+      put(Buffer.alloc(4 * width * height, pixelOf(ground)));
       win.SelectObject(context, font);
       win.SetBkMode(context, WIN.TRANSPARENT);
       // GDI's colours are 0xBBGGRR.
@@ -64,7 +64,7 @@ export function renderText(label: Omit<OverlayLabel, 'position'>, ground: number
         ONE_LINE | WIN.DT_CENTER | WIN.DT_VCENTER | WIN.DT_END_ELLIPSIS,
       );
       // GDI clears the alpha of what it draws.
-      const data = Buffer.from(pixels());
+      const data = pixels();
       for (let alpha = 3; alpha < data.length; alpha += 4) data[alpha] = 0xff;
       return { width, height, data };
     });

@@ -1,11 +1,11 @@
 import { AutomationError } from '@terminator-kit/core';
-import { memoryAt, textIn, WIN, win } from '@terminator-kit/win32';
+import { memoryAt, textIn, WIN, win, writeMemory } from '@terminator-kit/win32';
 
 /** Undefined while another program has the clipboard open. Its owner may be asked for the text, and may hang. */
 export function readClipboard(): string | undefined {
   return withClipboard(() => {
     const memory = win.GetClipboardData(WIN.CF_UNICODETEXT);
-    return memory ? withLocked(memory, textIn) : '';
+    return memory ? withLocked(memory, (address) => textIn(memoryAt(address, win.GlobalSize(memory)))) : '';
   });
 }
 
@@ -13,7 +13,7 @@ export function writeClipboard(text: string): true | undefined {
   return withClipboard(() => {
     const bytes = Buffer.from(`${text}\0`, 'utf16le');
     const memory = win.GlobalAlloc(WIN.GMEM_MOVEABLE, bytes.length);
-    withLocked(memory, (content) => bytes.copy(content));
+    withLocked(memory, (address) => writeMemory(address, bytes));
     if (win.EmptyClipboard() && win.SetClipboardData(WIN.CF_UNICODETEXT, memory)) return true;
     win.GlobalFree(memory);
     throw new AutomationError('PlatformError', 'The clipboard did not take the text');
@@ -32,11 +32,11 @@ function withClipboard<T>(use: () => T): T | undefined {
   }
 }
 
-function withLocked<T>(memory: number, use: (content: Buffer) => T): T {
+function withLocked<T>(memory: number, use: (address: number) => T): T {
   const address = win.GlobalLock(memory);
   if (!address) throw new AutomationError('PlatformError', "The clipboard's memory cannot be reached");
   try {
-    return use(memoryAt(address, win.GlobalSize(memory)));
+    return use(address);
   } finally {
     win.GlobalUnlock(memory);
   }

@@ -6,6 +6,7 @@ import { executableOf } from '../session/owners.ts';
 export interface Started {
   pid: number;
   executable: string;
+  inConsole: boolean;
 }
 
 const REASONS = new Map<number, string>([
@@ -39,7 +40,15 @@ export function execute(file: string, parameters: string): Started | undefined {
         );
       }
       const handle = request.get('hProcess');
-      return handle ? { pid: win.GetProcessId(handle), executable: executableOf(handle) } : undefined;
+      return handle
+        ? { pid: win.GetProcessId(handle), executable: executableOf(handle), inConsole: runsInConsole(file) }
+        : undefined;
     }),
   );
+}
+
+/** For a program with windows of its own, the upper half holds a version of Windows. */
+function runsInConsole(file: string): boolean {
+  const kind = win.SHGetFileInfoW(file, 0, null, 0, WIN.SHGFI_EXETYPE);
+  return kind === WIN.IMAGE_NT_SIGNATURE || kind === WIN.IMAGE_DOS_SIGNATURE;
 }

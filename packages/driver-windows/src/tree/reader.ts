@@ -10,10 +10,13 @@ import { hasCode } from '@terminator-kit/core';
 import { win } from '@terminator-kit/win32';
 import { releasing } from '../com/com.ts';
 import { detached } from '../com/failures.ts';
-import { type Backend, type Reading, windowOf } from './backend.ts';
+import { type Backend, type Reading, type Selection, type States, windowOf } from './backend.ts';
 import { HeldElements } from './held-elements.ts';
+import { fieldLength, fieldSelection, selectInField } from './native-controls.ts';
 
 const CELLS_HELD = 5000;
+/** For a reading that knows of no other window. */
+const ALONE = { standsApart: () => false, isPopup: () => false };
 
 export type ElementRef = Pick<UiNode, 'ref' | 'owner'>;
 
@@ -43,9 +46,12 @@ export class Reader<Element> {
       nested.add(handle);
       return requests.some((request) => request.handle === handle && !request.popup);
     };
+    const isPopup = (handle: number): boolean =>
+      requests.some((request) => request.handle === handle && request.popup);
     const nodes = new Map<number, UiNode>();
     for (const { handle, popup } of requests.toSorted((a, b) => Number(a.popup) - Number(b.popup))) {
-      const node = popup && nested.has(handle) ? undefined : this.#read(handle, deep, owner, standsApart);
+      const node =
+        popup && nested.has(handle) ? undefined : this.#read(handle, deep, { owner, standsApart, isPopup });
       if (node) nodes.set(handle, node);
     }
     return nodes;
@@ -62,7 +68,7 @@ export class Reader<Element> {
   cells(table: ElementRef, positions: (CellPosition | undefined)[]): (UiNode | undefined)[] {
     const reading: Reading<Element> = {
       owner: table.owner,
-      standsApart: () => false,
+      ...ALONE,
       keep: (id, element) => {
         const ref = `${windowOf(table.ref)}:${id}`;
         this.#cells.set(ref, element);
@@ -80,11 +86,23 @@ export class Reader<Element> {
   }
 
   textLength(target: ElementRef): number | undefined {
-    return this.#use(target, (element) => this.#backend.textLength(element));
+    return this.#use(target, (element) => this.#textLength(element));
+  }
+
+  states(target: ElementRef): States {
+    return this.#use(target, (element) => this.#backend.states(element));
+  }
+
+  selection(target: ElementRef): Selection | undefined {
+    return this.#use(target, (element) => this.#selection(element));
   }
 
   perform(target: ElementRef, action: ElementAction): boolean {
-    return this.#use(target, (element) => this.#backend.perform(element, action));
+    return this.#use(target, (element) => {
+      const caret = action.kind === 'setText' && action.onlyFromEnd ? this.#selection(element) : undefined;
+      if (caret && caret.start !== this.#textLength(element)) return false;
+      return selectInField(this.#backend.handleOf(element), action) || this.#backend.perform(element, action);
+    });
   }
 
   close(): void {
@@ -92,11 +110,21 @@ export class Reader<Element> {
     this.#backend.close?.();
   }
 
+  #textLength(element: Element): number | undefined {
+    return fieldLength(this.#backend.handleOf(element)) ?? this.#backend.text(element)?.length;
+  }
+
+  #selection(element: Element): Selection | undefined {
+    const span = fieldSelection(this.#backend.handleOf(element));
+    if (!span) return this.#backend.selection?.(element);
+    const text = this.#backend.text(element);
+    return text === undefined ? undefined : { ...span, text: text.slice(span.start, span.end) };
+  }
+
   #read(
     handle: number,
     deep: boolean,
-    owner: Owner,
-    standsApart: (handle: number) => boolean,
+    { owner, standsApart, isPopup }: Omit<Reading<Element>, 'keep'>,
   ): UiNode | undefined {
     let held: HeldElements<Element> | undefined = new HeldElements(this.#backend);
     const keep = (id: string, element: Element): NodeRef => {
@@ -109,6 +137,7 @@ export class Reader<Element> {
         this.#backend.readWindow(handle, deep, {
           owner,
           keep,
+          isPopup,
           standsApart: (other) => other !== handle && standsApart(other),
         }),
       );
@@ -132,7 +161,7 @@ export class Reader<Element> {
     const handle = windowOf(ref);
     if (!win.IsWindow(handle)) throw detached();
     const find = (): Element | undefined => this.#windows.get(handle)?.get(ref) ?? this.#cells.get(ref);
-    if (find() === undefined) this.#read(handle, true, owner, () => false);
+    if (find() === undefined) this.#read(handle, true, { owner, ...ALONE });
     const element = find();
     if (element === undefined) throw detached();
     const result = releasing(() => work(element));

@@ -4,17 +4,19 @@ import {
   type Detail,
   type ElementAction,
   exited,
+  flatten,
   type NativeWindow,
   type Owner,
   type Pacing,
   type TreePort,
   type UiNode,
 } from '@terminator-kit/accessibility';
-import { hasCode, type Progress } from '@terminator-kit/core';
+import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
 import type { DriverHost } from '@terminator-kit/driver-host';
 import { outranksUs, requireReachable } from '../session/elevation.ts';
 import { hasEnded, ownerOf } from '../session/owners.ts';
 import { DIALOG_CLASS, listWindows } from '../windows/list.ts';
+import { type Selection, type States, windowOf } from './backend.ts';
 import type { TreeCalls } from './calls.ts';
 import { Pulse } from './pulse.ts';
 import type { ElementRef } from './reader.ts';
@@ -27,14 +29,23 @@ const PACING: Pacing = {
   commandLagMs: 50,
   treeLagMs: 700,
 };
+const PAGE_PACING: Pacing = { ...PACING, layoutLagMs: 600 };
+/** How long a reading may take while a press has not returned, before it is taken to be stuck behind that. */
+const BEHIND_PRESS_MS = 5000;
 /** How long a press may stay unanswered, beside a window that it opened, before it is taken to be showing that. */
 const MODAL_PRESS_MS = 500;
 const MODAL_CHECK_MS = 100;
+const REFUSED_MS = 50;
 
 /** The tree port, over a child process that makes the calls which an application can block. */
 export class WindowsTree implements TreePort {
   readonly #host: DriverHost<TreeCalls>;
   readonly #pulse = new Pulse();
+  readonly #refusingSince = new Map<number, number>();
+  /** The applications whose latest tree held a web page. */
+  readonly #showingPages = new Set<number>();
+  /** For each application, the dialog behind which a press has not returned. */
+  readonly #pressedDialogs = new Map<number, number>();
 
   constructor(host: DriverHost<TreeCalls>) {
     this.#host = host;
@@ -101,6 +112,19 @@ export class WindowsTree implements TreePort {
     return this.#read(node.owner, 'textLength', [refTo(node)], progress);
   }
 
+  async statesOf(node: UiNode, progress: Progress): Promise<States> {
+    // A window's own states are the window system's, as in its tree.
+    const native =
+      node.role === 'Window' && windowsOf(node.owner.pid).find(({ handle }) => handle === windowOf(node.ref));
+    return native
+      ? { focused: native.active, enabled: true }
+      : this.#read(node.owner, 'states', [refTo(node)], progress);
+  }
+
+  selectionIn(node: UiNode, progress: Progress): Promise<Selection | undefined> {
+    return this.#read(node.owner, 'selection', [refTo(node)], progress);
+  }
+
   /** A press that opens a modal dialog may not return until the dialog is closed, so the dialog is its answer. */
   async perform(node: UiNode, action: ElementAction, progress: Progress): Promise<boolean> {
     const { pid } = node.owner;
@@ -108,8 +132,10 @@ export class WindowsTree implements TreePort {
     const opened = new AbortController();
     const check = (): void => {
       const waiting = sent && this.#host.silenceMs(pid) >= MODAL_PRESS_MS;
-      if (waiting && windowsOf(pid).some(({ handle, modal }) => modal && !earlier.has(handle)))
-        opened.abort();
+      const dialog = waiting && windowsOf(pid).find(({ handle, modal }) => modal && !earlier.has(handle));
+      if (!dialog) return;
+      this.#pressedDialogs.set(pid, dialog.handle);
+      opened.abort();
     };
     let sent = false;
     const timer = action.kind === 'invoke' ? setInterval(check, MODAL_CHECK_MS) : undefined;
@@ -128,13 +154,14 @@ export class WindowsTree implements TreePort {
     }
   }
 
-  pacing(): Pacing {
-    return PACING;
+  pacing(pid: number): Pacing {
+    return this.#showingPages.has(pid) ? PAGE_PACING : PACING;
   }
 
   /** One request for a large tree is long and silent, but its application goes on answering messages. */
   silenceMs(pid: number): number {
-    return Math.min(this.#host.silenceMs(pid), this.#pulse.sinceLastMs(pid));
+    const refusedMs = performance.now() - (this.#refusingSince.get(pid) ?? Infinity);
+    return Math.max(refusedMs, Math.min(this.#host.silenceMs(pid), this.#pulse.sinceLastMs(pid)));
   }
 
   /** No events are subscribed to, since they slow every application down. Waits poll instead. */
@@ -148,11 +175,35 @@ export class WindowsTree implements TreePort {
     requireReachable(pid);
     const owner = ownerOf(pid);
     const requests = natives.map(({ handle, popup }) => ({ handle, popup }));
-    const nodes = await this.#read(owner, 'windows', [owner, requests, deep], progress);
+    const read = (reading: Progress): Promise<Map<number, UiNode>> =>
+      this.#outlastRefusals(pid, reading, () =>
+        this.#read(owner, 'windows', [owner, requests, deep], reading),
+      );
+    const dialog = natives.find(({ handle }) => handle === this.#pressedDialogs.get(pid));
+    const nodes = await (dialog ? readBehindPress(owner, dialog, read, progress) : read(progress));
+    if (deep) this.#pressedDialogs.delete(pid);
+    if ([...nodes.values()].some((root) => flatten(root).some(({ page }) => page)))
+      this.#showingPages.add(pid);
+    else if (deep) this.#showingPages.delete(pid);
     return natives.flatMap((native) => {
       const node = nodes.get(native.handle);
       return node ? { node: asWindow(node, native), native } : [];
     });
+  }
+
+  /** An application that turns a request away is waited for as a silent one is. */
+  async #outlastRefusals<T>(pid: number, progress: Progress, read: () => Promise<T>): Promise<T> {
+    const startedAt = performance.now();
+    const note = (error: unknown): undefined => {
+      if (!hasCode(error, 'ApplicationNotResponding') || !error.data.refused) throw error;
+      progress.note(error.message);
+      this.#refusingSince.set(pid, startedAt);
+    };
+    try {
+      return await progress.poll(REFUSED_MS, () => read().catch(note));
+    } finally {
+      this.#refusingSince.delete(pid);
+    }
   }
 
   #read<Name extends keyof TreeCalls>(
@@ -174,6 +225,30 @@ export class WindowsTree implements TreePort {
     } finally {
       stop();
     }
+  }
+}
+
+/** Some applications answer nothing through UI Automation until the press has returned. */
+async function readBehindPress<T>(
+  { processName, pid }: Owner,
+  dialog: NativeWindow,
+  read: (progress: Progress) => Promise<T>,
+  progress: Progress,
+): Promise<T> {
+  const stuck = AbortSignal.timeout(BEHIND_PRESS_MS);
+  try {
+    return await progress.within({ signal: stuck }, read);
+  } catch (error) {
+    progress.throwIfEnded();
+    if (!stuck.aborted) throw error;
+    throw new AutomationError(
+      'ApplicationNotResponding',
+      `${processName} cannot be read while "${dialog.title}", which an action opened, is open`,
+      {
+        hint: 'That dialog has to be closed by hand. Open it with click_element, not invoke_element.',
+        data: { pid },
+      },
+    );
   }
 }
 

@@ -2,16 +2,28 @@ import type { Rect, WindowCommand, WindowPort } from '@terminator-kit/accessibil
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { Struct, WIN, win } from '@terminator-kit/win32';
 import { mouseEvent, sendEvents } from '../input/events.ts';
+import type { Overlays } from '../screen/overlays.ts';
 import { requireReachable } from '../session/elevation.ts';
 import { requireInputDesktop } from '../session/input-desktop.ts';
 import { creatorOf, frameOf, hasStyle, rectIn } from './facts.ts';
-import { listWindows, windowAt } from './list.ts';
+import { coversOf, listWindows, windowAt } from './list.ts';
 import { answersMessages } from './messages.ts';
 
 const POLL_MS = 15;
 const ASK_AGAIN_MS = 250;
 
-export const windowPort: WindowPort = { list: listWindows, at: windowAt, command, place, drain };
+export function windowPort(overlays: Overlays): WindowPort {
+  return {
+    list: listWindows,
+    at: windowAt,
+    async command(handle, wanted, progress) {
+      await command(handle, wanted, progress);
+      if (wanted === 'activate') await uncover(handle, overlays, progress);
+    },
+    place,
+    drain,
+  };
+}
 
 /** Every request is posted, not sent, so a frozen application blocks nothing here. */
 async function command(handle: number, wanted: WindowCommand, progress: Progress): Promise<void> {
@@ -64,6 +76,19 @@ async function activate(handle: number, progress: Progress): Promise<void> {
     if (!win.SetForegroundWindow(target)) win.SwitchToThisWindow(target, 1);
     return false;
   });
+}
+
+/** Being the foreground window does not always raise one. Wine raises none on screen while an overlay shows. */
+async function uncover(handle: number, overlays: Overlays, progress: Progress): Promise<void> {
+  if (coversOf(handle).length === 0) return;
+  do {
+    await overlays.whileHidden(progress, () => {
+      const flags = WIN.SWP_NOMOVE | WIN.SWP_NOSIZE | WIN.SWP_ASYNCWINDOWPOS;
+      win.SetWindowPos(handle, WIN.HWND_TOP, 0, 0, 0, 0, flags);
+      return drain(handle, progress);
+    });
+    // An application may keep a window of its own on top.
+  } while (coversOf(handle).some((cover) => creatorOf(cover.handle) !== creatorOf(handle)));
 }
 
 /**

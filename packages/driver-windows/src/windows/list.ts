@@ -1,4 +1,4 @@
-import { containsPoint, type NativeWindow, type Point } from '@terminator-kit/accessibility';
+import { containsPoint, intersection, type NativeWindow, type Point } from '@terminator-kit/accessibility';
 import { WIN, win } from '@terminator-kit/win32';
 import {
   classNameOf,
@@ -52,6 +52,20 @@ export function windowAt(point: Point): NativeWindow | undefined {
   return listWindows().find(({ frame, minimized }) => !minimized && containsPoint(frame, point));
 }
 
+/** The windows that lie over one, and that it can be raised above. */
+export function coversOf(handle: number): NativeWindow[] {
+  const windows = listWindows();
+  const at = windows.findIndex((window) => window.handle === handle);
+  const own = windows[at];
+  if (!own) return [];
+  const isOwned = (other: number): boolean =>
+    other !== 0 && (other === handle || isOwned(win.GetWindow(other, WIN.GW_OWNER)));
+  return windows
+    .slice(0, at)
+    .filter(({ popup, alwaysOnTop, minimized }) => !popup && !alwaysOnTop && !minimized)
+    .filter((other) => !isOwned(other.handle) && intersection(other.frame, own.frame));
+}
+
 /** Overlays and shadows let clicks through, and so count as no window. */
 function isShowing(handle: number): boolean {
   if (!win.IsWindowVisible(handle)) return false;
@@ -93,7 +107,11 @@ function floats(handle: number, className: string): boolean {
 
 /** A Store application draws inside a frame that belongs to ApplicationFrameHost. */
 function tenantOf(frame: number): number {
-  const content = win.FindWindowExW(frame, 0, STORE_CONTENT_CLASS, null);
+  // While the frame is minimized, its content is a window of its own, with the same title.
+  const setAside = !tenants.has(frame) && hasStyle(frame, WIN.WS_MINIMIZE);
+  const content =
+    win.FindWindowExW(frame, 0, STORE_CONTENT_CLASS, null) ||
+    (setAside && win.FindWindowExW(0, 0, STORE_CONTENT_CLASS, titleOf(frame)));
   if (content) tenants.set(frame, creatorOf(content));
   return tenants.get(frame) ?? creatorOf(frame);
 }

@@ -21,10 +21,10 @@ export async function answersMessages(handle: number): Promise<boolean> {
   );
 }
 
-/** Sends a message that has no parameters, and blocks for the answer. Only for a child process. */
-export function askWindow(handle: number, message: number): number {
+/** Sends a message, and blocks for the answer. Only for a child process. */
+export function askWindow(handle: number, message: number, first = 0, second = 0): number {
   return pointerFrom((out) => {
-    if (win.SendMessageTimeoutW(handle, message, 0, 0, WIN.SMTO_ABORTIFHUNG, ASK_MS, out)) return;
+    if (win.SendMessageTimeoutW(handle, message, first, second, WIN.SMTO_ABORTIFHUNG, ASK_MS, out)) return;
     throw win.IsWindow(handle)
       ? new AutomationError('ApplicationNotResponding', 'The application did not answer a message')
       : detached();

@@ -26,6 +26,9 @@ export const FUNCTIONS = {
     TerminateProcess: 'WINBOOL (HANDLE, UINT)',
     WaitForSingleObject: 'DWORD (HANDLE, DWORD)',
   },
+  ntdll: {
+    memcpy: 'LPVOID (LPVOID, const void *, SIZE_T)',
+  },
   advapi32: {
     GetTokenInformation: 'WINBOOL (HANDLE, TOKEN_INFORMATION_CLASS, LPVOID, DWORD, PDWORD)',
     OpenProcessToken: 'WINBOOL (HANDLE, DWORD, PHANDLE)',
@@ -41,10 +44,12 @@ export const FUNCTIONS = {
     DispatchMessageW: 'LRESULT (const MSG *)',
     DrawTextW: 'int (HDC, LPCWSTR, int, LPRECT, UINT)',
     EmptyClipboard: 'WINBOOL ()',
+    EnumChildWindows: 'WINBOOL (HWND, WNDENUMPROC, LPARAM)',
     EnumDisplayMonitors: 'WINBOOL (HDC, LPCRECT, MONITORENUMPROC, LPARAM)',
     EnumWindows: 'WINBOOL (WNDENUMPROC, LPARAM)',
     FindWindowExW: 'HWND (HWND, HWND, LPCWSTR, LPCWSTR)',
     GetAncestor: 'HWND (HWND, UINT)',
+    GetAsyncKeyState: 'SHORT (int)',
     GetClassNameW: 'int (HWND, LPWSTR, int)',
     GetClientRect: 'WINBOOL (HWND, LPRECT)',
     GetClipboardData: 'HANDLE (UINT)',
@@ -52,6 +57,7 @@ export const FUNCTIONS = {
     GetDC: 'HDC (HWND)',
     GetForegroundWindow: 'HWND ()',
     GetKeyboardLayout: 'HKL (DWORD)',
+    GetKeyState: 'SHORT (int)',
     GetLastActivePopup: 'HWND (HWND)',
     GetMonitorInfoW: 'WINBOOL (HMONITOR, LPMONITORINFO)',
     GetSystemMetrics: 'int (int)',
@@ -105,6 +111,7 @@ export const FUNCTIONS = {
     SetProcessDpiAwareness: 'HRESULT (PROCESS_DPI_AWARENESS)',
   },
   shell32: {
+    SHGetFileInfoW: 'DWORD_PTR (LPCWSTR, DWORD, SHFILEINFOW *, UINT, UINT)',
     ShellExecuteExW: 'WINBOOL (SHELLEXECUTEINFOW *)',
   },
   ole32: {

@@ -7,17 +7,41 @@ export const INTERFACES = {
   IUIAutomation: {
     id: '30cbe57d-d9d0-452a-ab13-7ac5ac4825ee',
     methods: {
-      ElementFromHandleBuildCache: [10, 'UIA_HWND, IUIAutomationCacheRequest *, IUIAutomationElement **'],
+      ElementFromHandle: [6, 'UIA_HWND, IUIAutomationElement **'],
+      get_RawViewWalker: [16, 'IUIAutomationTreeWalker **'],
+      get_RawViewCondition: [17, 'IUIAutomationCondition **'],
       CreateCacheRequest: [20, 'IUIAutomationCacheRequest **'],
     },
   },
   IUIAutomation2: {
     id: '34723aff-0c9d-49d0-9896-7ab52df8cd8a',
-    methods: { put_AutoSetFocus: [59, 'WINBOOL'], put_ConnectionTimeout: [61, 'DWORD'] },
+    methods: {
+      put_AutoSetFocus: [59, 'WINBOOL'],
+      put_ConnectionTimeout: [61, 'DWORD'],
+      put_TransactionTimeout: [63, 'DWORD'],
+    },
   },
   IUIAutomationCacheRequest: {
     id: 'b32a92b5-bc25-4078-9c08-d7ee95c48e03',
-    methods: { AddProperty: [3, 'PROPERTYID'], put_TreeScope: [7, 'TreeScope'] },
+    methods: {
+      AddProperty: [3, 'PROPERTYID'],
+      put_TreeScope: [7, 'TreeScope'],
+      put_TreeFilter: [9, 'IUIAutomationCondition *'],
+    },
+  },
+  IUIAutomationCondition: { id: '352ffba8-0973-437c-a61f-f64cafd81df9', methods: {} },
+  IUIAutomationTreeWalker: {
+    id: '4042c624-389c-4afc-a630-9df854a541fc',
+    methods: {
+      GetFirstChildElementBuildCache: [
+        10,
+        'IUIAutomationElement *, IUIAutomationCacheRequest *, IUIAutomationElement **',
+      ],
+      GetNextSiblingElementBuildCache: [
+        12,
+        'IUIAutomationElement *, IUIAutomationCacheRequest *, IUIAutomationElement **',
+      ],
+    },
   },
   IUIAutomationElement: {
     id: 'd22108aa-8ac5-49a5-837b-37bbb3d7591e',
@@ -56,7 +80,7 @@ export const INTERFACES = {
   },
   IUIAutomationSelectionItemPattern: {
     id: 'a8efa66a-0fda-421a-9194-38021f3578ea',
-    methods: { Select: [3, ''], RemoveFromSelection: [5, ''] },
+    methods: { Select: [3, ''], AddToSelection: [4, ''], RemoveFromSelection: [5, ''] },
   },
   IUIAutomationExpandCollapsePattern: {
     id: '619be086-1f4e-4ee4-bafa-210128738730',
@@ -80,12 +104,21 @@ export const INTERFACES = {
   },
   IUIAutomationTextPattern: {
     id: '32eba289-3583-42c9-9c59-3b6d9a1e9b6a',
-    methods: { get_DocumentRange: [7, 'IUIAutomationTextRange **'] },
+    methods: {
+      GetSelection: [5, 'IUIAutomationTextRangeArray **'],
+      get_DocumentRange: [7, 'IUIAutomationTextRange **'],
+    },
+  },
+  IUIAutomationTextRangeArray: {
+    id: 'ce4ae76a-e717-4c98-81ea-47371d028eb6',
+    methods: { get_Length: [3, 'int *'], GetElement: [4, 'int, IUIAutomationTextRange **'] },
   },
   IUIAutomationTextRange: {
     id: 'a543cc6a-f4ae-494b-8239-c814481187a8',
     methods: {
+      Clone: [3, 'IUIAutomationTextRange **'],
       GetText: [12, 'int, BSTR *'],
+      MoveEndpointByUnit: [14, 'TextPatternRangeEndpoint, TextUnit, int, int *'],
       MoveEndpointByRange: [
         15,
         'TextPatternRangeEndpoint, IUIAutomationTextRange *, TextPatternRangeEndpoint',
@@ -99,7 +132,7 @@ export const INTERFACES = {
   },
   IUIAutomationLegacyIAccessiblePattern: {
     id: '828055ad-355b-4435-86d5-3b51c14a9b1b',
-    methods: { DoDefaultAction: [4, ''] },
+    methods: { Select: [3, 'LONG'], DoDefaultAction: [4, ''] },
   },
   IAccessible: {
     id: '618736e0-3c3d-11cf-810c-00aa00389b71',

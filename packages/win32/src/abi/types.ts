@@ -17,6 +17,7 @@ export const TYPES = {
     'ScrollAmount',
     'TOKEN_INFORMATION_CLASS',
     'TextPatternRangeEndpoint',
+    'TextUnit',
     'TreeScope',
     'UINT',
     'WTS_INFO_CLASS',
@@ -25,6 +26,7 @@ export const TYPES = {
   int64: [
     'BSTR',
     'DPI_AWARENESS_CONTEXT',
+    'DWORD_PTR',
     'HANDLE',
     'HBITMAP',
     'HDC',

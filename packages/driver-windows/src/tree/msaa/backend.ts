@@ -5,7 +5,8 @@ import { accepted, detached, pressed } from '../../com/failures.ts';
 import { withString } from '../../com/values.ts';
 import { classNameOf } from '../../windows/facts.ts';
 import { askWindow } from '../../windows/messages.ts';
-import type { Backend, Reading } from '../backend.ts';
+import type { Backend, Reading, States } from '../backend.ts';
+import { isMultiLine } from '../native-controls.ts';
 import { boundsOf, childId, childrenOf, type Element, numberOf, partOfWindow, textOf } from './element.ts';
 import { lookUpRole } from './roles.ts';
 
@@ -36,8 +37,22 @@ export class MsaaBackend implements Backend<Element> {
     return textOf(element, 'get_accValue');
   }
 
-  textLength({ handle }: Element): number | undefined {
-    return handle === undefined ? undefined : askWindow(handle, WIN.WM_GETTEXTLENGTH);
+  text(element: Element): string | undefined {
+    const hidden = numberOf(element, 'get_accState') & MSAA.STATE_SYSTEM_PROTECTED;
+    return hidden ? undefined : this.value(element);
+  }
+
+  states(element: Element): States {
+    if (element.handle !== undefined && !win.IsWindow(element.handle)) throw detached();
+    const state = numberOf(element, 'get_accState');
+    return {
+      focused: (state & MSAA.STATE_SYSTEM_FOCUSED) !== 0,
+      enabled: !(state & MSAA.STATE_SYSTEM_UNAVAILABLE),
+    };
+  }
+
+  handleOf({ handle = 0 }: Element): number {
+    return handle;
   }
 
   cell(): undefined {
@@ -132,6 +147,7 @@ function addStates(node: UiNode, { handle }: Element, state: number): void {
     node.expanded = has(MSAA.STATE_SYSTEM_EXPANDED);
   if (has(MSAA.STATE_SYSTEM_PROTECTED)) node.password = true;
   if (node.role === 'Edit' && !has(MSAA.STATE_SYSTEM_READONLY)) node.editable = true;
+  if (node.editable && handle) node.multiLine = isMultiLine(handle);
   if (node.role !== 'CheckBox' && node.role !== 'RadioButton' && !has(MSAA.STATE_SYSTEM_CHECKED)) return;
   const check =
     handle && node.className?.toLowerCase() === 'button' ? askWindow(handle, WIN.BM_GETCHECK) : undefined;

@@ -1,8 +1,11 @@
 import type { ElementAction } from '@terminator-kit/accessibility';
-import { UIA } from '@terminator-kit/win32';
+import { UIA, WIN } from '@terminator-kit/win32';
 import { accepted, pressed } from '../../com/failures.ts';
 import { withString } from '../../com/values.ts';
-import { current, type Element, patternOf, toText } from './element.ts';
+import { postFormsClick } from '../native-controls.ts';
+import { cached, current, type Element, handleOf, patternOf, toText } from './element.ts';
+import { changeSelection, selectCells } from './selection.ts';
+import { putCaretAtEnd, selectAll, selectSpan } from './text.ts';
 import { expansionOf } from './translate.ts';
 
 /** Gives the call's `HRESULT`, or undefined where the element lacks the pattern. */
@@ -24,7 +27,10 @@ const show =
     patternOf(element, 'Window')?.attempt('SetWindowVisualState', state);
 
 const NAMED = {
-  invoke: (element) => patternOf(element, 'Invoke')?.attempt('Invoke'),
+  invoke: (element) =>
+    cached(element, 'ControlType') === UIA.UIA_ButtonControlTypeId && postFormsClick(handleOf(element))
+      ? WIN.S_OK
+      : patternOf(element, 'Invoke')?.attempt('Invoke'),
   toggle: (element) => patternOf(element, 'Toggle')?.attempt('Toggle'),
   select: (element) => patternOf(element, 'SelectionItem')?.attempt('Select'),
   expand: (element) => patternOf(element, 'ExpandCollapse')?.attempt('Expand'),
@@ -46,6 +52,7 @@ const NAMED = {
 
 export function performAction(element: Element, action: ElementAction): boolean {
   if (action.kind === 'invoke') return invoke(element, action.name?.toLowerCase());
+  if (action.kind === 'selectCells') return selectCells(element, action.range);
   const result = change(element, action);
   return result !== undefined && accepted(result, action.kind);
 }
@@ -66,7 +73,10 @@ function flip(element: Element): number | undefined {
   return expanded === undefined ? undefined : NAMED[expanded ? 'collapse' : 'expand'](element);
 }
 
-function change(element: Element, action: Exclude<ElementAction, { kind: 'invoke' }>): number | undefined {
+function change(
+  element: Element,
+  action: Exclude<ElementAction, { kind: 'invoke' | 'selectCells' }>,
+): number | undefined {
   switch (action.kind) {
     case 'focus':
       return element.attempt('SetFocus');
@@ -77,23 +87,16 @@ function change(element: Element, action: Exclude<ElementAction, { kind: 'invoke
     case 'setNumber':
       return patternOf(element, 'RangeValue')?.attempt('SetValue', action.value);
     case 'select':
-      return patternOf(element, 'SelectionItem')?.attempt(action.selected ? 'Select' : 'RemoveFromSelection');
+      return changeSelection(element, action.selected ? 'Select' : 'RemoveFromSelection');
     case 'selectText':
+      return selectAll(element);
     case 'selectSpan':
+      return selectSpan(element, action.span);
+    case 'caretToEnd':
+      return putCaretAtEnd(element);
     case 'replaceSpan':
-    case 'selectCells':
     case 'setDraft':
     case 'dropFormulas':
       return undefined;
-    case 'caretToEnd': {
-      const range = patternOf(element, 'Text')?.object('IUIAutomationTextRange', 'get_DocumentRange');
-      range?.call(
-        'MoveEndpointByRange',
-        UIA.TextPatternRangeEndpoint_Start,
-        range.address,
-        UIA.TextPatternRangeEndpoint_End,
-      );
-      return range?.attempt('Select');
-    }
   }
 }

@@ -1,7 +1,7 @@
 import type { Rect } from '@terminator-kit/accessibility';
 import { UIA } from '@terminator-kit/win32';
 import { Com, interfaceId } from '../../com/com.ts';
-import { isGone, throwIfFailed } from '../../com/failures.ts';
+import { isBusy, isGone, isUnanswered, persistently, throwIfFailed } from '../../com/failures.ts';
 import { type Value, valueFrom } from '../../com/values.ts';
 
 export type Element = Com<'IUIAutomationElement'>;
@@ -22,8 +22,9 @@ export function cached(element: Element, property: Property): Value {
 /** Asks the application. */
 export function current(element: Element, property: Property): Value {
   return valueFrom((out) =>
-    throwIfUnreachable(
-      element.attempt('GetCurrentPropertyValueEx', UIA[`UIA_${property}PropertyId`], IGNORE_DEFAULT, out),
+    ask(
+      () =>
+        element.attempt('GetCurrentPropertyValueEx', UIA[`UIA_${property}PropertyId`], IGNORE_DEFAULT, out),
       property,
     ),
   );
@@ -36,19 +37,30 @@ export function patternOf<Name extends Pattern>(
   const name = `IUIAutomation${pattern}Pattern` as const;
   const id = UIA[`UIA_${pattern as Pattern}PatternId`];
   return Com.from(name, (out) =>
-    throwIfUnreachable(element.attempt('GetCurrentPatternAs', id, interfaceId(name), out), pattern),
+    ask(() => element.attempt('GetCurrentPatternAs', id, interfaceId(name), out), pattern),
   );
 }
 
 /** Applications report a property or pattern that they lack with all manner of errors. */
-function throwIfUnreachable(result: number, wanted: string): void {
-  if (isGone(result) || result === UIA.UIA_E_TIMEOUT) throwIfFailed(result, `a request for ${wanted}`);
+function ask(call: () => number, wanted: string): void {
+  const result = persistently(call, isBusy);
+  if (isGone(result) || isUnanswered(result)) throwIfFailed(result, `a request for ${wanted}`);
 }
 
 export function elementsOf(array: Com<'IUIAutomationElementArray'> | undefined): Element[] {
   return Array.from({ length: array?.integer('get_Length') ?? 0 }, (_, index) =>
     array?.object('IUIAutomationElement', 'GetElement', index),
   ).filter((element) => element !== undefined);
+}
+
+export function idOf(element: Element): string {
+  const runtimeId = cached(element, 'RuntimeId');
+  return Array.isArray(runtimeId) ? runtimeId.join('.') : '';
+}
+
+/** The window that is this element, or 0. */
+export function handleOf(element: Element): number {
+  return Number(cached(element, 'NativeWindowHandle') ?? 0);
 }
 
 export function toRect(value: Value): Rect | undefined {

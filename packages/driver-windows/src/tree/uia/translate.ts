@@ -1,11 +1,14 @@
 import { type NodeRef, type Owner, type Role, ROLES, type UiNode } from '@terminator-kit/accessibility';
-import { UIA } from '@terminator-kit/win32';
+import { MSAA, UIA } from '@terminator-kit/win32';
 import type { Value } from '../../com/values.ts';
+import { isMultiLine } from '../native-controls.ts';
 import { type Property, toRect, toText } from './element.ts';
 
 const ROLE_BY_CONTROL_TYPE = new Map<Value, Role>(
   ROLES.map((role) => [UIA[`UIA_${role}ControlTypeId`], role]),
 );
+
+const WEB_FRAMEWORKS: readonly Value[] = ['Chrome', 'Gecko', 'MicrosoftEdge', 'InternetExplorer'];
 
 /** Turns an element's properties into a node, without its children. */
 export function translate(ref: NodeRef, owner: Owner, read: (property: Property) => Value): UiNode {
@@ -30,6 +33,7 @@ export function translate(ref: NodeRef, owner: Owner, read: (property: Property)
   if (bounds) node.bounds = bounds;
   addStates(node, read);
   addContent(node, read);
+  addQuirks(node, read);
   const actions = actionsOf(read);
   if (actions.length > 0) node.actions = actions;
   const shortcut = toText(read('AcceleratorKey')) || toText(read('AccessKey'));
@@ -38,7 +42,7 @@ export function translate(ref: NodeRef, owner: Owner, read: (property: Property)
 }
 
 function addStates(node: UiNode, read: (property: Property) => Value): void {
-  const selected = read('SelectionItemIsSelected');
+  const selected = read('SelectionItemIsSelected') ?? legacySelectionOf(read);
   if (typeof selected === 'boolean') node.selected = selected;
   const toggle = read('ToggleToggleState');
   if (toggle !== undefined) node.toggled = toggle === UIA.ToggleState_On;
@@ -56,7 +60,8 @@ function addStates(node: UiNode, read: (property: Property) => Value): void {
 
 function addContent(node: UiNode, read: (property: Property) => Value): void {
   // Notepad's editor is such a document. A web page or a word processor's page is not.
-  if (node.role === 'Document' && /edit/i.test(node.className ?? '')) node.textBox = true;
+  if (node.role === 'Document' && WEB_FRAMEWORKS.includes(read('FrameworkId'))) node.page = true;
+  else if (node.role === 'Document' && /edit/i.test(node.className ?? '')) node.textBox = true;
   if (isEditable(node, read)) node.editable = true;
   const [rows, columns] = [read('GridRowCount'), read('GridColumnCount')];
   if (typeof rows === 'number' && typeof columns === 'number') node.table = { rows, columns };
@@ -70,6 +75,39 @@ function addContent(node: UiNode, read: (property: Property) => Value): void {
     node.range = { current: number, minimum, maximum };
     node.value = toText(text) || String(number);
   } else if (typeof text === 'string') node.value = text;
+}
+
+function addQuirks(node: UiNode, read: (property: Property) => Value): void {
+  const framework = read('FrameworkId');
+  const handle = Number(read('NativeWindowHandle') ?? 0);
+  if (node.editable) {
+    const declared = /\bmultiline=(true|false)/.exec(toText(read('AriaProperties')))?.[1];
+    const multiLine = declared ? declared === 'true' : isMultiLine(handle);
+    if (multiLine !== undefined) node.multiLine = multiLine;
+  }
+  // WPF hands a field's text to its model as the focus leaves, and raises no Click for a toggle. A page gets no keys.
+  const isField = node.role === 'Edit' && node.editable;
+  if (
+    framework === 'WPF'
+      ? isField || node.toggled !== undefined
+      : isField && WEB_FRAMEWORKS.includes(framework)
+  )
+    node.skipsHandlers = true;
+  // A button that is a window is sent a message instead.
+  if (framework === 'WinForm' && (node.role === 'MenuItem' || (node.role === 'Button' && !handle)))
+    node.actionBlocks = true;
+}
+
+/** The cells of a Windows Forms grid say whether they are selected only in the older way. */
+export function legacySelectionOf(read: (property: Property) => Value): boolean | undefined {
+  const state = Number(read('LegacyIAccessibleState') ?? 0);
+  const selectable = state & (MSAA.STATE_SYSTEM_SELECTABLE | MSAA.STATE_SYSTEM_SELECTED);
+  const isCell =
+    selectable &&
+    [UIA.UIA_DataItemControlTypeId, UIA.UIA_EditControlTypeId, UIA.UIA_CustomControlTypeId].some(
+      (type) => type === read('ControlType'),
+    );
+  return isCell ? (state & MSAA.STATE_SYSTEM_SELECTED) !== 0 : undefined;
 }
 
 /** Lists and buttons may claim a writable value too, so a field is known by its role or its text. */
