@@ -125,6 +125,22 @@ test('a run that is still going is reported as unfinished, and as no pass', asyn
   expect((await reader.junit(join(p.cwd, 'a.xml'))).failures).toBe(1);
 });
 
+test('a pass is shown with every change to the tests', async () => {
+  const p = project({
+    'w.yml': 'jobs: { work: { steps: [run: rm a.test.js b.test.js] } }',
+    'a.test.js': 'one',
+    'b.test.js': 'two',
+  });
+  await p.ok('run-workflow', 'w.yml', '--name', 'gutted');
+  await p.ok('report', 'gutted', '-o', 'a.html');
+  const report = await reader.open(join(p.cwd, 'a.html'));
+  expect(await report.texts('.verdict, #caveats li')).toEqual([
+    'passed',
+    'Changed in the tests: a.test.js: the test file was deleted',
+    'Changed in the tests: b.test.js: the test file was deleted',
+  ]);
+});
+
 test('a run directory in format 1 is still read', async () => {
   const p = project();
   const sample = new URL('fixtures/stored-run-v1', import.meta.url).pathname;

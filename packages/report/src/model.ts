@@ -41,6 +41,8 @@ export interface Report {
   startedAt: Date;
   durationMs: number;
   facts: Record<string, string | undefined>;
+  /** What a reader must know before trusting the verdict. */
+  caveats?: string[];
   entries: Entry[];
   excerpts?: Excerpt[];
   pictures?: Picture[];

@@ -106,8 +106,11 @@ export function jobReport(record: RunRecord, directory: string): Report {
       Runner: record.runner,
       Used: record.usage && formatUsage(record.usage),
       Prompt: record.prompt,
-      Note: describeCaveats(record).join('\n') || undefined,
     },
+    caveats: [
+      ...describeCaveats(record),
+      ...(record.testChanges ?? []).map((change) => `Changed in the tests: ${change}`),
+    ],
     // A repair opens in the same millisecond as the job that it restarts may.
     entries: [...jobs, ...repairs].sort((a, b) => order(a) - order(b)),
     excerpts: fileExcerpt('The whole log', log),

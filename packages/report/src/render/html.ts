@@ -61,6 +61,7 @@ export function renderHtml(report: Report): string {
       Took: formatDuration(report.durationMs),
       ...report.facts,
     }).flatMap(([name, value]) => (value ? [{ name, value: firstLine(value) }] : [])),
+    caveats: report.caveats?.map(firstLine),
     // It comes first here too, so that its pictures are the last to be left out.
     failure: cause && {
       ...evidence(cause),

@@ -34,8 +34,9 @@ dl { display: flex; flex-wrap: wrap; gap: 0.2rem 1.5rem; margin: 0; }
 dt, dd { display: inline; margin: 0; }
 dt { margin-right: 0.4rem; color: var(--quiet); }
 section { margin: 1rem 0; padding: 1rem; border: 1px solid var(--rule); border-radius: 0.5rem; background: var(--card); }
-#failure { border-left: 4px solid var(--tone); }
-#failure h2 { color: var(--tone); }
+#failure, #caveats { border-left: 4px solid var(--tone); }
+#failure h2, #caveats h2 { color: var(--tone); }
+#caveats ul { margin: 0; padding-left: 1.2rem; }
 .columns { display: flex; flex-wrap: wrap; gap: 1rem; }
 .columns > * { flex: 1 1 22rem; min-width: 0; }
 .columns > :first-child { flex-basis: 32rem; }

@@ -55,6 +55,12 @@ export const PAGE = `<!doctype html>
 <dl>{{#each facts}}<div><dt>{{name}}</dt><dd>{{value}}</dd></div>{{/each}}</dl>
 </header>
 <main>
+{{#if caveats}}
+<section id="caveats" class="tolerated">
+<h2>Before you trust the verdict</h2>
+<ul>{{#each caveats}}<li>{{this}}</li>{{/each}}</ul>
+</section>
+{{/if}}
 {{#with failure}}
 <section id="failure" class="{{status}}">
 <h2>{{heading}}</h2>
