@@ -76,6 +76,28 @@ test('a push fails with uncommitted files, and works with --committed', async ()
   expect(p.git('-C', origin, 'ls-tree', '--name-only', 'v1')).not.toContain('private.txt');
 });
 
+test('a step that fetches the whole history gets it, although origin lacks the last commits', async () => {
+  const p = hostedProject(`
+  version:
+    steps:
+      - uses: actions/checkout@v4
+      - run: git fetch -q --unshallow && git rev-list --count HEAD >> $TRACE
+  plain:
+    steps:
+      - uses: actions/checkout@v4
+      - run: git rev-list --count HEAD >> $TRACE`);
+  const commit = (name: string) => {
+    p.write(name, name);
+    p.commitAll();
+  };
+  commit('pushed');
+  p.addOrigin();
+  commit('unpushed');
+  commit('latest');
+  p.write('uncommitted', 'x');
+  expect([(await p.ci()).exitCode, p.trace()]).toEqual([0, ['4', '1']]);
+});
+
 test("called from a run with a worktree, a hosted file judges the agent's edit", async () => {
   const p = hostedProject(
     `

@@ -14,6 +14,8 @@ export interface Extent {
   /** How many commits deep. 0 is every branch and tag, whole. */
   depth: number;
   tags: boolean;
+  /** A later step fetches more of the history from origin. */
+  isDeepened?: boolean;
 }
 
 const HEADS = 'refs/heads/';
@@ -69,7 +71,8 @@ export async function borrowHistory(git: Git, lender: Lender, target: Target, ex
   const { depth, tags } = extent;
   const { commit } = target;
   const { edge, inside } = await walk(lender, commit, depth);
-  const shallow = [...new Set([...lender.shallow, ...edge])];
+  const ends = extent.isDeepened ? await edgeOnOrigin(lender, edge, inside) : edge;
+  const shallow = [...new Set([...lender.shallow, ...ends])];
   const file = join(git.directory, '.git', 'shallow');
   if (shallow.length > 0) writeFileSync(file, `${shallow.join('\n')}\n`);
   else rmSync(file, { force: true });
@@ -86,6 +89,15 @@ export async function borrowHistory(git: Git, lender: Lender, target: Target, ex
   }
   const updates = [...refs].map(([name, id]) => `update ${trackingName(name)} ${id}\n`);
   if (updates.length > 0) await git.given(updates.join('')).run('update-ref', '--stdin');
+}
+
+/** Origin cannot deepen from a commit that it lacks, and says nothing of it. So the edge moves past unpushed ones. */
+async function edgeOnOrigin({ git, origin }: Lender, edge: string[], inside: Set<string>): Promise<string[]> {
+  if (!origin || edge.length === 0) return edge;
+  const rows = (await git.run('rev-list', '--boundary', ...edge, '--not', '--remotes=origin')).split('\n');
+  const beyond = rows.flatMap((row) => (row.startsWith('-') ? row.slice(1) : []));
+  if (beyond.length === 0) return edge;
+  return [...edge.filter((id) => !rows.includes(id)), ...beyond.filter((id) => !inside.has(id))];
 }
 
 /** The commits within `depth` of one, and the last of them. */

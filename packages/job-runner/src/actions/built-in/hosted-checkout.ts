@@ -29,7 +29,10 @@ export async function fillWorkspace(active: ActiveUse, workspace: OwnWorkspace):
     path: pathWithin(workspace.path, path),
     ref: eventRef ?? ref,
     isEventCommit: eventRef !== undefined,
-    options: optionsOf(inputs),
+    options: {
+      ...optionsOf(inputs),
+      isDeepened: /--(unshallow|deepen)\b/.test(JSON.stringify(frame.job.steps)),
+    },
   };
   const host = inputs['github-server-url']?.replace(/\/$/, '') || serverUrl(frame.setting);
   const {
