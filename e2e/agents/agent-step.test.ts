@@ -21,6 +21,8 @@ test('a repair goes on with the conversation, and its calls and cost reach the l
     /↻ retrying: 429.*→ Bash npm test 2>&1.*⊘ denied: Bash mkfifo.*Reminding claude.*Used: 8,400 tokens, \$0\.04/s,
   );
   expect(p.mark('arguments-1')).toMatch(/Bash\(make e2e:\*\).*--model\nsmall\n--effort\nlow\n$/s);
+  // A repair may ask for a protected file back.
+  expect(p.mark('arguments-1')).toContain('Bash(git restore:*)');
   expect(p.mark('arguments-1')).not.toMatch(/--resume|dangerous|bypass/);
   expect(p.mark('arguments-2')).toMatch(/--resume\n[\da-f-]{36}\n/);
   expect(p.mark('message-2')).toMatch(/^# What has happened meanwhile.*STILL WRONG/s);
@@ -94,4 +96,21 @@ test('a missing or unknown agent is named before anything runs, and --runner bri
   expect(p.git('status', '--porcelain')).toBe('');
   await p.ok(...LAUNCH, '--runner', 'claude');
   expect(p.mark('arguments-1')).toMatch(/^--print\n(?!.*big)/s);
+});
+
+test("a called workflow's missing agent is named before anything runs, unless the call has a condition", async () => {
+  const caller = (more: string) =>
+    `jobs: { first: { steps: [run: 'true'] }, work: { needs: first, uses: ./inner.yml${more} } }`;
+  const p = withStandIn(
+    { 'w.yml': caller(''), 'inner.yml': 'on: workflow_call\njobs: { work: { steps: [agent: pi] } }' },
+    [],
+  );
+  const launch = () => p.cli(...LAUNCH, '--env', `PATH=${p.marks}`);
+  expect(await launch()).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining('pi is not on the PATH'),
+  });
+  p.write('w.yml', caller(', if: false'));
+  expect((await launch()).stdout).toMatch(/warning: pi is not on the PATH/);
 });

@@ -1,8 +1,10 @@
 import { ADAPTERS, type AgentName, isAgentName, whatIsMissing } from '@terminator-kit/agents';
 import { AutomationError } from '@terminator-kit/core';
-import { expandMap, type Job, own, type Step } from '@terminator-kit/job-model';
+import { expandMap, matchesAny, own, parseReference, type Step } from '@terminator-kit/job-model';
+import { join } from 'node:path';
+import { openCall } from '../../jobs/open-call.ts';
 import type { Position } from '../../repair/machine.ts';
-import { launchedCall, openFrame, PASSING, scopeOf } from '../../run/frames.ts';
+import { type JobPlace, launchedCall, openFrame, PASSING, scopeOf } from '../../run/frames.ts';
 import { withMembers } from '../../run/judges.ts';
 import type { Launch, Setting } from '../../run/setting.ts';
 import { type AgentStep, chooseAgent, nameFault } from './agent-step.ts';
@@ -16,21 +18,26 @@ interface Need {
   isConditional: boolean;
 }
 
+interface Found {
+  place: JobPlace;
+  step: Step<AgentStep>;
+  /** The jobs that lead to it, from the launched file's to its own. */
+  trail: JobPlace[];
+}
+
 /** Refuses a launch whose agent could not start, and warns of one that may not. */
 export async function checkAgents(setting: Setting, { results }: Position): Promise<void> {
   const { launch } = setting;
   const { workflow, options, warnings } = launch;
   const jobs = [...launch.jobs.filter(({ id }) => !own(results, id)), ...Object.values(workflow.blocks)];
-  const steps = jobs.flatMap((job) =>
-    job.steps
-      .flatMap(withMembers)
-      .flatMap((step) => (step.kind === 'agent' ? { job, step: step as Step<AgentStep> } : [])),
-  );
+  const launched = { setting: { ...setting, isDescribed: true }, call: launchedCall(launch), contexts: {} };
+  const steps = jobs.flatMap((job) => agentStepsOf({ ...launched, job, label: job.id }, []));
   if (steps.length === 0) return;
   checkRunner(launch);
-  const all = steps.flatMap(({ job, step }) => needOf(setting, job, step) ?? []);
+  const all = steps.flatMap((found) => needOf(found) ?? []);
   const needs = [...new Map(all.map((need) => [JSON.stringify(need), need])).values()];
-  const source = JSON.stringify(workflow.file);
+  const files = new Set(steps.flatMap(({ trail }) => trail.map(({ call }) => call.workflow.file)));
+  const source = JSON.stringify([...files]);
   for (const { name, declared, hasArguments, isConditional } of needs) {
     const { npmPackage, reportsCost } = ADAPTERS[name];
     const env = { ...launch.hostEnv, ...declared, ...launch.env };
@@ -55,20 +62,40 @@ function checkRunner({ options: { runner }, workflow }: Launch): void {
   throw new AutomationError('InvalidArgument', nameFault(runner) ?? '');
 }
 
-function needOf(setting: Setting, job: Job, step: Step<AgentStep>): Need | undefined {
-  const { launch } = setting;
+/** A job's own, or those of the local workflow that it calls. A remote one is not fetched for this. */
+function agentStepsOf(place: JobPlace, callers: JobPlace[]): Found[] {
+  const { job, call, setting } = place;
+  const trail = [...callers, place];
+  if (job.uses === undefined) {
+    const steps = job.steps.flatMap(withMembers).filter(({ kind }) => kind === 'agent');
+    return steps.map((step) => ({ place, step: step as Step<AgentStep>, trail }));
+  }
+  const { uses } = job;
+  const isCircular = callers.some((caller) => caller.job.uses === uses);
+  if (isCircular || matchesAny(uses, setting.launch.settings.skipUses)) return [];
   try {
-    const place = {
-      setting: { ...setting, isDescribed: true },
-      call: launchedCall(launch),
-      job,
-      label: job.id,
-    };
-    const frame = openFrame({ ...place, contexts: {} }, setting.scratch);
+    const reference = parseReference(uses);
+    if (reference.kind === 'remote') return [];
+    const called = openCall(place, call.root, join(call.root, reference.path));
+    return called.workflow.jobs.flatMap((inner) =>
+      agentStepsOf({ ...place, call: called, job: inner, label: called.prefix + inner.id }, trail),
+    );
+  } catch {
+    // The job itself will say what is wrong with its call.
+    return [];
+  }
+}
+
+function needOf({ place, step, trail }: Found): Need | undefined {
+  const { launch, scratch } = place.setting;
+  try {
+    const frame = openFrame(place, scratch);
     const stepEnv = expandMap(step.env, scopeOf(frame, PASSING), 'env');
     const { name, args } = chooseAgent({ ...step, allow: [] }, scopeOf(frame, PASSING, stepEnv), launch);
     const declared = { ...frame.env, ...stepEnv };
-    const isConditional = (job.if ?? step.if) !== undefined || Boolean(declared.PATH?.includes('${{'));
+    const isConditional =
+      [step, ...trail.map(({ job }) => job)].some((owner) => owner.if !== undefined) ||
+      Boolean(declared.PATH?.includes('${{'));
     return { name, declared, hasArguments: args.length > 0, isConditional };
   } catch {
     // It depends on what earlier jobs give, so the step itself will say.

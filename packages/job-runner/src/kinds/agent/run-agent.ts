@@ -15,9 +15,9 @@ import { AgentWitness } from './agent-witness.ts';
 import { overspend } from './budget.ts';
 import { composeMessage, composeReminder } from './message.ts';
 
-/** What any agent may run. Some have no other way to move or remove a file. */
+/** What any agent may run. Some have no other way to move or remove a file, or to put a protected one back. */
 const EVERYDAY_COMMANDS = [
-  ...['status', 'diff', 'log', 'show', 'add', 'rm', 'mv'].map((verb) => `git ${verb}`),
+  ...['status', 'diff', 'log', 'show', 'add', 'rm', 'mv', 'restore'].map((verb) => `git ${verb}`),
   'workflow-mcp step',
 ];
 const MAX_ENDING_LENGTH = 2000;
