@@ -25,6 +25,7 @@ test.each([
     'target "test" changed',
   ],
   ['pyproject.toml', '[project]\n', '[project]\n[tool.pytest.ini_options]\naddopts = "-k no"', 'was added'],
+  ['.npmrc', undefined, 'fund=false\nscript-shell = /bin/true\n', '"script-shell" was set'],
   ['conftest.py', undefined, 'collect_ignore = ["a"]', 'was added'],
   ['.github/workflows/ci.yml', 'a', 'b', 'was changed'],
   ['test/a.js', TWO, undefined, 'the test file was deleted'],

@@ -15,6 +15,7 @@ const RUNNER_SETTINGS =
   /^((jest|vitest|playwright|cypress|karma|ava)\.(config|conf|workspace)\.\w+|\.mocharc(\.\w+)?|pytest\.ini|conftest\.py|tox\.ini|noxfile\.py|\.rspec|phpunit\.xml(\.dist)?|nextest\.toml|(run[-_]?)?tests?\.(sh|bash|ps1|bat))$/;
 const MAKEFILE = /^((GNU)?makefile|justfile)$/i;
 const SECTIONED = /^(pyproject\.toml|setup\.cfg|Cargo\.toml)$/;
+const NPM_SETTINGS = '.npmrc';
 const CI_FILE = /(^|\/)\.github\/workflows\/[^/]+\.ya?ml$|(^|\/)\.gitlab-ci\.yml$|\.workflow\.ya?ml$/;
 const CHECK_NAME = /(^|[^a-z])(pre|post)?(tests?|check|lint|typecheck|verify|ci)([^a-z]|$)/i;
 
@@ -32,7 +33,9 @@ const holdsTests = (path: string): boolean => TEST_FILE.test(path) || path.endsW
 export function bearsOnTests(path: string): boolean {
   const name = basename(path);
   const isKnown = [RUNNER_SETTINGS, MAKEFILE, SECTIONED].some((kind) => kind.test(name));
-  return isKnown || name === 'package.json' || CI_FILE.test(path) || holdsTests(path);
+  return (
+    isKnown || name === 'package.json' || name === NPM_SETTINGS || CI_FILE.test(path) || holdsTests(path)
+  );
 }
 
 /** A sentence for each change that may let the tests pass more easily. */
@@ -52,6 +55,12 @@ function commandChanges({ path, before, after }: FileChange): string[] {
   if (RUNNER_SETTINGS.test(name) || (CI_FILE.test(path) && before !== undefined)) {
     const verb = before === undefined ? 'added' : after === undefined ? 'deleted' : 'changed';
     return [`was ${verb}, and has a say in how the tests run`];
+  }
+  if (name === NPM_SETTINGS) {
+    // Its values are not quoted, since it holds tokens too.
+    const [old, now] = [scriptSettingsIn(before), scriptSettingsIn(after)];
+    const keys = [...now.keys()].filter((key) => now.get(key) !== old.get(key));
+    return keys.map((key) => `"${key}" was set, and has a say in how the tests run`);
   }
   const read = name === 'package.json' ? scriptsIn : MAKEFILE.test(name) ? targetsIn : sectionsIn;
   if (before === undefined || (read === sectionsIn && !SECTIONED.test(name))) return [];
@@ -89,6 +98,11 @@ function scriptsIn(text: string): Map<string, string> {
       .filter((key) => key in file)
       .map((key) => [`the "${key}" settings`, JSON.stringify(file[key])] as const),
   ]);
+}
+
+function scriptSettingsIn(text = ''): Map<string, string> {
+  const lines = text.matchAll(/^[ \t\uFEFF]*(script-shell|node-options|ignore-scripts)[ \t]*=(.*)/gm);
+  return new Map([...lines].map(([, key = '', value = '']) => [key, value.trim()]));
 }
 
 function targetsIn(text: string): Map<string, string> {
