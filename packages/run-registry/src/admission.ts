@@ -94,7 +94,9 @@ export function assertReopenable(record: RunRecord, purpose: Purpose): void {
 function assertRecoverable(record: RunRecord): void {
   if (hasFailed(record)) return;
   const state = !isLive(record)
-    ? 'has completed'
+    ? record.outcome === 'skipped'
+      ? 'was skipped, since no job ran'
+      : 'has completed'
     : record.recoveredFrom
       ? 'is already claimed by a recovery that is running'
       : 'is still running';
