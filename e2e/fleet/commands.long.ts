@@ -104,6 +104,14 @@ jobs: { ship: { extends: base, if: "inputs.target != 'none'" } }`,
   expect(await historyOf('prod')).not.toContain(TOKEN);
 });
 
+test.concurrent('a run that waits for approval ends as waiting, and is not retried', async () => {
+  fleet.write({ 'asks.yml': 'jobs: { ask: { steps: [approve: Ship it?] } }' });
+  const asked = await fleet.cli('submit', 'asks.yml', '--wait', '--retries', '2', '--id', 'asks');
+  expect(asked).toMatchObject({ code: 3, stdout: expect.stringMatching(/asks: waiting.*show asks/) });
+  const { stdout } = await fleet.cli('status', 'asks', '--json');
+  expect(JSON.parse(stdout)).toMatchObject({ status: 'waiting', attempts: 1 });
+});
+
 test.concurrent('rows run once each, and --retry-failed repeats only the one that failed', async () => {
   fleet.write({
     'enter.yml': shellSequence({ Enter: 'echo $N >> "$MARKS/rows"; [ $N != 2 ] || [ -e "$MARKS/mended" ]' }),

@@ -36,7 +36,7 @@ export interface Whereabouts {
   log?: string;
 }
 
-export type EndStatus = 'success' | 'skipped' | 'failed' | 'interrupted' | 'cancelled';
+export type EndStatus = 'success' | 'skipped' | 'waiting' | 'failed' | 'interrupted' | 'cancelled';
 
 export interface RunResult extends Whereabouts {
   status: EndStatus;

@@ -15,6 +15,7 @@ const JOB_EXIT_CODES: Record<EndStatus, number> = {
   success: 0,
   failed: 1,
   skipped: 2,
+  waiting: 3,
   interrupted: 130,
   cancelled: 130,
 };

@@ -1,4 +1,5 @@
 import { formatSummary, plainLines, runWorkflow } from '@terminator-kit/job-runner';
+import { suggestCommand } from '@terminator-kit/run-registry';
 import { join } from 'node:path';
 import type { Ending } from '../worker/run-process.ts';
 import type { Execution } from './execution.ts';
@@ -35,14 +36,13 @@ export async function executeJob({
   });
   log.write(formatSummary(result));
   const { record, run, errorMessage, failedJob, failedStep, durationMs = 0 } = result;
-  // The queue cannot wait for a person. The run can still be answered on this worker.
-  const status = record?.outcome === 'waiting' ? 'failed' : (record?.outcome ?? 'failed');
+  const status = record?.outcome ?? 'failed';
   const tail = result.jobs.find((entry) => entry.job === failedJob)?.tail;
   const usual =
     status === 'success'
       ? 'The workflow passed'
       : record?.waitingFor
-        ? 'The run is waiting for approval'
+        ? `The run is waiting for approval. On its worker: ${suggestCommand('show', record)}`
         : 'No job ran';
   return {
     status,
