@@ -45,8 +45,8 @@ test('once the person agrees, the screen is read and keys arrive', async () => {
 });
 
 test('a character with no key is refused before any is sent', async () => {
-  const { error } = await app.refused('press_key', 'name:Notes', { key: 'a東' });
-  expect(JSON.stringify(error)).toContain('no key in the keyboard layout');
+  const { message } = await app.refused('press_key', 'name:Notes', { key: 'a東' });
+  expect(message).toContain('no key in the keyboard layout');
   expect(window.text()).toBe('Hi <42>!');
 });
 

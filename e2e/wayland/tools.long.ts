@@ -100,6 +100,9 @@ describe.each([
   test("a context menu's item is chosen", async () => {
     await window.call('type_into_element', 'name:Notes', { text_to_type: 'old', clear_before_typing: true });
     await window.call('click_element', 'name:Notes', { click_type: 'right' });
+    expect(await window.refused('click_element', 'name:Approve', { timeout_ms: 0 })).toMatchObject({
+      error_type: 'ElementObscured',
+    });
     await window.call('click_element', 'role:MenuItem && name:"Select All"');
     await window.call('press_key', 'name:Notes', { key: 'n' });
     expect(window.text()).toBe('n');
@@ -115,7 +118,7 @@ describe.each([
       await window.call('click_element', 'name:Approve');
       expect(window.events('approved')).toHaveLength(approved + 1);
       if (toolkit !== 'qt') {
-        await widgets.call('click_element', 'name:Item 29');
+        await widgets.call('click_element', 'name:Item 29', { timeout_ms: 30_000 });
         await widgets.call('click_element', 'name:Dot 1');
         expect([widgets.reports('Item 29'), widgets.reports('Dot')]).toEqual([[true], [1]]);
       }
@@ -129,6 +132,7 @@ describe.each([
   }
 
   test('a window that was dragged is clicked where it now is', async () => {
+    await window.call('activate_element', 'role:Window');
     const { bounds } = (await window.call('validate_element', 'role:Window')).element;
     const [x, y] = [bounds.x + 100, bounds.y + 40];
     await mcp.call('mouse_drag', { start_x: x, start_y: y, end_x: x + 150, end_y: y + 130 });

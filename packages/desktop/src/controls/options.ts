@@ -1,7 +1,8 @@
-import { flatten, type UiNode } from '@terminator-kit/accessibility';
+import { flatten, type NamedKey, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, didYouMean, type Progress, toAutomationError } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { DISABLED } from '../find/objections.ts';
+import { refresh } from '../find/reading.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
 import { type Element, label } from '../find/views.ts';
 import { type Acted, type ActionOptions, firstThatWorks } from '../input/action.ts';
@@ -9,11 +10,13 @@ import { sendKeys } from '../input/keys.ts';
 import { withInputLock } from '../input/lock.ts';
 import { wheelToOption } from '../input/open-list.ts';
 import { locateForApi, perform } from '../input/perform.ts';
+import { isOnOwnSurface } from '../input/places.ts';
 import { click, clickPart } from '../input/pointer.ts';
-import type { Expectation } from '../observe/outcome.ts';
+import type { Expectation, Outcome } from '../observe/outcome.ts';
 import { makesItemsInView, optionsIn, sweepOptions } from './option-lists.ts';
 
 const MAX_LISTED_IN_ERROR = 50;
+const MOST_KEY_ROUNDS = 5;
 
 /** A drop-down that makes its items only while it is open is opened, read and closed again. */
 export async function listOptions(
@@ -77,6 +80,12 @@ export async function chooseOption(
       const option = open.app.element(pick(open.node, name, names));
       if (!option.node.visible && holder.node.children.some(({ scrollsUnseen }) => scrollsUnseen))
         return await invokeOption(desktop, element, option.node, options, progress, expect);
+      if (dropDown && desktop.driver.wayland && isOnOwnSurface(option))
+        return {
+          ...(await chooseByKeys(desktop, open, name, options, progress, expect)),
+          element,
+          method: 'keyboard',
+        };
       if (dropDown && !makesItemsInView(open)) await wheelToOption(desktop, option, progress);
       return await clickPart(desktop, element, targetOf(option, timeoutMs), options, progress, expect);
     } catch (error) {
@@ -93,6 +102,40 @@ export async function chooseOption(
     on: pick(node, name),
   } as const;
   return firstThatWorks(() => perform(desktop, element, select, options, progress, expect), byPointer);
+}
+
+/** For an open list that the pointer cannot reach. Enter is pressed only once the option is seen to be highlighted. */
+async function chooseByKeys(
+  desktop: Desktop,
+  open: Element,
+  name: string,
+  options: ActionOptions,
+  progress: Progress,
+  expect: Expectation,
+): Promise<Outcome> {
+  const press = (holder: Element, key: NamedKey, count: number, wanted?: Expectation): Promise<Outcome> => {
+    const strokes = Array.from({ length: count }, () => ({ key, modifiers: [] }));
+    return sendKeys(
+      desktop,
+      holder,
+      { strokes, hold: 'application', expect: wanted },
+      wanted ? options : {},
+      progress,
+    );
+  };
+  for (let holder = open, round = 0; round < MOST_KEY_ROUNDS; round++) {
+    const choices = optionsIn(holder.node).filter(({ node }) => node.enabled);
+    const by = (state: 'focused' | 'selected'): number => choices.findIndex(({ node }) => node[state]);
+    const at = by('focused') < 0 ? by('selected') : by('focused');
+    const distance = choices.findIndex((one) => one.name === name) - at;
+    if (at >= 0 && choices[at]?.name === name) return press(holder, 'Enter', 1, expect);
+    await press(holder, distance < 0 ? 'Up' : 'Down', at < 0 ? 1 : Math.abs(distance));
+    holder = await refresh(desktop, holder, {}, progress);
+  }
+  throw new AutomationError(
+    'NoEffect',
+    `The arrow keys did not bring ${label(open.node)} to ${JSON.stringify(name)}`,
+  );
 }
 
 async function invokeOption(

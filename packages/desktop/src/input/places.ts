@@ -1,4 +1,4 @@
-import type { NativeWindow } from '@terminator-kit/accessibility';
+import type { NativeWindow, UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import type { Objection } from '../find/objections.ts';
@@ -28,6 +28,12 @@ export async function requirePlace(
   if (!wayland) return undefined;
   const { handle, popup, unplaced } = nativeWindowOf(element.window);
   if (element.node.visible && (popup || isOnOwnSurface(element))) throw new Unplaced(element);
+  if (mayLieUnderPopup(element))
+    return {
+      code: 'ElementObscured',
+      reason: 'may be covered by an open menu or list',
+      hint: 'Close it with {Esc}.',
+    };
   if (await windows.locate?.(handle, progress))
     return { code: 'ElementNotStable', reason: 'is in a window that keeps moving', prepared: true };
   if (!unplaced) return undefined;
@@ -40,14 +46,29 @@ export async function requirePlace(
 }
 
 /** A compositor moves popups to fit the screen, and toolkits go on reporting where they had asked for them. */
-function isOnOwnSurface(element: Element): boolean {
+export function isOnOwnSurface(element: Element): boolean {
   const path = [element.node, ...element.app.ancestorsOf(element.node)];
   // A page draws its own menus, but not the list of a drop-down.
   if (isInPage(element)) return isInPopup(element) && path.some(({ role }) => role === 'ComboBox');
-  return (
-    isInPopup(element) ||
-    path.some(({ className = '' }) => /(Popover|PopoverMenu|EmojiChooser)$/.test(className))
+  return isInPopup(element) || path.some(isPopover);
+}
+
+/** No popup lies over what opened it, or over the menu bar. A closed drop-down may show its one choice. */
+function mayLieUnderPopup({ node, app }: Element): boolean {
+  if (node.role === 'MenuItem') return false;
+  const floating = app.nodes.filter(
+    (other) =>
+      other.visible &&
+      (isPopover(other) ||
+        (['MenuItem', 'ListItem'].includes(other.role) && isOnOwnSurface(app.element(other)))) &&
+      !app.ancestorsOf(other).some((above) => above === node && above.role !== 'Window'),
   );
+  const holders = floating.map((item) => app.ancestorsOf(item)[0]);
+  return floating.some(isPopover) || new Set(holders).size < holders.length;
+}
+
+function isPopover({ className = '' }: UiNode): boolean {
+  return /(Popover|PopoverMenu|EmojiChooser)$/.test(className);
 }
 
 /** A point was read off the window where it was last seen, which only a new measurement can vouch for. */

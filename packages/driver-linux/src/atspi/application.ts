@@ -23,6 +23,8 @@ export class Application {
   readonly busPid: number;
   readonly busProcess: string;
   toolkit: Toolkit;
+  /** It is on a Wayland desktop, where a popup may be open and in no list of windows. */
+  hasUnlistedPopups = false;
   readonly #identify: Identify;
   readonly #sharedBus: Bus;
   #bus: Bus;

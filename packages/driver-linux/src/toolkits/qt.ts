@@ -25,8 +25,12 @@ export const qt: Toolkit = {
   htmlAttributes: false,
   comboBoxesNamedByChoice: true,
   tidy,
-  finish(_, { nodes, popups }) {
-    if (popups().length === 0) hideDropDownLists(nodes);
+  finish({ application }, { root, nodes, popups }) {
+    const lists = nodes.flatMap(({ role, children }) =>
+      role === 'ComboBox' ? children.filter((child) => child.role === 'List') : [],
+    );
+    if (application.hasUnlistedPopups) hideDropDownLists(closedByFocus(lists, root, nodes));
+    else if (popups().length === 0) hideDropDownLists(lists);
   },
   choiceOf: (_, item) => item.name.trim(),
 };
@@ -46,9 +50,15 @@ function tidy(node: UiNode, item: Item, parent: UiNode | undefined): void {
 }
 
 /** It says that a combo box's list is showing, and its choice focused, whether it is open or not. */
-function hideDropDownLists(nodes: readonly UiNode[]): void {
-  const lists = nodes.flatMap(({ role, children }) =>
-    role === 'ComboBox' ? children.filter((child) => child.role === 'List') : [],
-  );
+function hideDropDownLists(lists: readonly UiNode[]): void {
   for (const node of lists.flatMap((list) => flatten(list))) node.visible = node.focused = false;
+}
+
+/** An open list takes the focus from everything else in its window. */
+function closedByFocus(lists: UiNode[], root: UiNode, nodes: readonly UiNode[]): UiNode[] {
+  // The current item of any view says that it is focused.
+  const views = nodes.filter(({ role }) => ['List', 'Table', 'Tree', 'Tab'].includes(role));
+  const listed = new Set([...lists, ...views.flatMap(({ children }) => children.flatMap(flatten))]);
+  if (!root.focused || nodes.some((node) => node.focused && node !== root && !listed.has(node))) return lists;
+  return lists.filter((list) => !flatten(list).some(({ focused }) => focused));
 }

@@ -70,6 +70,7 @@ export class ReportedWindows {
 
   /** Takes note of all of an application's open windows, and places them. */
   adopt(application: Application, windows: readonly ReportedWindow[]): Map<UiNode, PlacedWindow> {
+    application.hasUnlistedPopups = true;
     const refs = new Set(windows.map(({ node }) => node.ref));
     for (const [ref, entry] of this.#entries)
       if (entry.application === application && !refs.has(ref)) this.#entries.delete(ref);

@@ -26,7 +26,7 @@ const SILENCE_MS = 2000;
 const MEASURE_MS = 40_000;
 const FOLLOW_MS = 10_000;
 /** How long a window is given to hear that it has the focus. */
-const FOCUS_MS = 400;
+const FOCUS_MS = 1000;
 const COMMAND_PATIENCE_MS = 3000;
 
 /** The window port of a Wayland desktop. */
@@ -125,9 +125,18 @@ export class WaylandWindows implements WindowPort {
         if (test(this.#find(handle)) || isLast) return test(this.#find(handle));
       }
     };
-    const isActive = (): Promise<boolean> => reached((window) => this.#hasFocus(window), FOCUS_MS);
+    // The wait ends early once the focus is seen to have gone to yet another window.
+    let holder: number | undefined;
+    const isActive = async (): Promise<boolean> => {
+      const left = holder;
+      await reached((window) => {
+        holder = this.list().find(({ active }) => active)?.handle;
+        return this.#hasFocus(window) || (holder !== undefined && holder !== left);
+      }, FOCUS_MS);
+      return this.#hasFocus(this.#find(handle));
+    };
     if (!backend.command) {
-      if (command === 'activate' && (await isActive())) return;
+      if (command === 'activate' && (await reached((window) => this.#hasFocus(window), FOCUS_MS))) return;
       throw new AutomationError(
         'UnsupportedOperation',
         `This Wayland desktop lets no program ${command} a window`,
