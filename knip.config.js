@@ -5,6 +5,7 @@ export default {
   ignoreExportsUsedInFile: { interface: true, type: true },
   // System programs, which set-up installs or an error names.
   ignoreBinaries: [
+    'javac',
     'act',
     'cc',
     'dpkg-query',
