@@ -1,5 +1,5 @@
 import { enclosingRect, type NativeWindow, type Rect } from '@terminator-kit/accessibility';
-import type { Progress } from '@terminator-kit/core';
+import { hasCode, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { isBlank } from '../find/treeless.ts';
 import type { Element } from '../find/views.ts';
@@ -36,8 +36,11 @@ export class PixelWatch {
     progress: Progress,
   ): Promise<PixelWatch | undefined> {
     if (!native || !(native.active || native.popup) || !(node.drawn || isBlank(root))) return undefined;
-    const before = await pictureOfWindow(desktop, native, progress);
-    return before && new PixelWatch(desktop, native, before);
+    const before = await pictureOfWindow(desktop, native, progress).catch((error: unknown) => {
+      // A desktop may take input and still not let its screen be read.
+      if (!hasCode(error, 'UnsupportedOperation', 'PermissionDenied', 'MissingDependency')) throw error;
+    });
+    return before ? new PixelWatch(desktop, native, before) : undefined;
   }
 
   /** Takes another picture. `pending` is a change that has yet to hold still. */

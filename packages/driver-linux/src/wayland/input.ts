@@ -61,9 +61,12 @@ export function createInput(backend: Backend, outputs: Outputs): InputPort {
     async drag(from, to, progress, held = []) {
       outputs.at(to);
       const devices = await move(from, progress);
-      await holding(devices, held, progress, async () => {
-        try {
-          await progress.race(devices.setButton(BUTTONS.left, true));
+      let released: Promise<unknown> | undefined;
+      const release = (): Promise<unknown> =>
+        progress.race((released ??= devices.setButton(BUTTONS.left, false)));
+      try {
+        await progress.race(devices.setButton(BUTTONS.left, true));
+        await holding(devices, held, progress, async () => {
           for (let step = 1; step <= DRAG_STEPS; step++) {
             await progress.sleep(FRAME_MS);
             const along = (axis: 'x' | 'y'): number =>
@@ -72,10 +75,11 @@ export function createInput(backend: Backend, outputs: Outputs): InputPort {
           }
           // A drop counts only once the target has accepted it.
           await progress.sleep(6 * FRAME_MS);
-        } finally {
-          await progress.race(devices.setButton(BUTTONS.left, false));
-        }
-      });
+          await release();
+        });
+      } finally {
+        await release();
+      }
     },
     async wheel(at, direction, notches, progress) {
       const devices = await move(at, progress);
