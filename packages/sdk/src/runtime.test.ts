@@ -8,7 +8,8 @@ test.each([
   ['selector', /selector|^verify_element/],
   ['script', /^(?:run|script)$/],
   ['keys', /^key$/],
-  ['path', /(?:^|_)(?:path|file|directory|url)$/],
+  // A path through menus is no file's.
+  ['path', /(?:^|(?<!menu)_)(?:path|file|directory|url)$/],
 ])('every argument that is named like a %s is declared as one', (kind, named) => {
   const kinds = tools.flatMap(({ name: tool, input: { properties } }) =>
     Object.keys(properties)

@@ -21,7 +21,7 @@ export const invokeElement = defineTool({
   input: objectSchema({
     ...actionFields,
     menu_path: withTraits(
-      { kind: 'text', logged: true },
+      { kind: 'text' },
       { type: 'string', description: "Instead, click through the window's menus: `File > Save As`." },
     ),
   }),
