@@ -47,6 +47,17 @@ test('a CI file in which nothing runs has judged nothing', async () => {
   expect(p.ended).toMatchObject({ code: 1, stdout: expect.stringContaining('nothing has judged the work') });
 });
 
+test('a CI file sees the work as a pull request, so its tests run and its deployment does not', async () => {
+  const job = (event: string, run: string) =>
+    `{ if: github.event_name == '${event}', runs-on: ubuntu-latest, steps: [run: '${run}'] }`;
+  const ci = `on: [push, pull_request]
+jobs:
+  unit: ${job('pull_request', 'grep -o pull_request "$GITHUB_EVENT_PATH" && echo "FROM $GITHUB_HEAD_REF"')}
+  deploy: ${job('push', 'exit 1')}`;
+  const p = await start('implement', [does('echo 2 > answer')], ['--ci'], { '.github/workflows/ci.yml': ci });
+  expect(p.ended).toMatchObject({ code: 0, stdout: expect.stringContaining('FROM worktree/task') });
+});
+
 test('fix-a-bug wants a test that fails, and then guards it', async () => {
   const test = "echo 'grep 42 answer' > tests/new.sh";
   const p = await start('fix-a-bug', [

@@ -16,9 +16,10 @@ export function serverUrl({ launch }: Setting): string {
   return url.replace(/\/$/, '');
 }
 
-export function eventPayload(setting: Setting): Context {
+/** `ownEvent` is that of a called workflow, here and below. */
+export function eventPayload(setting: Setting, ownEvent?: string): Context {
   const { launch } = setting;
-  const { event, payload } = launch.settings;
+  const { event, payload } = ownEvent ? { event: ownEvent, payload: undefined } : launch.settings;
   // In the payload, unlike the `inputs` context, every input is text.
   return {
     ...(payload ?? localPayload(event, setting.checkout, serverUrl(setting), actorOf(setting))),
@@ -26,10 +27,14 @@ export function eventPayload(setting: Setting): Context {
   };
 }
 
-export function githubContext(setting: Setting, jobId: string): Context {
-  const { launch, checkout, scratch } = setting;
-  const { event } = launch.settings;
-  const payload = eventPayload(setting);
+export function eventPath({ scratch }: Setting, ownEvent?: string): string {
+  return join(scratch, `${ownEvent ?? 'event'}.json`);
+}
+
+export function githubContext(setting: Setting, jobId: string, ownEvent?: string): Context {
+  const { launch, checkout } = setting;
+  const event = ownEvent ?? launch.settings.event;
+  const payload = eventPayload(setting, ownEvent);
   const { ref = checkout.ref, head_ref, base_ref } = refsOf(event, payload);
   const repository = launch.env.GITHUB_REPOSITORY ?? checkout.repository;
   const server = serverUrl(setting);
@@ -42,7 +47,7 @@ export function githubContext(setting: Setting, jobId: string): Context {
     base_ref,
     event: payload,
     event_name: event,
-    event_path: join(scratch, 'event.json'),
+    event_path: eventPath(setting, ownEvent),
     graphql_url: `${api}/graphql`,
     head_ref,
     job: jobId,

@@ -8,7 +8,7 @@ import {
   resolveMap,
   type Variables,
 } from '@terminator-kit/job-model';
-import { occasionOfCall } from '../hosted/hosting.ts';
+import { eventOfCall, occasionOfCall } from '../hosted/hosting.ts';
 import { type Call, type JobPlace, jobScope } from '../run/frames.ts';
 import { requireWorkflow } from '../workflow-files.ts';
 
@@ -43,6 +43,7 @@ export function openCall(place: JobPlace, root: string, path: string): Call {
     workflow,
     root,
     remote: reference.kind === 'remote' ? reference : call.remote,
+    event: call.event ?? eventOfCall(setting.launch, workflow),
     inputs: resolveInputs(Object.fromEntries(untyped), inputs).values,
     secrets: { ...(GITHUB_TOKEN !== undefined && { GITHUB_TOKEN }), ...secrets },
     prefix: `${label} / `,

@@ -1,8 +1,9 @@
-import { describeError } from '@terminator-kit/core';
+import { describeError, writeAtomically } from '@terminator-kit/core';
 import { inspectCheckout } from '@terminator-kit/workspace';
 import { join } from 'node:path';
 import { fetchRepository } from '../actions/fetch-repository.ts';
 import { expandMap, type Job, orderJobs, parseReference } from '@terminator-kit/job-model';
+import { eventPath, eventPayload } from '../github/contexts.ts';
 import type { JobStatus } from '../repair/machine.ts';
 import { isPartOf } from '../report/events.ts';
 import { type Call, type JobPlace, jobScope } from '../run/frames.ts';
@@ -29,6 +30,8 @@ export async function runCall(run: JobRun, uses: string, runJob: RunJob): Promis
     const { sha, ref } = await inspectCheckout(setting.checkout.path);
     setting = { ...setting, checkout: { ...setting.checkout, sha, ref: ref || setting.checkout.ref } };
   }
+  if (call.event)
+    writeAtomically(eventPath(setting, call.event), JSON.stringify(eventPayload(setting, call.event)));
   const called = new CalledJobs({ ...run, place: { ...place, setting } }, call, runJob);
   await called.runAll();
   return called.outcome();

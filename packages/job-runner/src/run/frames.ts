@@ -24,6 +24,8 @@ export interface Call {
   root: string;
   /** That repository, if it is not the launched one. */
   remote?: { repository: string; ref: string };
+  /** The event that it sees, if not the launch's. */
+  event?: string;
   inputs: Inputs;
   secrets: Variables;
   /** The labels of the calling jobs, each followed by ` / `. */
@@ -78,7 +80,7 @@ export function openFrame(place: JobPlace, temp: string, withJobKeys = true): Jo
   const { launch } = setting;
   const frame: JobFrame = {
     ...place,
-    github: githubContext(setting, job.id),
+    github: githubContext(setting, job.id, call.event),
     runner: runnerContext(setting, join(temp, 'temp')),
     privateEnv: {},
     env: {},
