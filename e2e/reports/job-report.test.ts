@@ -141,6 +141,20 @@ test('a pass is shown with every change to the tests', async () => {
   ]);
 });
 
+test("a called workflow's failure comes first, with its log", async () => {
+  const p = project({
+    'w.yml': 'jobs: { judge: { uses: ./inner.yml } }',
+    'inner.yml': 'on: workflow_call\njobs: { unit: { steps: [run: echo THE CAUSE; exit 1] } }',
+  });
+  await p.cli('run-workflow', 'w.yml', '--name', 'call');
+  await p.ok('report', 'call', '-o', 'a.html');
+  const report = await reader.open(join(p.cwd, 'a.html'));
+  expect(await report.texts('#failure h3, #failure .excerpt pre')).toEqual([
+    'judge / unit › step 1',
+    'THE CAUSE',
+  ]);
+});
+
 test('a run directory in format 1 is still read', async () => {
   const p = project();
   const sample = new URL('fixtures/stored-run-v1', import.meta.url).pathname;

@@ -76,6 +76,10 @@ export function jobReport(record: RunRecord, directory: string): Report {
     };
   };
 
+  // A job that calls a workflow has no log. The evidence is with the called job that failed.
+  const failed = spans.filter(({ last }) => last.status === 'failed');
+  const caller = record.failedJob ?? failed[0]?.name;
+  const called = failed.filter(({ name, steps }) => name.startsWith(`${caller} / `) && steps.length > 0);
   const jobs = spans.map((span) => {
     const children = span.steps.filter(({ isPart }) => !isPart).map((step) => stepEntry(step, span));
     // A job that passed is folded, so its row says what its agents did.
@@ -85,7 +89,7 @@ export function jobReport(record: RunRecord, directory: string): Report {
       note: notes.filter(Boolean).join('; ') || undefined,
       children,
       isSuperseded: span.isSuperseded,
-      isCause: span.name === record.failedJob,
+      isCause: called.length > 0 ? called.includes(span) : span.name === record.failedJob,
     };
   });
   const verdict = record.outcome ? VERDICTS[record.outcome] : 'unfinished';
