@@ -1,3 +1,4 @@
+import { findProcess } from '@terminator-kit/process';
 import { open, openWidgets } from '../desktop/testing/applications.ts';
 import { witness } from '../native/witness.ts';
 import { eventually, type Mcp, run, runBin, startMcp } from '../support/index.ts';
@@ -97,6 +98,31 @@ describe.each([
     expect(window.events('approved')).toHaveLength(1);
   });
 
+  test('the wheel turns, and a modifier is held for a click', async () => {
+    await mcp.attempt('scroll_element', {
+      pid: window.pid,
+      selector: 'name:Invoice total',
+      direction: 'down',
+      amount: 2,
+    });
+    expect(window.events('scroll').map(({ direction }) => direction)).toEqual(['down', 'down']);
+    await window.call('click_element', 'name:Invoice total', { modifiers: ['Ctrl'] });
+    expect(window.events('key').slice(-2)).toMatchObject([
+      { name: 'Control_L', down: true },
+      { name: 'Control_L', down: false },
+    ]);
+  });
+
+  test('a window behind another is pictured, and closed', async () => {
+    const doomed = await openWitness('Doomed');
+    await window.call('activate_element', 'role:Window');
+    const { ocr_tree } = await doomed.call('get_window_tree', undefined, { include_ocr: true });
+    expect(ocr_tree).toContain('Approve');
+    await doomed.call('close_element', 'role:Window');
+    await eventually(() => !findProcess(doomed.pid));
+    expect(findProcess(window.pid)).toBeDefined();
+  });
+
   test("a context menu's item is chosen", async () => {
     await window.call('type_into_element', 'name:Notes', { text_to_type: 'old', clear_before_typing: true });
     await window.call('click_element', 'name:Notes', { click_type: 'right' });
@@ -127,6 +153,14 @@ describe.each([
   );
 
   if (name === 'sway') {
+    test('a window is moved, and clicked there', async () => {
+      const bounds = { x: 300, y: 200, width: 600, height: 500 };
+      await window.call('activate_element', 'role:Window', { bounds });
+      const approved = window.events('approved').length;
+      await window.call('click_element', 'name:Approve');
+      expect(window.events('approved')).toHaveLength(approved + 1);
+    });
+
     test('doctor names it', async () => expect(await doctor()).toMatch(/ok +Display +Wayland through sway/));
     return;
   }

@@ -33,6 +33,8 @@ export interface Surface {
   box: Rect;
   /** The same with its shadow, where that is known. */
   buffer?: Rect;
+  /** `box` is only the room that it was given, and it sits in the middle of that. */
+  centred?: boolean;
 }
 
 /** What one kind of compositor lets a program do. What it leaves out is refused. */

@@ -11,7 +11,7 @@ const [MAX_BORDER, MAX_TITLE] = [10, 64];
  */
 export function fit(
   extents: Rect,
-  { box, buffer }: Surface,
+  { box, buffer, centred }: Surface,
   scales: readonly number[],
 ): Placement | undefined {
   for (const scale of scales) {
@@ -23,8 +23,13 @@ export function fit(
     if (buffer && Math.abs(buffer.width - width) <= scale && Math.abs(buffer.height - height) <= scale)
       return at(buffer.x, buffer.y);
     const border = (box.width - width) / 2;
-    const title = box.height - height - border;
-    if (border > -1 && border <= MAX_BORDER * scale && title > -1 && title <= MAX_TITLE * scale)
+    const title = centred ? (box.height - height) / 2 : box.height - height - border;
+    if (
+      border > -1 &&
+      border <= MAX_BORDER * scale &&
+      title > -1 &&
+      title <= (centred ? MAX_BORDER : MAX_TITLE) * scale
+    )
       return at(box.x + border, box.y + title);
   }
   return undefined;

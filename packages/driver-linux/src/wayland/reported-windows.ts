@@ -114,6 +114,10 @@ export class ReportedWindows {
       dialog,
       modal: node.modal === true,
       bare: isMenu(node) || (node.name === '' && node.dialog !== true),
+      surface:
+        known?.extents.width === extents.width && known.extents.height === extents.height
+          ? known.surface
+          : undefined,
       minimized: !active && known?.minimized === true,
     });
     this.#entries.set(node.ref, entry);
@@ -122,7 +126,7 @@ export class ReportedWindows {
 
   #describe(entry: Entry, listed?: NativeWindow): { native: NativeWindow; placement: Placement } {
     const { handle, application, title, extents, content, active, modal, minimized } = entry;
-    const surface = listed ? { box: listed.bounds } : entry.surface;
+    const surface = listed ? { box: listed.bounds, centred: true } : entry.surface;
     const screens = surface ? this.#outputs.list() : [];
     // An X11 application may be scaled less, or more, than its monitor.
     const scales = [...screens.map(({ scaleFactor }) => scaleFactor), 1, 2];

@@ -40,6 +40,8 @@ export class WaylandWindows implements WindowPort {
   readonly #reported: ReportedWindows;
   /** Those being read again, and whether they have announced more since. */
   readonly #announced = new Map<Application | undefined, boolean>();
+  /** After each, the window is pictured anew. */
+  #misfits = 0;
 
   constructor(backend: Backend, client: WaylandClient, outputs: Outputs, registry: Registry) {
     this.#backend = backend;
@@ -106,13 +108,16 @@ export class WaylandWindows implements WindowPort {
       return false;
     const before = this.#find(handle);
     const { width, height } = entry.extents;
-    const key = `${handle} ${width}x${height} ${entry.activeAt}`;
+    const key = `${handle} ${width}x${height} ${entry.activeAt} ${this.#misfits}`;
     const limit = { timeoutMs: MEASURE_MS, what: `Measuring the place of "${entry.title}"` };
     const surface = await progress.within(limit, (limited) => measure(key, width, limited));
     // Had the focus moved meanwhile, this would be the place of another window. A frozen one cannot say.
     if (!(await this.#answers(entry.application, SILENCE_MS, progress))) return false;
-    entry.surface = entry.active ? surface : undefined;
-    return !sameRect(before.bounds, this.list().find((window) => window.handle === handle)?.bounds);
+    entry.surface =
+      entry.active && entry.extents.width === width && entry.extents.height === height ? surface : undefined;
+    const after = this.list().find((window) => window.handle === handle);
+    if (after?.unplaced) this.#misfits++;
+    return !sameRect(before.bounds, after?.bounds);
   }
 
   async command(handle: number, command: WindowCommand, progress: Progress): Promise<void> {

@@ -45,11 +45,20 @@ export class Surveyor {
     const watching = Promise.all(devices.screens.map((screen) => devices.castOf(screen).frame(progress)));
     const [subject] = await Promise.all([this.#subjectOf(key, width, progress), watching]);
     const probe = new Probe(subject, devices, progress);
-    if (!subject.mapping || !(await probe.confirms(subject.mapping)))
-      subject.mapping = await probe.findMapping();
-    const { origin } = subject.mapping;
+    if (!subject.mapping) {
+      const { cast } = subject.session.streams[0] as Stream;
+      try {
+        const mapping = await probe.findMapping();
+        // Its first picture may have been from before it took the size that its application reports.
+        Object.assign(subject, shapeOf(await cast.frame(progress), width), { mapping });
+      } finally {
+        cast.close();
+      }
+    } else if (!(await probe.confirms(subject.mapping))) subject.mapping = await probe.findMapping();
+    const mapping = subject.mapping as Mapping;
+    const { origin } = mapping;
     // An X11 application's units are pixels, however it scales what it draws.
-    const scale = subject.mapping.scale === 1 ? 1 : subject.mapping.scale / subject.density;
+    const scale = mapping.scale === 1 ? 1 : mapping.scale / subject.density;
     const onScreen = ({ x, y, width, height }: Rect): Rect => ({
       x: Math.round(origin.x + x * scale),
       y: Math.round(origin.y + y * scale),
@@ -70,17 +79,18 @@ export class Surveyor {
     const session = await MutterSession.start(this.#env, 'window', progress);
     const { cast } = session.streams[0] as Stream;
     try {
-      const frame = await cast.frame(progress);
-      const { width, height } = frame;
-      const density = Math.max(1, Math.floor(width / reportedWidth + 0.05));
-      return (this.#subject = { key, session, density, size: { width, height }, solid: solidPart(frame) });
+      return (this.#subject = { key, session, ...shapeOf(await cast.frame(progress), reportedWidth) });
     } catch (error) {
       session.close();
       throw error;
-    } finally {
-      cast.close();
     }
   }
+}
+
+function shapeOf(frame: Frame, reportedWidth: number): Pick<Subject, 'size' | 'solid' | 'density'> {
+  const { width, height } = frame;
+  const density = Math.max(1, Math.floor(width / reportedWidth + 0.05));
+  return { size: { width, height }, solid: solidPart(frame), density };
 }
 
 /** A window less its shadow, by the middle row and column of its picture. */
