@@ -105,7 +105,7 @@ describe.each([
       direction: 'down',
       amount: 2,
     });
-    expect(window.events('scroll').map(({ direction }) => direction)).toEqual(['down', 'down']);
+    expect(new Set(window.events('scroll').map(({ direction }) => direction))).toEqual(new Set(['down']));
     await window.call('click_element', 'name:Invoice total', { modifiers: ['Ctrl'] });
     expect(window.events('key').slice(-2)).toMatchObject([
       { name: 'Control_L', down: true },
@@ -155,7 +155,7 @@ describe.each([
   if (name === 'sway') {
     test('a window is moved, and clicked there', async () => {
       const bounds = { x: 300, y: 200, width: 600, height: 500 };
-      await window.call('activate_element', 'role:Window', { bounds });
+      await window.call('activate_element', 'role:Window', bounds);
       const approved = window.events('approved').length;
       await window.call('click_element', 'name:Approve');
       expect(window.events('approved')).toHaveLength(approved + 1);

@@ -58,7 +58,10 @@ export abstract class RemoteDevices implements Devices {
       progress.throwIfEnded();
       if (typeof plan !== 'string') await progress.race(this.#press(plan));
       else if (typeof plans[index + 1] === 'string') text += plan;
-      else text = await this.paste!(text + plan, progress).then(() => '');
+      else {
+        await this.paste?.(text + plan, progress);
+        text = '';
+      }
     }
   }
 
