@@ -45,7 +45,7 @@ test('once the person agrees, the screen is read and keys arrive', async () => {
 });
 
 test('a character with no key is refused before any is sent', async () => {
-  const { message } = await app.refused('press_key', 'name:Notes', { key: 'a東' });
+  const { message } = await app.refused('press_key', 'name:Notes', { key: '{End}a東' });
   expect(message).toContain('no key in the keyboard layout');
   expect(window.text()).toBe('Hi <42>!');
 });

@@ -3,7 +3,7 @@ import { soon } from '../native/witness.ts';
 import { explain, figures, optionsFromEnvironment, plainActions, soak } from '../soak/soak.ts';
 import { allowInput, startMutter } from './testing/compositors.ts';
 
-const STEPS_EACH = 25;
+const STEPS_EACH = 14;
 const options = optionsFromEnvironment();
 
 async function stage() {

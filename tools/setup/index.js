@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from './build.js';
 import { restoreDependencies, undoLinkToTemporaryClone } from './global-git-install.js';
-import { installDebianPackages, installPrograms } from './needs.js';
+import { installDebianPackages, installPrograms, unpackDebianPackages } from './needs.js';
 import { NESTED, npm, root, say, together } from './run.js';
 import { fingerprint, unlessDone } from './stamp.js';
 
@@ -66,7 +66,7 @@ function setUp(lists, declarations = false) {
   return together([
     installDebianPackages(needs),
     installPackages().then(() => together([installPrograms(needs), build({ declarations })])),
-  ]);
+  ]).then(() => unpackDebianPackages(needs));
 }
 
 /** @type {Record<string, () => Promise<void>>} */

@@ -29,15 +29,15 @@ export function installPrograms(lists) {
       await installCondaPackages(specs, folder);
     }
   };
-  return together([
-    ...from('npm:').map(installNpmProgram),
-    fromConda(),
-    unpackDebianPackages(from('unpacked:')),
-  ]);
+  return together([...from('npm:').map(installNpmProgram), fromConda()]);
 }
 
-/** @param {string[]} names */
-async function unpackDebianPackages(names) {
+/**
+ * These go under node_modules, and need the package lists, so they come last.
+ * @param {string[]} lists
+ */
+export async function unpackDebianPackages(lists) {
+  const names = readNeeds(lists).flatMap((need) => /^unpacked:(.+)/.exec(need)?.[1] ?? []);
   if (names.length === 0 || !isOnPath('apt-get')) return;
   const folder = join(programs, 'unpacked');
   await unlessDone(join(folder, '.stamp'), names.join(' '), () => {

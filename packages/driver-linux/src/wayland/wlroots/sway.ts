@@ -32,6 +32,8 @@ interface Container {
   window_properties?: { class?: string };
   rect: Rect;
   window_rect: Rect;
+  /** The title bar, which lies above `rect`. */
+  deco_rect: Rect;
   focused: boolean;
   visible?: boolean;
   fullscreen_mode: number;
@@ -119,7 +121,7 @@ function describe(
   stowed: boolean,
   floating: boolean,
 ): NativeWindow {
-  const { rect, window_rect: inner } = container;
+  const { rect, window_rect: inner, deco_rect: title } = container;
   const screen =
     screens.find(({ layout }) => containsPoint(layout, centerOf(rect))) ?? (screens[0] as Screen);
   const pixels = (units: number): number => Math.round((units * screen.width) / screen.layout.width);
@@ -135,7 +137,7 @@ function describe(
     title: container.name ?? '',
     className: container.app_id ?? container.window_properties?.class ?? '',
     bounds: onScreen({ ...inner, x: rect.x + inner.x, y: rect.y + inner.y }),
-    frame: onScreen(rect),
+    frame: onScreen({ ...rect, y: rect.y - title.height, height: rect.height + title.height }),
     active: container.focused,
     minimized: stowed,
     ...(!stowed && !container.visible && { onOtherWorkspace: true }),
