@@ -130,14 +130,19 @@ async function judgeByPosition(
   return { ...outcome, effect: 'unconfirmed', warnings };
 }
 
-/** Where positions come late, a control that has moved still seems to be in place. Only the focus gives it away. */
+/**
+ * A control that has moved still seems to be in place where positions come late, or once it has moved back. Only the
+ * focus gives it away.
+ */
 function judgeByFocus(desktop: Desktop, element: Element, after: Element, outcome: Outcome): Outcome {
   const { node, window, app } = after;
-  if (!desktop.driver.tree.pacing(app.owner.pid).layoutLagMs || !isInPage(after)) return outcome;
   const other = focusedIn(window.node);
   if (!node.visible || !node.focusable || !node.enabled || focusedIn(node) || other?.role !== node.role)
     return outcome;
-  if (!element.app.byRef(other.ref)?.visible) return outcome;
+  const earlier = element.app.byRef(other.ref);
+  // Outside a page, a click need not take the focus from where it was.
+  const takesFocus = desktop.driver.tree.pacing(app.owner.pid).layoutLagMs && isInPage(after);
+  if (!earlier?.visible || (earlier.focused && !takesFocus)) return outcome;
   const warning = `${label(other)} has the focus, and not ${label(node)}: if they moved, the click went to it.`;
   return { ...outcome, effect: 'unconfirmed', warnings: [...outcome.warnings, warning] };
 }

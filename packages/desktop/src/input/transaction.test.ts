@@ -131,6 +131,29 @@ test('whenever two buttons swap places, a success means that the right one was p
     if (error) expect([error.code, error.data.delivered]).toEqual(['ElementNotStable', true]);
   }));
 
+test('a click is not confirmed by a button that was in its place only at the moment of the press', async () => {
+  const button = (name, x) => ({ role: 'Button', name, bounds: { x, y: 0, width: 100, height: 24 } });
+  const { run, app, driver } = scene(
+    { role: 'Text', name: 'Ready' },
+    button('Keep', 0),
+    button('Delete', 200),
+  );
+  const [keep, remove] = [app.control('Keep'), app.control('Delete')];
+  const swap = () => ([keep.bounds, remove.bounds] = [remove.bounds, keep.bounds]);
+  remove.onPress = () => {
+    app.control('Ready').name = 'Deleted';
+    swap();
+  };
+  const real = driver.input.click.bind(driver.input);
+  driver.input.click = (...args) => (swap(), real(...args));
+  const { effect, warnings } = await run(click, at('name:Keep', PATIENT_MS), {});
+  expect([got(app), effect, warnings]).toEqual([
+    ['click Delete'],
+    'unconfirmed',
+    [expect.stringContaining('went to it')],
+  ]);
+});
+
 test('a freeze or a crash at any key ends the call by name, and says how much went', () =>
   forAll(
     fc.record({ after: fc.integer({ min: 1, max: 25 }), crash: fc.boolean() }),
