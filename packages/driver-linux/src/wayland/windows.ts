@@ -109,8 +109,22 @@ export class WaylandWindows implements WindowPort {
     const before = this.#find(handle);
     const { width, height } = entry.extents;
     const key = `${handle} ${width}x${height} ${entry.activeAt} ${this.#misfits}`;
-    const limit = { timeoutMs: MEASURE_MS, what: `Measuring the place of "${entry.title}"` };
-    const surface = await progress.within(limit, (limited) => measure(key, width, limited));
+    // A dialog that opens meanwhile takes the focus, and the measurement may then never end.
+    const unfocused = new AbortController();
+    const watch = setInterval(() => entry.active || unfocused.abort(), DELIVERY_MS);
+    const limit = {
+      timeoutMs: MEASURE_MS,
+      what: `Measuring the place of "${entry.title}"`,
+      signal: unfocused.signal,
+    };
+    const surface = await progress
+      .within(limit, (limited) => measure(key, width, limited))
+      .catch((error: unknown) => {
+        progress.throwIfEnded();
+        if (!unfocused.signal.aborted) throw error;
+        return undefined;
+      })
+      .finally(() => clearInterval(watch));
     // Had the focus moved meanwhile, this would be the place of another window. A frozen one cannot say.
     if (!(await this.#answers(entry.application, SILENCE_MS, progress))) return false;
     entry.surface =
