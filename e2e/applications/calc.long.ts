@@ -126,6 +126,25 @@ test(
 );
 
 test(
+  'the used range takes in a cell that shows an error, and a far one filled without scrolling',
+  async () => {
+    const { call } = await openOffice('spreadsheet');
+    await call('write_table', { at: 'A1', rows: [[0, '=1/A1'], [null], ['=B1']], formulas: true });
+    expect(await call('read_table')).toMatchObject({ range: 'A1:B3', error_or_blank: ['B1', 'A3'] });
+
+    const place = async () => (await call('validate_element', { selector: 'cell:A1' })).element.bounds;
+    const before = await place();
+    await call('set_value', { selector: 'cell:B300', value: '5' });
+    const far = await call('read_table', { range: '300:300' });
+    expect(far.rows).toEqual([['', '5']]);
+    expect(far.error_or_blank).toBeUndefined();
+    expect((await call('read_table')).next_range).toBe('101:300');
+    expect(await place()).toEqual(before);
+  },
+  PATIENT_MS,
+);
+
+test(
   'no cell outside a block changes, whatever is merged or selected',
   async () => {
     const merged = `${textCell('wide', 'table:number-columns-spanned="2"')}<table:covered-table-cell/>`;

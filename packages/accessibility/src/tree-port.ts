@@ -62,7 +62,10 @@ export interface Pacing {
 
 /** What a spreadsheet knows beyond the text that its cells show. */
 export interface SheetPort {
-  /** The last row that holds anything, or a later one, and the last column that does so in `rows`. Undefined for an empty sheet. */
+  /**
+   * The last row that holds anything, or a later one, and the last column that does so in `rows`. Undefined for an
+   * empty sheet. It may scroll the sheet, and then scrolls it back.
+   */
   lastUsed(
     sheet: UiNode,
     rows: { from: number; to: number },

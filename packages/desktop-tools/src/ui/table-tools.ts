@@ -6,6 +6,9 @@ import { finishReply } from './replies.ts';
 import { runAction } from './run-action.ts';
 import { toTarget } from './target.ts';
 
+const NO_RESULT =
+  'The cells in error_or_blank are not empty: each holds a formula that gives an error such as #DIV/0!, or an empty text. The sheet does not tell which.';
+
 export const readTableTool = defineTool({
   name: 'read_table',
   description:
@@ -25,8 +28,8 @@ export const readTableTool = defineTool({
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
     const found = await locate(desktop, { ...toTarget(args, call), takesRange: true }, {}, call.progress);
-    const { selector, rowCount, columnCount, range, nextRange, headers, rows, formulas, exampleCell } =
-      await readTable(desktop, found, args, call.progress);
+    const { withoutResult = [], ...table } = await readTable(desktop, found, args, call.progress);
+    const { selector, rowCount, columnCount, range, nextRange, headers, rows, formulas, exampleCell } = table;
     const data = {
       selector,
       row_count: rowCount,
@@ -37,6 +40,7 @@ export const readTableTool = defineTool({
       formulas,
       next_range: nextRange,
       cell_selector: exampleCell,
+      ...(withoutResult.length > 0 && { error_or_blank: withoutResult, warnings: [NO_RESULT] }),
     };
     return finishReply(desktop, found, data, args, call);
   },

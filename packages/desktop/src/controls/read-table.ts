@@ -35,6 +35,8 @@ interface TableContent {
   rows: string[][];
   /** By the address of their cells. */
   formulas?: Record<string, string>;
+  /** The cells that read as empty, and yet hold a formula. */
+  withoutResult?: string[];
   /** A selector for the range's first cell, as the pattern for any other. */
   exampleCell?: string;
 }
@@ -112,6 +114,7 @@ export async function readTable(
     headers,
     rows,
     formulas: formulas ? await readFormulas(desktop, table, cells, progress) : undefined,
+    withoutResult: table.sheet ? await blankFormulas(desktop, table, cells, progress) : undefined,
     exampleCell: `${selector} >> cell:${cellAddress(first)}`,
   };
 }
@@ -132,10 +135,13 @@ async function closeRange(
   };
   const { sheets } = desktop.driver.tree;
   const band = { from: first.row, to: Math.min(last.row, first.row + SHEET_ROWS - 1) };
+  // A click that arrived while the sheet is scrolled away would hit the wrong cell.
   const end =
     table.sheet && sheets && [last.row, last.column].includes(TO_THE_END)
-      ? await desktop.attend(table.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
-          sheets.lastUsed(table, band, attended),
+      ? await withInputLock(desktop, progress, () =>
+          desktop.attend(table.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+            sheets.lastUsed(table, band, attended),
+          ),
         )
       : { row: size.rows - 1, column: Math.max(first.column, DEFAULT_COLUMNS - 1) };
   if (!end) return undefined;
@@ -143,6 +149,20 @@ async function closeRange(
   const column = last.column === TO_THE_END ? end.column : last.column;
   const closed = clipRange({ first, last: { row, column } }, size);
   return closed.last.row < first.row || closed.last.column < first.column ? undefined : closed;
+}
+
+/** Calc gives no text for an error such as #DIV/0!, which must not pass for an empty cell. */
+async function blankFormulas(
+  desktop: Desktop,
+  sheet: UiNode,
+  read: readonly (UiNode | undefined)[],
+  progress: Progress,
+): Promise<string[]> {
+  const blank = read.filter((cell) => cell !== undefined).filter((cell) => cellText(cell) === '');
+  const contents = await desktop.attend(sheet.owner, DEFAULT_PATIENCE_MS, progress, async (attended) =>
+    desktop.driver.tree.sheets?.contents(blank, attended),
+  );
+  return blank.flatMap(({ cell }, at) => (cell && contents?.[at]?.computed ? [cellAddress(cell)] : []));
 }
 
 async function readFormulas(

@@ -23,10 +23,13 @@ const MAX_SCANNED_CELLS = 10_000;
 const CELLS_AT_ONCE = 500;
 /** Data that comes this close to the end of a scroll bar's reach may go on beyond it. */
 const MARGIN = 5;
+/** A scroll bar's actions, by index. It takes no value. */
+const LINE_BACK = 0;
+const LINE_ON = 1;
 
 export const sheets: NonNullable<Toolkit['sheets']> = { lastUsed, blockFormula, content, formulas };
 
-/** The scroll bars reach a screen past the last cell in use, as of the last time that the sheet scrolled. */
+/** The scroll bars reach a screen past the last cell in use. */
 async function lastUsed(
   caller: Caller,
   sheet: UiNode,
@@ -47,6 +50,7 @@ async function lastUsed(
       },
     );
   };
+  await refreshScrollBars(caller, sheet);
   const [row, column] = await Promise.all([reach(true, rows), reach(false, columns)]);
   const lastRow = await lastLine(
     caller,
@@ -61,6 +65,17 @@ async function lastUsed(
     last: { row: Math.min(to, lastRow), column },
   };
   return { row: lastRow, column: Math.max(0, await lastLine(caller, sheet, 'column', band, columns)) };
+}
+
+/** Calc measures the sheet only as it scrolls, so it goes one row on and back. */
+async function refreshScrollBars(caller: Caller, sheet: UiNode): Promise<void> {
+  const bar = partsOf(sheet)?.scrollBars.findLast(({ vertical }) => vertical);
+  if (!bar) return;
+  const { path } = sourceOf(bar).item;
+  const position = (): Promise<number> => caller.get<number>(path, 'Value', 'CurrentValue');
+  const before = await position();
+  await caller.doAction(path, LINE_ON);
+  if ((await position()) !== before) await caller.doAction(path, LINE_BACK);
 }
 
 /** Searches an area backwards for the last row or column that holds anything. Where it gives up, that may be the one. */
@@ -94,23 +109,24 @@ async function lastLine(
 
 async function isUsed(caller: Caller, sheet: UiNode, cell: CellPosition): Promise<boolean> {
   const [, path = NULL_PATH] = (await cellReference(caller, sheet, cell)) ?? [];
-  return path !== NULL_PATH && Boolean(await optional(caller.get<number>(path, 'Text', 'CharacterCount')));
+  if (path === NULL_PATH) return false;
+  // A formula that gives an error has no text.
+  return Boolean(
+    (await optional(caller.get<number>(path, 'Text', 'CharacterCount'))) ||
+    (await optional(formulaAt(caller, path))),
+  );
 }
 
 async function content(caller: Caller, cell: UiNode): Promise<{ number: number; computed: boolean }> {
   const [number, formula] = await Promise.all([
     caller.get<number>(sourceOf(cell).item.path, 'Value', 'CurrentValue'),
-    formulaAttribute(caller, cell),
+    formulaAt(caller, sourceOf(cell).item.path),
   ]);
   return { number, computed: formula !== '' };
 }
 
-async function formulaAttribute(caller: Caller, cell: UiNode): Promise<string> {
-  const attributes = await caller.call<Record<string, string>>(
-    sourceOf(cell).item.path,
-    'Accessible',
-    'GetAttributes',
-  );
+async function formulaAt(caller: Caller, path: string): Promise<string> {
+  const attributes = await caller.call<Record<string, string>>(path, 'Accessible', 'GetAttributes');
   return attributes.Formula ?? '';
 }
 
@@ -120,7 +136,7 @@ async function formulas(
   sheet: UiNode,
   cells: readonly UiNode[],
 ): Promise<(string | undefined)[]> {
-  const escaped = await Promise.all(cells.map((cell) => formulaAttribute(caller, cell)));
+  const escaped = await Promise.all(cells.map((cell) => formulaAt(caller, sourceOf(cell).item.path)));
   const cut = cells.filter((_, at) => /(?<!\\)(\\\\)*\\$/.test(escaped[at] ?? ''));
   const whole = await readInInputLine(caller, sheet, cut);
   return cells.map(
