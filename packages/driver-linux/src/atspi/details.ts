@@ -63,7 +63,16 @@ export async function readText(caller: Caller, path: string): Promise<string | u
   const length = await optional(caller.get<number>(path, 'Text', 'CharacterCount'));
   if (length === undefined) return undefined;
   if (length <= 0) return '';
-  return optional(caller.call<string>(path, 'Text', 'GetText', 'ii', 0, Math.min(length, MAX_TEXT_LENGTH)));
+  const end = Math.min(length, MAX_TEXT_LENGTH);
+  const text = await optional(caller.call<string>(path, 'Text', 'GetText', 'ii', 0, end));
+  return text && withoutPadding(caller, text);
+}
+
+/** What is left has as many UTF-16 units as the padded text had code points, so offsets still hold. */
+export function withoutPadding({ application }: Caller, text: string): string {
+  return application.toolkit.padsWideCharacters
+    ? text.replace(/([\u{10000}-\u{10FFFF}])\uFEFF/gu, '$1')
+    : text;
 }
 
 /** The actions' untranslated names, by index. */

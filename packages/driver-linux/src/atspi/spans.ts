@@ -62,6 +62,7 @@ export async function replaceSpan(
   span: TextSpan,
   text: string,
 ): Promise<boolean> {
+  if (caller.application.toolkit.fieldsTakeOnlyKeys) return false;
   const direct =
     hasInterface(sourceOf(node).item, 'EditableText') && !node.skipsHandlers && !text.includes('\0');
   const counted = direct ? await count(caller, node) : undefined;

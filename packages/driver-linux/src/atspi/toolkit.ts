@@ -28,6 +28,8 @@ export interface Quirks<Caller> {
   listsHiddenTabs?: boolean;
   /** Text lies in the element around it, and is not that one's name. So no outline can be narrowed to a name. */
   textInElements?: boolean;
+  /** It puts U+FEFF after each character that takes two UTF-16 units, so that its offsets count code points. */
+  padsWideCharacters?: boolean;
   /** It may offer a socket of its own, which spares each call the bus. */
   privateSocket: boolean;
   /** Its list of children cannot be trusted, so each is asked for by its index. */

@@ -1,5 +1,6 @@
 import { MAX_TEXT_LENGTH, type Role, type UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional } from '../atspi/application.ts';
+import { withoutPadding } from '../atspi/details.ts';
 import { createTextRun, sourceOf } from '../atspi/sources.ts';
 
 /** Stands in a text for each child, in their order. */
@@ -28,7 +29,7 @@ export async function addTextRuns(caller: Caller, root: UiNode): Promise<void> {
       const text = await optional(
         caller.call<string>(sourceOf(node).item.path, 'Text', 'GetText', 'ii', 0, -1),
       );
-      if (text) interleave(node, text.slice(0, MAX_TEXT_LENGTH));
+      if (text) interleave(node, withoutPadding(caller, text).slice(0, MAX_TEXT_LENGTH));
     }),
   );
 }
@@ -44,7 +45,7 @@ function interleave(node: UiNode, text: string): void {
   const stretches = text.split(EMBEDDED);
   let start = 0;
   for (const [at, stretch] of stretches.entries()) {
-    const end = start + [...stretch].length;
+    const end = start + stretch.length;
     // An editor's value is put together from its leaves, so there every stretch counts.
     const wanted = node.editable ? stretch !== '' : !node.name.includes(stretch.trim());
     if (wanted) children.push(createTextRun(node, at, stretch, [start, end]));

@@ -29,6 +29,7 @@ export const firefox: Toolkit = {
   bulk: 'outline',
   listsHiddenTabs: true,
   textInElements: true,
+  padsWideCharacters: true,
   plainRoles: [...generic.plainRoles, 'DataItem', 'HeaderItem', 'ListItem', 'Menu', 'ToolBar'],
   hitTest: 'exact',
   fieldsTakeOnlyKeys: true,
