@@ -121,7 +121,9 @@ function notAFileDialog({ window: { node, native } }: Element): Objection | unde
   return {
     code: 'ElementNotFound',
     reason: 'is no file dialog',
-    hint: 'Open the dialog first. If another process shows it, leave out process.',
+    hint: isDialog
+      ? 'If this is a message in front of the file dialog, click one of its buttons first.'
+      : 'Open the dialog first. If another process shows it, leave out process.',
   };
 }
 
@@ -203,7 +205,7 @@ function stillOpen({ node }: Element, question: UiNode | undefined, hint?: strin
     hint:
       hint ??
       (question
-        ? 'Answer that message. With overwrite, a question about replacing the file is agreed to.'
+        ? 'Click one of the buttons of that message. A call that has overwrite from the start agrees to replace a file.'
         : 'The file or its folder may not exist, or may be of a kind that the dialog does not take.'),
     data: { effect: 'none' },
   });
