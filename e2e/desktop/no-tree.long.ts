@@ -73,6 +73,16 @@ test.each(rounds)('a Tk form is filled in, saved and exported by its text alone 
   expect(app.reports('Export')).toEqual([path]);
 });
 
+test('text for a caption goes to no field, and the refusal names the one beside it', async () => {
+  const app = await openStock();
+  const type = (text_to_type: string) => ({ text_to_type, ...PATIENT });
+  await app.call('type_into_element', 'role:Edit && rightof:ocr:"Customer"', type('Anna'));
+  const { hint } = await app.refused('type_into_element', 'ocr:"Town"', type('Bern'));
+  await app.call('type_into_element', hint.replace(/.* is /, ''), type('Chur'));
+  await app.call('click_element', 'ocr:"Save"', PATIENT);
+  expect(app.reports('Save')).toMatchObject([{ Customer: 'Anna', Town: 'Chur' }]);
+});
+
 test('neither a clock nor a lit button confirms a click, and nothing unseen counts as absent', async () => {
   const app = await openStock();
   expect((await app.call('click_element', 'ocr:"Save nothing"', PATIENT)).effect).toBe('unconfirmed');

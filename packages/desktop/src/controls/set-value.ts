@@ -17,7 +17,7 @@ import {
 } from '../observe/read-back.ts';
 import { isPlainNumber } from '../observe/reformatting.ts';
 import { isDateField, writeDate } from './dates.ts';
-import { fieldOf, readOnly } from './fields.ts';
+import { fieldLabelledBy, fieldOf, readOnly } from './fields.ts';
 import { takesRealInput, withHandlersSkipped } from './handlers.ts';
 import { writeNumber } from './numbers.ts';
 import { chooseOption } from './options.ts';
@@ -35,6 +35,9 @@ export async function setValue(
 ): Promise<Acted & { secret: boolean }> {
   const found = await locateForApi(desktop, target, progress);
   const { node } = found;
+  const meant = fieldLabelledBy(found);
+  if (meant)
+    return setValue(desktop, targetOf(found.app.element(meant), target.timeoutMs), value, options, progress);
   await describe(desktop, [node], ['value'], progress);
   if (isDateField(node))
     return {

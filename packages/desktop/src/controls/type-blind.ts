@@ -1,7 +1,11 @@
 import { type KeyStroke, textToStrokes } from '@terminator-kit/accessibility';
-import type { Progress } from '@terminator-kit/core';
+import { AutomationError, type Progress } from '@terminator-kit/core';
+import { quoteIfNeeded } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
+import { locateAll } from '../find/locate.ts';
 import type { Found } from '../find/target.ts';
+import { isFromPixels } from '../find/treeless.ts';
+import { label } from '../find/views.ts';
 import type { Acted } from '../input/action.ts';
 import type { FocusOptions } from '../input/focus.ts';
 import { sendKeys } from '../input/keys.ts';
@@ -22,6 +26,7 @@ export async function typeBlind(
   progress: Progress,
 ): Promise<Acted & { cleared: boolean }> {
   const { inField, secret, trailingKeys = [] } = options;
+  if (!inField && isFromPixels(element.node)) await refuseCaption(desktop, element, progress);
   const cleared = inField && options.clear !== false;
   const first = EMPTY_LINE.slice(0, cleared ? undefined : Number(inField));
   const strokes = [...first, ...textToStrokes(text), ...trailingKeys];
@@ -29,4 +34,18 @@ export async function typeBlind(
   const outcome = await sendKeys(desktop, element, { strokes, hold, secret }, options, progress);
   const warnings = [...outcome.warnings, 'With no tree, the text cannot be read back.'];
   return { ...outcome, warnings, element, method: 'keyboard', cleared };
+}
+
+/** A click on a caption leaves the focus where it was, so the text would go into some other field. */
+async function refuseCaption(desktop: Desktop, { node, app }: Found, progress: Progress): Promise<void> {
+  const beside = `role:Edit && rightof:ocr:${quoteIfNeeded(node.name)}`;
+  const target = { selectors: [beside], pid: app.owner.pid, timeoutMs: 0 };
+  if ((await locateAll(desktop, target, progress)).elements.length === 0) return;
+  throw new AutomationError(
+    'UnsupportedOperation',
+    `${label(node)} seems to be a label, so no keys were sent`,
+    {
+      hint: `The field beside it is ${beside}`,
+    },
+  );
 }

@@ -3,6 +3,7 @@ import { table } from '@terminator-kit/driver-memory';
 import fc from 'fast-check';
 import { pressKeys } from '../input/keys.ts';
 import { at, got, scene } from '../testing/scene.ts';
+import { setValue } from './set-value.ts';
 import { typeText } from './type-text.ts';
 
 const first = { role: 'Edit', name: 'First', text: 'kept' } as const;
@@ -35,6 +36,31 @@ test('a button is never clicked to give it the focus, and then gets no keys', as
     'did not take the keyboard focus',
   );
   expect(got(app)).toEqual([]);
+});
+
+describe('a label', () => {
+  const caption = { role: 'Text', name: 'City' } as const;
+
+  test.each([typeText, setValue])(
+    'stands for the field of its name, wherever the focus is',
+    async (write) => {
+      const { run, app, window } = scene(first, caption, city);
+      await run(typeText, at('name:First'), 'Ada', {});
+      expect((await run(write, at('name:City'), 'Bergen', {})).effect).toBe('confirmed');
+      expect([app.control('First').text, window.controls.at(-1).text]).toEqual(['Ada', 'Bergen']);
+    },
+  );
+
+  test.each([
+    ['takes no text', [caption]],
+    ['several fields have its name', [caption, city, city]],
+  ])('without one field of its own is refused: %s', async (message, controls) => {
+    const { run, app } = scene(first, ...controls);
+    await run(typeText, at('name:First'), 'Ada', {});
+    const before = got(app);
+    await expect(run(typeText, at('name:City'), 'B', {})).rejects.toThrow(message);
+    expect(got(app)).toEqual(before);
+  });
 });
 
 test('a read-only field gets no keys', async () => {

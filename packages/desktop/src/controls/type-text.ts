@@ -26,7 +26,7 @@ import {
   unlessPassword,
 } from '../observe/read-back.ts';
 import { isDateField, writeDate } from './dates.ts';
-import { fieldOf, readOnly } from './fields.ts';
+import { fieldLabelledBy, fieldOf, readOnly, refuseStrayText } from './fields.ts';
 import { isItem, typeIntoItem } from './items.ts';
 import { typeBlind } from './type-blind.ts';
 
@@ -79,9 +79,12 @@ export async function typeText(
     const typed = await typeBlind(desktop, found, text, { ...options, inField }, progress);
     return { ...typed, secret: keysWereSecret(found, textToStrokes(text), typed) };
   }
-  const inner = isItem(node) && flatten(node).find((part) => part.editable && part.role === 'Edit');
-  if (inner)
-    return typeText(desktop, targetOf(found.app.element(inner), target.timeoutMs), text, options, progress);
+  const meant = isItem(node)
+    ? flatten(node).find((part) => part.editable && part.role === 'Edit')
+    : fieldLabelledBy(found);
+  if (meant)
+    return typeText(desktop, targetOf(found.app.element(meant), target.timeoutMs), text, options, progress);
+  refuseStrayText(found);
   const field = isItem(node) && !(node.editable && node.role === 'ListItem') ? undefined : fieldOf(found);
   if (!field && node.role === 'Edit') throw readOnly(node);
   const literal = options.literal ?? (isItem(node) && !field && options.verify !== false);
