@@ -181,7 +181,7 @@ test('workflow mode starts off, and hides only the workflow tools', async () => 
   expect(own.join()).not.toContain('workflow');
   await pi.command('/workflow on');
   await pi.shows('Workflow mode is on');
-  expect(await activeTools()).toHaveLength(own.length + 12);
+  expect(await activeTools()).toHaveLength(own.length + 16);
   await pi.command('/workflow ');
   await pi.shows('Workflow mode is off');
   expect(await activeTools()).toEqual(own);
@@ -205,14 +205,13 @@ test('as a step of a workflow, Pi is reminded to decide, and is then ended', asy
 
 test('the workflow that init writes drives the real Pi', async () => {
   const folder = temporaryFolder();
-  writeFileSync(
-    join(folder, '1.json'),
-    JSON.stringify([['bash', { command: 'echo 42 | tee answer.txt "$WORKFLOW_RUN_DIR/summary.md"' }]]),
-  );
+  const command = 'echo 42 | tee answer.txt "$WORKFLOW_RUN_DIR/summary.md"; workflow-mcp step complete';
+  writeFileSync(join(folder, '1.json'), JSON.stringify([['bash', { command }]]));
   const p = piProject({}, { SCRIPT_FOLDER: folder });
   await p.ok('init', 'w.yml', '--runner', 'pi', '--test', 'grep 42 answer.txt');
-  p.write('w.yml', p.read('w.yml').replace('pi --print', `pi ${SCRIPTED.join(' ')} --print`));
-  await p.ok('run-workflow', 'w.yml', '--name', 'task', '-p', 'go 1');
+  const scripted = p.read('w.yml').replace(/( +)agent: pi\n/, `$&$1args: ${JSON.stringify(SCRIPTED)}\n`);
+  p.write('w.yml', scripted);
+  await p.ok('run-workflow', 'w.yml', '--name', 'task', '-p', 'Task: go 1');
   expect(readFileSync(join(p.record('task').worktreePath, 'answer.txt'), 'utf8')).toBe('42\n');
 });
 

@@ -21,11 +21,11 @@ export async function useCache(active: ActiveUse): Promise<Failure | undefined> 
   const key = inputs.key?.trim() ?? '';
   const keys = [key, ...(inputs['restore-keys'] ?? '').split('\n').flatMap((line) => line.trim() || [])];
   const patterns = patternLines([inputs.path ?? '']);
-  const fault = faultIn(keys, patterns);
+  const cache = openCache(active, patterns);
+  const fault = cache && faultIn(keys, patterns);
   if (fault !== undefined)
     return half === 'save' ? void warn(active, `Nothing was saved: ${fault}`) : { message: fault };
 
-  const cache = openCache(active, patterns);
   if (half === 'save') return save(active, cache, key);
   active.exports.outputs['cache-primary-key'] = key;
   const isFound = await restore(active, cache, keys, isTrue(inputs['lookup-only']));
