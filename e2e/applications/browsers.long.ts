@@ -133,7 +133,7 @@ describe.each(['chromium', 'firefox'])('%s', (browser) => {
     await expect(valueOf('window.answer = confirm("Sure?")')).rejects.toThrow(
       'held up by a dialog (confirm): Sure?',
     );
-    const ok = { selector: `process:${browser} >> role:Button && name:OK`, timeout_ms: 15_000 };
+    const ok = { selector: `process:${browser} >> role:Button && name:"OK"`, timeout_ms: 15_000 };
     await mcp.call('click_element', ok);
     expect(await valueOf('answer')).toBe('true');
     expect((await visit('/notice')).warnings).toContain('The page opened a dialog (alert): Closed today');

@@ -79,6 +79,7 @@ test('text for a caption goes to no field, and the refusal names the one beside 
   await app.call('type_into_element', 'role:Edit && rightof:ocr:"Customer"', type('Anna'));
   const { hint } = await app.refused('type_into_element', 'ocr:"Town"', type('Bern'));
   await app.call('type_into_element', hint.replace(/.* is /, ''), type('Chur'));
+  expect((await app.refused('type_into_element', 'ocr:"Remark"', type('late'))).hint).toContain('below:');
   await app.call('click_element', 'ocr:"Save"', PATIENT);
   expect(app.reports('Save')).toMatchObject([{ Customer: 'Anna', Town: 'Chur' }]);
 });

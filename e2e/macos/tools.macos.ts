@@ -125,6 +125,39 @@ test('a long table lists the rows that show, and gives any other on request', as
   });
 });
 
+test('a range of cells is selected', async () => {
+  const before = mac.events().length;
+  expect((await call('click_element', on('name:Orders >> cell:A3:B4'))).effect).toBe('confirmed');
+  expect(mac.events().slice(before)).toEqual(
+    ['Order 000003', '9', 'Order 000004', '12'].map((text) => ['cell', text]),
+  );
+});
+
+test('a file panel is given its path through Go to Folder, to open and to save', async () => {
+  for (const [button, path] of [
+    ['Import', join(mac.root, 'events')],
+    ['Export', join(mac.root, 'new report.txt')],
+  ]) {
+    await call('invoke_element', on(`name:${button}`));
+    await call('choose_file', { process: 'Widgets', path, timeout_ms: 20_000 });
+    expect(last()).toEqual(['file', path]);
+  }
+});
+
+test('a window is moved and resized', async () => {
+  const boundsNow = async () => (await call('validate_element', on('role:Window'))).element.bounds;
+  const [before, frame] = [await boundsNow(), { x: 300, y: 120, width: 1200, height: 1000 }];
+  await call('activate_element', on('role:Window', frame));
+  expect(await boundsNow()).toEqual(frame);
+  await call('activate_element', on('role:Window', before));
+});
+
+test('a click carries its modifiers', async () => {
+  const held = mac.watch('held');
+  await call('click_element', on('name:Inert', { modifiers: ['Cmd', 'Shift'] }));
+  expect(held()).toEqual([0x120000]);
+});
+
 test('a control under the Dock is not clicked', async () => {
   const mouse = mac.watch('mouse');
   await expect(call('click_element', on('name:"Low"'))).rejects.toThrow('covered by the Dock');

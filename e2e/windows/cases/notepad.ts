@@ -56,6 +56,15 @@ describe("the installed command line, on Wine's Notepad,", () => {
     assert.equal((await tool('read_text', field)).text, 'from the other file');
   });
 
+  test('pastes a text on request, and puts the clipboard back', async () => {
+    const field = { ...notepad, selector: 'role:Edit' };
+    await tool('set_clipboard', { text: 'mine' });
+    await tool('type_into_element', { ...field, text_to_type: TEXT, use_clipboard: true });
+    assert.equal((await tool('read_text', field)).text.replace('\r', ''), TEXT);
+    assert.equal((await tool('get_clipboard', {})).text, 'mine');
+    await tool('press_key', { ...field, key: '{Ctrl}s' });
+  });
+
   test('moves and resizes its window', async () => {
     const frame = { x: 120, y: 90, width: 800, height: 600 };
     await tool('activate_element', { ...notepad, selector: 'role:Window', ...frame });

@@ -29,8 +29,10 @@ export interface Driver {
   fateOf?(pid: number): Fate;
   /** What Select All and the like are pressed with, where that is not Ctrl. */
   shortcutModifier?: Modifier;
-  /** What takes a file dialog to its field for a path. Absent where a typed path and Enter would not answer one. */
-  pathKeys?: readonly KeyStroke[];
+  /** What takes a file dialog to its field for a path. */
+  pathKeys: readonly KeyStroke[];
+  /** That field is in a sheet over the dialog, and only takes the dialog to the place. */
+  takesPathInSheet?: boolean;
   /** Names a process that has a window but may not be accessible. */
   ownerOf(pid: number): Owner;
   /** False where a process is known to have nothing loaded that would show a tree, so none is waited for. */

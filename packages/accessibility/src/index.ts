@@ -58,6 +58,6 @@ export {
   type TextSpan,
   type TreePort,
 } from './tree-port.ts';
-export { parseKeys, textToStrokes } from './keys.ts';
+export { modifierNamed, parseKeys, textToStrokes } from './keys.ts';
 export { bannerPatch, boxPatches, type Patch, type RenderText } from './overlay-layout.ts';
 export { type DateBox, type DatePart, digitsOf, joinDate } from './dates.ts';

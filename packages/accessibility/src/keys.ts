@@ -10,6 +10,12 @@ const MODIFIER_NAMES: [Modifier, Modifier, string[]][] = [
   ['Win', 'RWin', ['Win', 'Windows', 'Super', 'Meta', 'Cmd', 'Command']],
 ];
 
+/** The modifier that goes by that name, in any case. */
+export function modifierNamed(name: string): Modifier | undefined {
+  const isIt = (known: string): boolean => known.toLowerCase() === name.toLowerCase();
+  return MODIFIER_NAMES.find(([, , names]) => names.some(isIt))?.[0];
+}
+
 const OTHER_NAMES: [NamedKey, ...string[]][] = [
   ['Enter', 'Return'],
   ['Tab'],

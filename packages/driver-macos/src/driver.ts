@@ -53,6 +53,8 @@ export function openMacDriver(options: MacOptions): Driver {
     private: false,
     wayland: false,
     shortcutModifier: 'Win',
+    pathKeys: [{ character: 'g', modifiers: ['Win', 'Shift'] }],
+    takesPathInSheet: true,
     ownerOf: (pid) => applications.ownerOf(pid),
     accessibilityHint: () =>
       'If it is built on Chromium, quit it and open it with the argument --force-renderer-accessibility.',

@@ -77,8 +77,15 @@ export const elementActions = {
   },
 
   async typeText(context, self, text, options) {
+    const pasting = optionsOf(options).useClipboard === true && { use_clipboard: true };
     const type = (part: unknown, clear: boolean): Promise<ActionResult> =>
-      act(context, self, 'type_into_element', { text_to_type: part, clear_before_typing: clear }, options);
+      act(
+        context,
+        self,
+        'type_into_element',
+        { text_to_type: part, clear_before_typing: clear, ...pasting },
+        options,
+      );
     const clear = optionsOf(options).clearBeforeTyping === true;
     // The tool would press a final {Enter}. Here all text is text.
     if (!/\{[a-z]+\}$/i.test(String(text).slice(-10))) return type(text, clear);

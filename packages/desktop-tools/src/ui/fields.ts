@@ -1,3 +1,4 @@
+import { modifierNamed } from '@terminator-kit/accessibility';
 import {
   allWithTraits,
   type Fields,
@@ -241,6 +242,8 @@ export function rewriteShared(given: ToolArguments): ToolArguments {
     const { enabled = true, ...style } = args.highlight_before_action;
     Object.assign(args, { highlight_before_action: enabled, highlight_style: style });
   }
+  if (Array.isArray(args.modifiers))
+    args.modifiers = args.modifiers.map((name: unknown) => modifierNamed(String(name)) ?? name);
   for (const name of ['alternative_selectors', 'fallback_selectors']) {
     const list = args[name];
     if (typeof list === 'string' && !list.trimStart().startsWith('[')) args[name] = splitSelectors(list);

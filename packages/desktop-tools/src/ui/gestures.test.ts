@@ -5,7 +5,7 @@ const buttons = ['Left', 'Right'].map((name) => ({ role: 'Button', name }) as co
 
 test('a click carries its modifiers, and a hover presses nothing', async () => {
   const { call, app, driver } = toolsOn(...buttons);
-  await call('click_element', { selector: 'name:Left', modifiers: ['Ctrl', 'Shift'] });
+  await call('click_element', { selector: 'name:Left', modifiers: ['control', 'Shift'] });
   await call('click_element', { selector: 'name:Right', click_type: 'hover' });
   expect(app.received).toMatchObject([{ kind: 'click', control: 'Left', held: ['Ctrl', 'Shift'] }]);
   expect(app.windows[0].controlAt(driver.display.pointer).name).toBe('Right');

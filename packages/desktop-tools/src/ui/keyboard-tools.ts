@@ -50,6 +50,10 @@ export const typeIntoElement = defineTool({
         default: true,
         description: 'False skips reading back, for a field that turns the text into something else.',
       },
+      use_clipboard: {
+        type: 'boolean',
+        description: "Paste the text, and put the clipboard's text back. A secret is still typed.",
+      },
     },
     ['text_to_type'],
   ),
@@ -77,6 +81,7 @@ export const typeIntoElement = defineTool({
           tryClick: args.try_click_before,
           clear: args.clear_before_typing,
           verify: args.verify_action,
+          paste: args.use_clipboard,
           trailingKeys,
           secret,
           literal,

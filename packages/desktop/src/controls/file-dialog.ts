@@ -21,6 +21,7 @@ import type { Outcome } from '../observe/outcome.ts';
 import { readWithValues, REREAD_MS } from '../observe/settle.ts';
 import { currentWindow } from '../screen/window-picture.ts';
 import { buttonNamed } from './dialog-buttons.ts';
+import { typePathInSheet } from './go-to-sheet.ts';
 import { invoke } from './press.ts';
 import { EMPTY_LINE } from './type-blind.ts';
 import { typeText } from './type-text.ts';
@@ -45,29 +46,12 @@ export async function answerFileDialog(
   options: FileOptions,
   progress: Progress,
 ): Promise<Acted> {
-  const { pathKeys } = desktop.driver;
-  if (!pathKeys)
-    throw new AutomationError('UnsupportedOperation', "This platform's file dialogs cannot be given a path");
   if (/\p{Cc}/u.test(path))
     throw new AutomationError('InvalidArgument', 'A path with a control character cannot be typed');
   const found = await locate(desktop, target, { forInput: true, check: notAFileDialog }, progress);
   const whole = targetOf({ ...found, node: found.window.node }, target.timeoutMs);
   const { element: dialog } = await locateForKeys(desktop, whole, options, progress);
-  const typed = isBlank(dialog.node)
-    ? await typePathBlind(
-        desktop,
-        dialog,
-        [...pathKeys, ...EMPTY_LINE, ...textToStrokes(path)],
-        options,
-        progress,
-      )
-    : await typeText(
-        desktop,
-        await pathField(desktop, dialog, pathKeys, options, progress),
-        path,
-        options,
-        progress,
-      );
+  const typed = await typePath(desktop, dialog, path, options, progress);
   try {
     await accept(desktop, dialog, options, progress);
     const app = await awaitClosing(desktop, dialog, options, progress);
@@ -127,16 +111,26 @@ function notAFileDialog({ window: { node, native } }: Element): Objection | unde
   };
 }
 
-async function typePathBlind(
+async function typePath(
   desktop: Desktop,
   dialog: Found,
-  strokes: readonly KeyStroke[],
+  path: string,
   options: ActionOptions,
   progress: Progress,
 ): Promise<Outcome> {
+  const { pathKeys, takesPathInSheet } = desktop.driver;
+  if (takesPathInSheet) return typePathInSheet(desktop, dialog, path, pathKeys, options, progress);
+  if (!isBlank(dialog.node))
+    return typeText(
+      desktop,
+      await pathField(desktop, dialog, pathKeys, options, progress),
+      path,
+      options,
+      progress,
+    );
   const press = (...keys: KeyStroke[]): Promise<Outcome> =>
     sendKeys(desktop, dialog, { strokes: keys, hold: 'window' }, options, progress);
-  await press(...strokes);
+  await press(...pathKeys, ...EMPTY_LINE, ...textToStrokes(path));
   // The field may have gone on with the name of another file.
   return press(key('Delete'));
 }

@@ -38,14 +38,11 @@ export async function typeBlind(
 
 /** A click on a caption leaves the focus where it was, so the text would go into some other field. */
 async function refuseCaption(desktop: Desktop, { node, app }: Found, progress: Progress): Promise<void> {
-  const beside = `role:Edit && rightof:ocr:${quoteIfNeeded(node.name)}`;
-  const target = { selectors: [beside], pid: app.owner.pid, timeoutMs: 0 };
-  if ((await locateAll(desktop, target, progress)).elements.length === 0) return;
-  throw new AutomationError(
-    'UnsupportedOperation',
-    `${label(node)} seems to be a label, so no keys were sent`,
-    {
-      hint: `The field beside it is ${beside}`,
-    },
-  );
+  for (const side of ['rightof', 'below']) {
+    const beside = `role:Edit && ${side}:ocr:${quoteIfNeeded(node.name)}`;
+    const target = { selectors: [beside], pid: app.owner.pid, timeoutMs: 0 };
+    if ((await locateAll(desktop, target, progress)).elements.length === 0) continue;
+    const message = `${label(node)} seems to be a label, so no keys were sent`;
+    throw new AutomationError('UnsupportedOperation', message, { hint: `The field beside it is ${beside}` });
+  }
 }

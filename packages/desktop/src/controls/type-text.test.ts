@@ -134,3 +134,13 @@ test('a tab is not added by rewriting a field that may have been read only in pa
   await expect(run(typeText, at('name:Long'), 'a\tb', adding)).rejects.toThrow('cannot be read whole');
   expect([app.control('Short').text, app.control('Long').text === long]).toEqual(['olda\tb', true]);
 });
+
+test('a text is pasted on request and the clipboard put back, but a secret is typed', async () => {
+  const { run, app, desktop } = scene(first, city);
+  desktop.driver.display.clipboard = 'mine';
+  await run(typeText, at('name:City'), 'Zoë 東京', { paste: true });
+  expect([app.control('City').text, desktop.driver.display.clipboard]).toEqual(['Zoë 東京', 'mine']);
+  expect(got(app).at(-1)).toBe('Ctrl+v City');
+  await run(typeText, at('name:City'), 'pw', { paste: true, secret: true });
+  expect(got(app).slice(-2)).toEqual(['p City', 'w City']);
+});

@@ -14,6 +14,7 @@ import { type Acted, afterDelivery } from '../input/action.ts';
 import { isPartOfDocument } from '../input/clearing.ts';
 import { type FocusOptions, locateForKeys, placeCaret } from '../input/focus.ts';
 import { sendKeys } from '../input/keys.ts';
+import { withTextOnClipboard } from '../input/pasting.ts';
 import { perform } from '../input/perform.ts';
 import { keysWereSecret, maySpellPassword } from '../input/secrecy.ts';
 import type { Expectation, Outcome } from '../observe/outcome.ts';
@@ -47,6 +48,8 @@ interface TypeOptions extends FocusOptions {
   verify?: boolean;
   /** Its tabs and line breaks are content, and must not act as the keys Tab and Enter. */
   literal?: boolean;
+  /** It goes by the clipboard, where it is no secret and the field shows when it has arrived. */
+  paste?: boolean;
   /** Pressed once the text has been read back. */
   trailingKeys?: readonly KeyStroke[];
 }
@@ -170,8 +173,14 @@ async function typeIntoField(
     options.secret || field.password || (field.mayHideText && text.length <= LONGEST_PASSWORD),
   );
   const clear = cleared && length !== 0;
+  const pastes =
+    options.paste && readable && !secret && text !== '' && (field.multiLine || !BREAKS.test(text));
   let typed: Outcome;
-  if (literal && text.includes('\t')) {
+  if (pastes) {
+    typed = await withTextOnClipboard(desktop, text, progress, (strokes) =>
+      sendKeys(desktop, element, { strokes, clear, hold: 'element', expect }, options, progress),
+    );
+  } else if (literal && text.includes('\t')) {
     if (!cleared) await requireWholeValue(desktop, field, progress);
     const write = { kind: 'setText', text: whole, onlyFromEnd: !atEnd } as const;
     typed = await perform(desktop, element, write, options, progress, holds(whole, TYPED)).catch(
@@ -211,7 +220,7 @@ async function typeIntoField(
   const readBack = typed.after?.node.value;
   const facts = {
     element,
-    method: 'keyboard',
+    method: pastes ? 'clipboard' : 'keyboard',
     cleared,
     readBack,
     secret: keysWereSecret(element, strokes, typed),

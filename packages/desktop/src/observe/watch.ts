@@ -123,7 +123,7 @@ async function awaitExpected(
   const { treeLagMs } = desktop.driver.tree.pacing(pid);
   let until = performance.now() + EXPECTED_EFFECT_MS;
   let held = { value: element.node.value, since: performance.now() };
-  for (let longest = 0; ;) {
+  for (let longest = 0, waitedForRest = false; ;) {
     const askedAt = performance.now();
     const { app, after } = await reread(desktop, element, progress);
     const unmet = after ? await expect.unmet(after, progress) : expect.mayVanish ? undefined : vanished(app);
@@ -139,9 +139,15 @@ async function awaitExpected(
         until = performance.now() + EXPECTED_EFFECT_MS;
       }
       // A text that is only half there can pass for a reformatting.
-      const tolerated = askedAt - held.since >= treeLagMs ? expect.tolerated?.(after) : undefined;
-      if (tolerated || askedAt >= until)
-        return { app, after, unmet, tolerated, confirmed: Boolean(tolerated) };
+      const tolerated = expect.tolerated?.(after);
+      if (tolerated && askedAt - held.since >= treeLagMs)
+        return { app, after, unmet, tolerated, confirmed: true };
+      if (askedAt >= until) {
+        if (!tolerated || waitedForRest) return { app, after, unmet, confirmed: false };
+        // It came with the last reading, and has had no time to show that it stays.
+        waitedForRest = true;
+        until = performance.now() + treeLagMs;
+      }
     }
     await desktop.nextChange(REREAD_MS, progress, pid);
   }

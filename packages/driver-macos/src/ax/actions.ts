@@ -1,10 +1,12 @@
-import type { ElementAction, TextSpan } from '@terminator-kit/accessibility';
+import type { CellRange, ElementAction, TextSpan } from '@terminator-kit/accessibility';
 import type { Ref } from '../native/c-types.ts';
 import { createArray, createNumber, createString } from '../native/values.ts';
 import type { AxClient } from './client.ts';
 
 /** In order of preference. AXShowMenu is not among them: nearly everything has it, for its context menu. */
 const DEFAULT_ACTIONS = ['AXPress', 'AXPick', 'AXOpen', 'AXConfirm'];
+
+const MAX_SELECTED_CELLS = 5000;
 
 /** AXShowMenu becomes showMenu. An application's own action has its name on the first of several lines. */
 function labelOf(action: string): string {
@@ -40,6 +42,7 @@ export function performAction(ax: AxClient, element: Ref, action: ElementAction)
     case 'replaceSpan':
       return replaceSpan(ax, element, action.span, action.text);
     case 'selectCells':
+      return selectCells(ax, element, action.range);
     case 'setDraft':
     case 'dropFormulas':
       return false;
@@ -104,4 +107,14 @@ function select(ax: AxClient, element: Ref, selected: boolean): boolean {
   if (parent === undefined) return false;
   if (role === 'AXCell') return ax.set(parent, 'AXSelected', selected);
   return selected && ax.set(parent, 'AXSelectedChildren', createArray(ax.system, [element]));
+}
+
+/** Only a table that is made of cells, as a spreadsheet's is, has this attribute. Others select whole rows. */
+function selectCells(ax: AxClient, table: Ref, { first, last }: CellRange): boolean {
+  const [height, width] = [last.row - first.row + 1, last.column - first.column + 1];
+  if (height * width > MAX_SELECTED_CELLS || !ax.settable(table, 'AXSelectedCells')) return false;
+  const cells = ax
+    .slice(table, 'AXRows', first.row, height)
+    .flatMap((row) => ax.slice(row, 'AXChildren', first.column, width));
+  return ax.set(table, 'AXSelectedCells', createArray(ax.system, cells));
 }
