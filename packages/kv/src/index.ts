@@ -1,0 +1,2 @@
+export { createClient, defaultClient } from './create-client.ts';
+export type { KVClient } from './types.ts';
