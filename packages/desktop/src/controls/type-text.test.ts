@@ -144,3 +144,17 @@ test('a text is pasted on request and the clipboard put back, but a secret is ty
   await run(typeText, at('name:City'), 'pw', { paste: true, secret: true });
   expect(got(app).slice(-2)).toEqual(['p City', 'w City']);
 });
+
+test('a completion that comes as the time runs out is still dropped', async () => {
+  let completed = false;
+  const onChange = (field) => {
+    if (field.text !== 'Os' || completed) return;
+    completed = true;
+    field.text = 'Ox';
+    app.after(1000, () => Object.assign(field, { text: 'Oslo', selection: [2, 4] }));
+  };
+  const { run, app } = scene({ ...city, text: '', onChange });
+  app.pacing.treeLagMs = 1300;
+  await run(typeText, at('name:City'), 'Os', {});
+  expect(app.control('City').text).toBe('Os');
+}, 20_000);
