@@ -68,6 +68,7 @@ describe('the library, compiled against its declarations', () => {
       join(modules, '@types'),
       'sum.mts',
       'sum.cts',
+      'workflow-types.mts',
     ];
     await succeeded(run(process.execPath, args, { cwd: folder() }));
   });

@@ -1,10 +1,22 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Plugin } from 'rollup';
 import type TypeScript from 'typescript';
 import { externalPackages, readManifest } from './manifest.ts';
+
+const EMITTERS = '@terminator-kit/scripting/emitters';
+const EMITTERS_FILE = 'packages/scripting/src/hosts/emitters.ts';
+
+/** Types that an entry takes from another file of ours: two copies of a class with private members do not mix. */
+const BORROWED: Record<string, Record<string, string>> = {
+  workflow: {
+    '@terminator-kit/classic': './index.js',
+    '@terminator-kit/classic/client': './index.js',
+    'zod/v3': './zod/index.js',
+  },
+};
 
 /** Writes the `types` file of each public entry, with the types of the bundled packages folded in. */
 export async function bundleDeclarations(root: string, entries: string[]): Promise<void> {
@@ -17,16 +29,28 @@ export async function bundleDeclarations(root: string, entries: string[]): Promi
   const emitted = join(root, 'node_modules', '.cache', 'declarations');
   await emitDeclarations(root, sources, emitted);
 
+  cpSync(join(root, 'node_modules', 'zod', 'v3'), join(root, 'dist', 'zod'), {
+    recursive: true,
+    filter: (path) => path.endsWith('.d.ts') || statSync(path).isDirectory(),
+  });
+
   for (const source of sources) {
     const name = join(root, 'dist', basename(source, '.ts'));
-    const text = await foldIn(join(emitted, asDeclaration(source)), emitted, externalPackages(manifest));
+    const borrowed = BORROWED[basename(name)] ?? {};
+    const external = [...externalPackages(manifest), ...Object.keys(borrowed)];
+    const text = await foldIn(join(emitted, asDeclaration(source)), emitted, external, borrowed);
     const values = Object.keys((await import(pathToFileURL(`${name}.js`).href)) as object);
     writeFileSync(`${name}.d.ts`, markTypeExports(text, values));
   }
 }
 
 /** Each entry is bundled alone: a type in a shared chunk could not be named by a user's own declarations. */
-async function foldIn(input: string, emitted: string, external: string[]): Promise<string> {
+async function foldIn(
+  input: string,
+  emitted: string,
+  external: string[],
+  paths: Record<string, string>,
+): Promise<string> {
   const [{ rollup }, { dts }] = await Promise.all([import('rollup'), import('rollup-plugin-dts')]);
   const bundled = await rollup({
     input,
@@ -37,7 +61,7 @@ async function foldIn(input: string, emitted: string, external: string[]): Promi
       if (code !== 'CIRCULAR_DEPENDENCY' && code !== 'UNUSED_EXTERNAL_IMPORT') throw new Error(message);
     },
   });
-  return (await bundled.generate({})).output[0].code;
+  return (await bundled.generate({ paths })).output[0].code;
 }
 
 /** The bundler turns `export type { SomeClass }` into a value export, which would compile and then fail to load. */
@@ -57,7 +81,10 @@ async function emitDeclarations(root: string, sources: string[], outDir: string)
   const { config } = ts.readConfigFile(join(root, 'tsconfig.base.json'), ts.sys.readFile);
   const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, root);
   // Files reached through node_modules count as libraries, and get no declarations.
-  const paths = { '@terminator-kit/*': [join(root, 'packages/*/src/index.ts')] };
+  const paths = {
+    '@terminator-kit/*': [join(root, 'packages/*/src/index.ts')],
+    [EMITTERS]: [join(root, EMITTERS_FILE)],
+  };
   const typeRoots = [join(root, 'node_modules', '@types')];
   const emit = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true };
   rmSync(outDir, { recursive: true, force: true });
@@ -96,6 +123,7 @@ function resolveEmitted(emitted: string): Plugin {
   return {
     name: 'resolve-emitted',
     resolveId(id, importer) {
+      if (id === EMITTERS) return join(emitted, asDeclaration(EMITTERS_FILE));
       const workspace = /^@terminator-kit\/([^/]+)$/.exec(id)?.[1];
       if (workspace) return join(emitted, 'packages', workspace, 'src', 'index.d.ts');
       const isOurs = importer?.startsWith(emitted) && id.startsWith('.');

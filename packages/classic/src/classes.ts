@@ -1,8 +1,17 @@
+import type { DesktopTransport } from '@terminator-kit/scripting';
 import type * as api from './api.ts';
+import { limited } from './call-limit.ts';
 import { type ClassicClasses, createProxyClasses } from './proxies.ts';
 import { workerTransport } from './worker-transport.ts';
 
-const classes = createProxyClasses(workerTransport());
+let transport = workerTransport();
+
+/** In a workflow's process the desktop is its parent's, also for a file that makes a `Desktop` of its own. */
+export function useTransport(other: DesktopTransport): void {
+  transport = other;
+}
+
+const classes = createProxyClasses(limited(() => transport));
 
 export const Desktop: ClassicClasses['Desktop'] = classes.Desktop;
 export const Locator: ClassicClasses['Locator'] = classes.Locator;

@@ -5,6 +5,8 @@ export interface DesktopRequest {
   handle: string;
   method: string;
   args: unknown[];
+  /** The call is cut short after this long, even in the middle of its input. */
+  timeoutMs?: number;
 }
 
 /** JSON only: remote objects are `{$handle, $class}`, and bytes are `{$bytes}` in base64. */

@@ -68,7 +68,8 @@ export function serveScript(
 
   return async (request, turn = call.turn) => {
     try {
-      const value = await call.progress.within({ signal: stop.signal }, async (progress) =>
+      const limit = { signal: stop.signal, timeoutMs: request.timeoutMs, what: 'The step' };
+      const value = await call.progress.within(limit, async (progress) =>
         dispatch(new Context(host, { ...call, progress, turn }, readings), request),
       );
       return { value: toWire(value, () => undefined) };

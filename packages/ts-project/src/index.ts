@@ -1,0 +1,3 @@
+export { installMissing } from './install.ts';
+export { dependenciesOf, findProject, isWorkflowPath, type Project } from './project.ts';
+export { suppliedTypes } from './supplied.ts';
