@@ -58,7 +58,8 @@ export {
   readTextFile,
 } from './files/text-file.ts';
 export { patternForAny } from './text-pattern.ts';
-export { formatTable, localTime } from './text-table.ts';
+export { formatTable, localTime, printable } from './text-table.ts';
+export { readJsonArgument } from './tools/json-argument.ts';
 export {
   type Question,
   type SequenceView,

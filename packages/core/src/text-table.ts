@@ -11,3 +11,8 @@ export function formatTable(rows: string[][]): string {
 export function localTime(time: Date | string): string {
   return new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
 }
+
+/** Text from applications and scripts must not be able to steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '');
+}

@@ -1,2 +1,1 @@
-export { depthOf, findControls } from './controls.ts';
-export { highlight } from './highlight.ts';
+export { type InspectOptions, printInspection } from './listing.ts';

@@ -1,20 +1,22 @@
 import { AutomationError, packageVersion } from '@terminator-kit/core';
-import { Command, Option } from 'commander';
+import { BAD_USAGE, VERBS } from '@terminator-kit/verbs/command';
+import { Command, CommanderError, Option } from 'commander';
 import { addFleetCommands } from '../fleet/commands.ts';
 import { addDoctorCommands } from './doctor-commands.ts';
 import type { ExecOptions } from './exec.ts';
-import type { InspectOptions } from './inspect.ts';
+import type { InspectFlags } from './inspect.ts';
 import { parseBoolean, parseJsonObject, parseMilliseconds } from './option-values.ts';
 import { addRowOptions } from './row-options.ts';
 import type { RunOptions } from './run-options.ts';
 
 /** Only declarations load here; each command imports its own code when it is run. */
-export function createProgram(): Command {
+function createProgram(): Command {
   const program = new Command('terminator')
     .description('Drive desktop applications: replay sequences and call tools, with no model.')
     .version(packageVersion())
     .showHelpAfterError('Add --help for usage.')
     .exitOverride();
+  addSessionCommands(program);
   const mcp = program.command('mcp').description('run sequences and call tools');
   addRun(mcp);
   addExec(mcp);
@@ -39,6 +41,38 @@ export function createProgram(): Command {
   return program;
 }
 
+/** Runs any command line but a verb's. */
+export async function main(): Promise<void> {
+  try {
+    await createProgram().parseAsync();
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
+    const args = process.argv.slice(2);
+    if (error.exitCode !== 0 && args.some((word) => /^--(report|junit)\b/.test(word)))
+      (await import('./refused-run.ts')).replaceReports(args);
+  }
+}
+
+function addSessionCommands(program: Command): void {
+  const group = 'Step by step, in a session that lasts between commands:';
+  // The entry runs these. They are declared for the help, and for its suggestions.
+  for (const [name, summary] of Object.entries(VERBS))
+    program.command(name).summary(summary).helpGroup(group);
+  program
+    .command('sessions')
+    .helpGroup(group)
+    .description('list the sessions')
+    .option('--json', 'print them as JSON')
+    .action(async ({ json = false }: { json?: boolean }) =>
+      console.log(await (await import('@terminator-kit/verbs/join')).describeSessions(json)),
+    );
+}
+
+function sessionOption(): Option {
+  return new Option('--session <name>', 'work in this session of the shell (or TERMINATOR_SESSION)');
+}
+
 function displayOption(): Option {
   return new Option('--display <which>', 'a display of its own, or the one you are at').choices([
     'private',
@@ -51,6 +85,7 @@ function withConnectionOptions(command: Command): Command {
     .addOption(new Option('-u, --url <url>', 'use the server at this address').conflicts('command'))
     .option('-c, --command <command>', 'start this server, and use it over stdio')
     .addOption(displayOption().conflicts(['url', 'command']))
+    .addOption(sessionOption().conflicts(['url', 'command']))
     .option('--no-retry', 'give up at once when the server is busy')
     .option('--json', 'print only the result, as JSON, on standard output');
 }
@@ -118,8 +153,9 @@ function addInspect(program: Command): void {
     .option('--html <file>', 'write a screenshot whose boxes show their selectors')
     .option('--hidden', 'include what is not showing, such as the items of closed menus')
     .option('--open', 'start the application first')
-    .addOption(displayOption());
-  inspect.action(async (app: string | undefined, options: InspectOptions) => {
+    .addOption(displayOption())
+    .addOption(sessionOption());
+  inspect.action(async (app: string | undefined, options: InspectFlags) => {
     if (options.open && app === undefined) inspect.error('error: --open needs the name of an application');
     process.exitCode = await (await import('./inspect.ts')).inspect(app, options);
   });

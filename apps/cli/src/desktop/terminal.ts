@@ -1,4 +1,4 @@
-import { describeError, toAutomationError } from '@terminator-kit/core';
+import { describeError, printable, toAutomationError } from '@terminator-kit/core';
 
 /** What a command prints. With `json`, standard output is kept for the result alone. */
 export class Terminal {
@@ -32,9 +32,4 @@ export class Terminal {
     this.warn(describeError(error));
     this.result({ status: 'failed', error_type: code, message, hint, ...data });
   }
-}
-
-/** Text from applications and scripts must not be able to steer the terminal. */
-function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, '');
 }

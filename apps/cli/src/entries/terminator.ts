@@ -1,22 +1,15 @@
-import { describeError } from '@terminator-kit/core';
-import { CommanderError } from 'commander';
-import { createProgram } from '../desktop/program.ts';
-
-const BAD_USAGE = 2;
+import { asVerbLine, runVerb } from '@terminator-kit/verbs/command';
 
 // A reader that has left, such as `head`, must not end a run halfway.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
-createProgram()
-  .parseAsync()
-  .catch(async (error: unknown) => {
-    if (error instanceof CommanderError) {
-      process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
-      const args = process.argv.slice(2);
-      if (error.exitCode !== 0 && args.some((word) => /^--(report|junit)\b/.test(word)))
-        (await import('../desktop/refused-run.ts')).replaceReports(args);
-      return;
-    }
-    console.error(describeError(error));
-    process.exitCode = 1;
-  });
+async function run(): Promise<void> {
+  const line = asVerbLine(process.argv.slice(2));
+  if (line) process.exitCode = await runVerb(line);
+  else await (await import('../desktop/program.ts')).main();
+}
+
+run().catch((error: Error & { hint?: string }) => {
+  console.error([error.message, error.hint].filter(Boolean).join('\n'));
+  process.exitCode = 1;
+});

@@ -1,0 +1,2 @@
+export { ActionLog } from './action-log.ts';
+export { serveWatch } from './server.ts';
