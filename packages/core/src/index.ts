@@ -80,6 +80,7 @@ export { ToolRegistry } from './tools/tool-registry.ts';
 export { judgeUnknownName } from './tools/unknown-names.ts';
 export { allWithTraits, type ArgumentTraits, traitsOf, withTraits } from './tools/argument-traits.ts';
 export { parseYaml, type YamlSource } from './files/yaml-source.ts';
+export { replaceScalars } from './files/yaml-edits.ts';
 export { toYaml } from './files/to-yaml.ts';
 export {
   namesIn,

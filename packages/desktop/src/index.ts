@@ -47,8 +47,9 @@ export { click, type ClickOptions, hover, locateForPointer } from './input/point
 export { clickAt, drag } from './input/points.ts';
 export { scroll, scrollIntoView } from './input/scroll.ts';
 export { changeWindow, commandWindow, placeWindow } from './input/windows.ts';
+export { openDialogs, requireOnlyDialogs } from './observe/dialogs.ts';
 export type { Outcome } from './observe/outcome.ts';
-export { settle } from './observe/settle.ts';
+export { readWithValues, settle } from './observe/settle.ts';
 export { controlsView } from './render/controls-view.ts';
 export { requireProvableAbsence, verify } from './observe/verify.ts';
 export { shorten } from './render/node-line.ts';

@@ -8,17 +8,17 @@ import {
   traitsOf,
 } from '@terminator-kit/core';
 import type { ElementSummary } from '@terminator-kit/desktop';
-import { type DesktopAccess, isBrowserProcess, MASK } from '@terminator-kit/desktop-tools';
-import { joinSelectors, parseSelector, processScope } from '@terminator-kit/selector';
+import { type DesktopAccess, MASK } from '@terminator-kit/desktop-tools';
+import { joinSelectors } from '@terminator-kit/selector';
 import { secretsOf } from '@terminator-kit/workflow';
-import { basename } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { checksFromDiff } from './checks.ts';
-import { type Aim, aimOfClick } from './clicks.ts';
+import { type Aftermath, learnFromNext, lookAgain } from './aftermath.ts';
+import { aimOf } from './aims.ts';
 import { markData } from './data-marks.ts';
-import { type Action, CHECK_ARGUMENTS, type Recording, recordingOf } from './recording.ts';
+import { type Action, type Recording, recordingOf } from './recording.ts';
 import { markAction, secretMarker } from './secret-marks.ts';
+import { Sightings } from './sightings.ts';
 import { withoutPid } from './stable-selectors.ts';
+import { processOf, takesSeenChecks, toAction } from './to-action.ts';
 
 type Reply = Record<string, unknown>;
 
@@ -29,10 +29,11 @@ export function recorded(tool: Tool, access: DesktopAccess): Tool {
     ...tool,
     async run(args, call: ToolCall & { withinAction?: boolean }) {
       // What a script does through its `desktop` is done again by the script.
-      if (call.withinAction) return tool.run(args, call);
+      if (call.withinAction) return tool.run(args, { ...call, witness: undefined } as ToolCall);
       const recording = recordingOf(call.connection);
-      const aim = tool.recording?.aimsAt === 'element' ? await aimOfClick(args, call, access) : undefined;
-      const inner = { ...call, withinAction: true };
+      const aim = tool.effect === 'read' ? undefined : await aimOf(tool, args, call, access);
+      const seen = new Sightings(access);
+      const inner = { ...call, withinAction: true, witness: seen };
       const result = await tool.run(args, inner).catch((error: unknown) => {
         if (error instanceof AutomationError && error.data.delivered)
           recording.actions
@@ -53,68 +54,21 @@ export function recorded(tool: Tool, access: DesktopAccess): Tool {
             : `<secret ${recording.namePassword(text, 'derived')}>`;
         };
         const inert = harmless === args ? markData(tool, args, call.dataIn, asSecret) : harmless;
-        recording.add(markAction(toAction(tool, inert, reply, aim), markSecrets));
+        const action = markAction(toAction(tool, inert, reply, aim, seen), markSecrets);
+        recording.add(action);
+        const latest = call.connection.use(noAftermath);
+        if (latest.aftermath) learnFromNext(latest.aftermath, seen);
+        const aftermath = { action, seen, markSecrets, takesChecks: takesSeenChecks(tool, reply) };
+        latest.aftermath = aftermath;
+        recording.catchUp = (progress) => lookAgain(aftermath, access, progress);
       }
       return result;
     },
   };
 }
 
-function toAction(tool: Tool, given: ToolArguments, reply: Reply, aim: Aim | undefined): Action {
-  const element = reply.element as ElementSummary | undefined;
-  const { properties } = tool.input;
-  const stated = Object.entries(given).filter(
-    ([name, value]) =>
-      !traitsOf(properties, name).transient && !isDeepStrictEqual(value, properties[name]?.default),
-  );
-  const args = Object.fromEntries(stated);
-  const warnings: string[] = [];
-  const aimed = aim?.argumentsFor(reply);
-  if (aimed) {
-    for (const name of ['x', 'y', 'process', 'window_selector']) Reflect.deleteProperty(args, name);
-    Object.assign(args, aimed);
-  } else if (
-    (reply.clicked_at && !args.selector) ||
-    (tool.recording?.aimsAt === 'points' && !args.to_selector)
-  ) {
-    Object.assign(args, reply.clicked_at);
-    warnings.push('It uses screen coordinates, so it needs the window to be where it was.');
-  } else if (element && 'selector' in properties) {
-    if (given.index !== undefined) args.selector = reply.selector_used;
-    if (typeof args.selector === 'string') args.selector = withoutPid(args.selector);
-    if (!processOf(args.selector) && !processOf(args.window_selector))
-      args.process ??= processOf(element.selector);
-  }
-  if (/\bnth[:=-]/i.test(String(args.selector)))
-    warnings.push('Its selector goes by position, and finds another element if the list changes.');
-  if (
-    Object.entries(args).some(
-      ([name, value]) => traitsOf(properties, name).kind === 'keys' && String(value).startsWith('<secret '),
-    )
-  )
-    warnings.push('Its keys may hold a password, so all of them are one secret variable.');
-  const inBrowser = isBrowserProcess(processOf(aimed?.selector ?? element?.selector) ?? '');
-  return {
-    tool: tool.recording?.as ?? tool.name,
-    args,
-    subject:
-      aim?.name ??
-      (element && element.role !== 'Window' ? element.name : basename(String(args.app_name ?? ''))),
-    confirmed: reply.effect === 'confirmed',
-    askedChecks: CHECK_ARGUMENTS.flatMap((argument) =>
-      given[argument] ? { argument, selector: withoutPid(String(given[argument])) } : [],
-    ),
-    seenChecks: readsBack(tool, reply) ? [] : checksFromDiff(String(reply.ui_diff ?? ''), inBrowser),
-    warnings,
-  };
-}
-
-/** Such an action proves its own effect. What else came meanwhile, such as a list of suggestions, may not come again. */
-function readsBack(tool: Tool, { verification, trailing_keys_pressed: keys = [] }: Reply): boolean {
-  return (
-    tool.recording?.readsBack === true ||
-    (isRecord(verification) && 'actual_value' in verification && String(keys) === '')
-  );
+function noAftermath(): { aftermath?: Aftermath } {
+  return {};
 }
 
 function withoutPassword(
@@ -155,9 +109,9 @@ function noteWait(action: Action | undefined, args: ToolArguments, reply: Reply)
     joinSelectors(args.window_selector as string | undefined, String(args.selector)),
   );
   const scope = processOf(selector) ? undefined : withoutPid(element.selector).split(' >> ', 1)[0];
-  action.askedChecks.push({ argument: 'verify_element_exists', selector: joinSelectors(scope, selector) });
-}
-
-function processOf(selector: unknown): string | undefined {
-  return typeof selector === 'string' && selector.trim() ? processScope(parseSelector(selector)) : undefined;
+  action.askedChecks.push({
+    argument: 'verify_element_exists',
+    selector: joinSelectors(scope, selector),
+    timeoutMs: args.timeout_ms as number | undefined,
+  });
 }

@@ -1,4 +1,4 @@
-import type { Scope, ToolArguments } from '@terminator-kit/core';
+import type { Progress, Scope, ToolArguments } from '@terminator-kit/core';
 
 const MOST_ACTIONS = 1000;
 const MOST_CHARS = 8_000_000;
@@ -9,6 +9,8 @@ export const CHECK_ARGUMENTS = ['verify_element_exists', 'verify_element_not_exi
 export interface Check {
   argument: (typeof CHECK_ARGUMENTS)[number];
   selector: string;
+  /** How long the caller was ready to wait for it. */
+  timeoutMs?: number;
 }
 
 /** One successful action, in the form in which it can be done again. */
@@ -23,6 +25,8 @@ export interface Action {
   askedChecks: Check[];
   /** What came or went on screen, the most telling first. */
   seenChecks: Check[];
+  /** Selectors for the dialogs that were open before or after it. With these, any other fails the step. */
+  dialogs?: string[];
   /** What may keep a replay from doing the same. */
   warnings: string[];
 }
@@ -36,6 +40,9 @@ export class Recording {
   #chars = 0;
   /** The name for each text that went to a password field, so that it is known wherever else it was used. */
   readonly passwords = new Map<string, string>();
+
+  /** Notes what the latest action has led to since it was answered. */
+  catchUp?(progress: Progress): Promise<void>;
 
   namePassword(text: string, wanted: string): string {
     const name = this.passwords.get(text) ?? unusedName(wanted, new Set(this.passwords.values()));

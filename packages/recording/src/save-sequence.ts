@@ -33,9 +33,10 @@ const saveSequence = toolFamily<{ registry: ToolRegistry }>()({
     overwrite: { type: 'boolean', default: false },
   }),
   listedArguments: ['path', 'variables', 'from', 'to', 'omit', 'overwrite'],
-  async run(args, { connection, directory = '.', registry }) {
+  async run(args, { connection, directory = '.', registry, progress }) {
     const recording = recordingOf(connection);
     const picked = pick(recording, args);
+    await recording.catchUp?.(progress);
     const { yaml, stepIds, variables, warnings } = toSequence([...picked.values()], {
       name: args.name,
       variables: new Variables(args.variables ?? {}, recording.passwords),

@@ -28,5 +28,6 @@ export function markAction(action: Action, mark: Marker): Action {
     subject: mark(action.subject),
     askedChecks: inChecks(action.askedChecks),
     seenChecks: inChecks(action.seenChecks),
+    dialogs: action.dialogs?.map(mark),
   };
 }

@@ -28,7 +28,7 @@ export function withoutPid(selector: string): string {
 
 /**
  * Selectors that find the element in a later run. No fallback counts siblings: were the element gone,
- * that would hit the next one along.
+ * that would hit the next one along. `placeOf` adds the one by id.
  */
 export function stableSelectors(element: Element): { selector: string; fallback_selectors?: string[] } {
   const { node, app, window } = element;
@@ -45,11 +45,10 @@ export function stableSelectors(element: Element): { selector: string; fallback_
     // Whatever else could be said of one of several twins could come true of another.
     return { selector: anchored ? `${scope} >> ${anchored}` : selector };
   }
-  const byId = node.automationId ? [`nativeid:${quoteIfNeeded(node.automationId)}`] : [];
   const byName = node.name
     ? [`name:${quoteName(node.name)} && visible:true && attr:IsKeyboardFocusable`]
     : [];
-  const fallbacks = [byId, betweenNeighbours(element), byName]
+  const fallbacks = [betweenNeighbours(element), byName]
     .flatMap((links) => links.find(findsItAlone) ?? [])
     .map((link) => `${scope} >> ${link}`)
     .filter((fallback) => fallback !== selector);

@@ -34,6 +34,9 @@ export function toSequence(
     const args = variables.liftArguments(action.args, properties);
     // A fallback would find the element that was recorded, whichever the input names.
     if (args.selector !== action.args.selector) delete args.fallback_selectors;
+    if (args.to_selector !== action.args.to_selector) delete args.to_fallback_selectors;
+    if (typeof args.window_selector === 'string' && args.window_selector === action.args.window_selector)
+      args.window_selector = variables.liftShown(args.window_selector);
     const id = unusedName(
       idOf(action.tool, variables.holdsPassword(action.subject) ? '' : action.subject, args),
       ids,
@@ -45,13 +48,15 @@ export function toSequence(
     const checks = verifies ? checksOf(action, variables, warn) : [];
     const checking = checks.length > 0 && {
       ...Object.fromEntries(checks.map(({ argument, selector }) => [argument, selector])),
-      verify_timeout_ms: CHECK_TIMEOUT_MS,
+      verify_timeout_ms: Math.max(CHECK_TIMEOUT_MS, ...checks.map(({ timeoutMs }) => timeoutMs || 0)),
+      ...(mayBeInOtherWords(action, args, checks) && { verify_unless_fallback: true }),
     };
+    const dialogs = action.dialogs?.map((selector) => variables.liftShown(selector));
     return {
       id,
       description: action.warnings.join(' ') || undefined,
       tool_name: action.tool,
-      arguments: { ...inReadingOrder(args), ...checking },
+      arguments: { ...inReadingOrder(args), ...checking, ...(dialogs && { expected_dialogs: dialogs }) },
       ...(action.confirmed && !checking && { expect_effect: true }),
     };
   });
@@ -61,19 +66,30 @@ export function toSequence(
   return { yaml, stepIds: [...ids], variables: names, warnings };
 }
 
+/** The step can find its element in another language, where the words that it saw come will not. */
+function mayBeInOtherWords({ askedChecks }: Action, args: ToolArguments, checks: Check[]): boolean {
+  return (
+    askedChecks.length === 0 &&
+    String(args.fallback_selectors).includes('nativeid:') &&
+    checks.some(
+      ({ argument, selector }) => argument === 'verify_element_exists' && !selector.includes('nativeid:'),
+    )
+  );
+}
+
 function checksOf(
   { askedChecks, seenChecks }: Action,
   variables: Variables,
   warn: (message: string) => void,
 ): Check[] {
   const lift = (checks: Check[], trusted: boolean): Check[] =>
-    checks.flatMap(({ argument, selector: recorded }) => {
+    checks.flatMap(({ argument, selector: recorded, timeoutMs }) => {
       const selector = variables.liftCheck(recorded, trusted);
       if (trusted && !selector)
         warn(
           `The check ${variables.holdsPassword(recorded) ? 'with a password in it' : recorded} is left out, since it may not hold for other inputs.`,
         );
-      return selector ? { argument, selector } : [];
+      return selector ? { argument, selector, timeoutMs } : [];
     });
   const asked = lift(askedChecks, true);
   return asked.length > 0 ? asked : lift(seenChecks, false).slice(0, 1);
@@ -82,7 +98,15 @@ function checksOf(
 /** Such as `click_save`. What a step was given names it better than an element with no name does. */
 function idOf(tool: string, subject: string, args: ToolArguments): string {
   const variableIn = (value: unknown): string | undefined => /\$\{\{ (\S+)/.exec(String(value))?.[1];
-  const named = variableIn(args.selector) ?? (subject || variableIn(Object.values(args)) || args.key);
+  const named =
+    variableIn(args.selector) ??
+    (subject ||
+      variableIn(Object.values(args)) ||
+      args.key ||
+      String(args.menu_path ?? '')
+        .split('>')
+        .at(-1)
+        ?.trim());
   const text = String(named ?? '').slice(0, LONGEST_SUBJECT);
   const words = (SYMBOL_NAMES[text] ?? text).toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   return [tool.replace(/(?:_into|_key)?_(?:element|application|global)$|_key$/, ''), ...words].join('_');

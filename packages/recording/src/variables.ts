@@ -17,7 +17,8 @@ const SHORTEST_PART = 4;
 
 const SECRET = /<secret ([^<> ]+)[^<>]*>/g;
 const LIKE_A_PLACEHOLDER = /\{\{[^{}]*\}\}/;
-const QUOTED_NAME = /(?<=name:|ocr:)"(?:[^"\\]|\\.)*"/g;
+const NAME = /(?<=name:|text:|ocr:)(?:"(?:[^"\\]|\\.)*"|[^"&|>()]+?(?=\s*(?:$|[&|>)])))/gi;
+const SHOWN = /(?<=(?:name:|text:|ocr:|Value=))(?:"(?:[^"\\]|\\.)*"|[^&|>]+)/gi;
 
 const placeholder = (name: string): string => `\${{ ${name} }}`;
 
@@ -60,18 +61,23 @@ export class Variables {
     return mapFields(args, (value, name) => lift(traitsOf(fields, name).variables, value));
   }
 
+  /** For a selector of something that may only repeat what was entered, such as a dialog's title. */
+  liftShown(selector: string): string {
+    return this.#liftText(undefined, selector).replace(SHOWN, (text) => this.#echoesIn(text));
+  }
+
+  #echoesIn(text: string): string {
+    const spell = (value: string): string => (text.startsWith('"') ? quoteName(value).slice(1, -1) : value);
+    return text.replace(
+      /(\$\{\{.*?\}\})|(?:(?!\$\{\{)[^])+/g,
+      (part, kept?: string) => kept ?? this.#substitute(part, spell, false),
+    );
+  }
+
   /** Undefined when what it looks for holds a number that may have come from the inputs or the clock. */
   liftCheck(selector: string, trusted: boolean): string | undefined {
-    const lifted = selector.replace(
-      /(?<=(?:name:|text:|ocr:|Value=))(?:"(?:[^"\\]|\\.)*"|[^&|>]+)/gi,
-      (text) =>
-        this.#substitute(
-          text,
-          (value) => (text.startsWith('"') ? quoteName(value).slice(1, -1) : value),
-          false,
-        ),
-    );
-    const rest = lifted.replace(/\$\{\{.*?\}\}|\b(?:nth|process|cell):\S+/g, '');
+    const lifted = selector.replace(SHOWN, (text) => this.#echoesIn(text));
+    const rest = lifted.replace(/\$\{\{.*?\}\}|\b(?:nth|process|cell|nativeid):\S+/g, '');
     const unfit =
       LIKE_A_PLACEHOLDER.test(selector) || selector.includes('<secret ') || this.holdsPassword(selector);
     return unfit || (/\d/.test(rest) && (!trusted || this.inPlay)) ? undefined : lifted;
@@ -131,11 +137,14 @@ export class Variables {
 
   #liftValues(place: Place, text: string): string {
     if (place === 'names') {
-      return text.replace(QUOTED_NAME, (quoted) => {
-        const value = [...this.#names.keys()].find((known) => quoteName(known) === quoted);
-        return value === undefined ? quoted : `"${this.#useChosen(value)}"`;
+      return text.replace(NAME, (written) => {
+        if (this.#names.has(written)) return this.#useChosen(written);
+        const value = [...this.#names.keys()].find((known) => quoteName(known) === written);
+        return value === undefined ? written : `"${this.#useChosen(value)}"`;
       });
     }
+    if (place === 'items')
+      return text.replace(/[^>\s](?:[^>]*[^>\s])?/g, (item) => this.#liftValues('whole', item));
     if (place === undefined) return text;
     if (this.#names.has(text)) return this.#useChosen(text);
     if (place === 'whole') return text;

@@ -13,7 +13,7 @@ export {
   selectsWindow,
   wholeRange,
 } from './needs.ts';
-export { joinSelectors, parseSelector } from './parse.ts';
+export { joinSelectors, parseSelector, splitAtLastLink } from './parse.ts';
 export { filterByProcess } from './processes.ts';
 export { encodeCharacter, quoteIfNeeded, quoteName } from './quoting.ts';
 export { createSuggester, goesByName, selectorLink } from './suggest.ts';

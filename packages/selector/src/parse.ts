@@ -41,6 +41,12 @@ export function joinSelectors(...parts: (string | undefined)[]): string {
   return parts.flatMap((part) => part?.trim() || []).join(' >> ');
 }
 
+/** Cuts a selector before its last link. The first part is empty, or ends with `>> `. */
+export function splitAtLastLink(text: string): [lead: string, last: string] {
+  const cut = [...text.matchAll(QUOTED_OR_CUT)].findLast(([found]) => found === '>>')?.index;
+  return cut === undefined ? ['', text] : [`${text.slice(0, cut)}>> `, text.slice(cut + 2).trimStart()];
+}
+
 /** Parses what runs from `from` to the end of `source`. */
 function parseLink(source: string, from: number): Link {
   const start = source.length - source.slice(from).trimStart().length;

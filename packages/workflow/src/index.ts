@@ -8,6 +8,7 @@ export { Narrator } from './output/narrator.ts';
 export { openRunLog } from './output/run-log.ts';
 export { inlined, type InputType, inputUrl } from './sequence-call.ts';
 export { scheduledTimes } from './schedule.ts';
+export { requireUpdatable, updateSelectors } from './update-selectors.ts';
 export { workflowFileTools } from './workflow-file-tools.ts';
 export { sequenceFileSchema } from './plan/file-schema.ts';
 export { loadSource } from './plan/source.ts';

@@ -108,6 +108,11 @@ function addRun(mcp: Command): void {
     .option('--timeout <ms>', 'a limit for each run', parseMilliseconds)
     .option('--once', 'run a scheduled sequence now, and exit')
     .addOption(
+      new Option('--update', 'run once, and rewrite each selector that needed its fallback').conflicts(
+        'each',
+      ),
+    )
+    .addOption(
       new Option('--input-type <type>', 'how to read INPUT').choices(['auto', 'gist', 'raw', 'file']),
     )
     .option('--no-detailed-results', "leave out the steps' call logs")

@@ -23,6 +23,7 @@ export interface RunOptions extends ConnectOptions, RowChoices {
   deadline?: number;
   fromJob?: boolean;
   once?: boolean;
+  update?: boolean;
   each?: string;
   report?: string;
   junit?: string;

@@ -9,9 +9,11 @@ import {
   type PreparedSequence,
   prepareSequence,
   readRows,
+  requireUpdatable,
   type RunRecord,
   runRows,
   scheduledTimes,
+  updateSelectors,
 } from '@terminator-kit/workflow';
 import type { SequenceReport } from '@terminator-kit/report/sequence';
 import { isRemote, withConnection } from './connection.ts';
@@ -57,8 +59,9 @@ async function start(launch: Launch): Promise<number> {
   const { options, terminal, progress } = launch;
   const prepared = await check(launch);
   const { schedule } = prepared;
+  if (options.update) requireUpdatable(prepared);
   if (options.dryRun) return describeDryRun(launch.input, prepared, options, terminal);
-  if (!schedule || options.once) return runNow(prepared, launch);
+  if (!schedule || options.once || options.update) return runNow(prepared, launch);
 
   terminal.say(`Scheduled for "${schedule.cron}" (${schedule.timezone}). Ctrl+C stops it.`);
   const announce = (due: Date): void => terminal.say(`Next run: ${due.toISOString()}`);
@@ -146,6 +149,7 @@ async function runNow(prepared: PreparedSequence, launch: Launch): Promise<numbe
     narrator.conclude(record);
     terminal.result(record);
     files?.finish(record, pictures);
+    if (options.update) for (const line of await updateSelectors(prepared, record)) terminal.warn(line);
     return outcomeOfRun(record).verdict === 'success' ? 0 : 1;
   });
 }

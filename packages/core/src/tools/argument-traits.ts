@@ -12,9 +12,9 @@ export interface ArgumentTraits {
   transient?: boolean;
   /**
    * Where a recording may put a variable in it: for any `words`; for `parts` long enough not to be there by
-   * chance, as 1 is in 127.0.0.1; for the `whole`; or for a selector's quoted `names`.
+   * chance, as 1 is in 127.0.0.1; for the `whole`; for a selector's `names`; or for a menu path's `items`.
    */
-  variables?: 'words' | 'parts' | 'whole' | 'names';
+  variables?: 'words' | 'parts' | 'whole' | 'names' | 'items';
   /** It is a map of a program's variables. They are all text if this says so, and else have any type. */
   holdsText?(args: Record<string, unknown>): boolean;
   /** It only says where a call acts, or for how long it waits, so a record of the call may hold it. */

@@ -76,6 +76,8 @@ interface RecordingTraits {
   aimsAt?: 'element' | 'points';
   /** It reads its own effect back, so no check is added after it. */
   readsBack?: boolean;
+  /** What it brings into view, if anything, depends on the window's size, so only the next step can judge it. */
+  dependsOnSize?: boolean;
   /** It is no step, but what it waited for becomes the check of the step before it. */
   provesPrevious?: boolean;
 }

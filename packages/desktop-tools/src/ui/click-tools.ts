@@ -17,11 +17,16 @@ import {
   selectRange,
 } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
-import { actionFields, LISTED_ACTION, modifiersField, rewriteShared } from './fields.ts';
+import {
+  actionFields,
+  LISTED_ACTION,
+  modifiersField,
+  positionField,
+  rewriteShared,
+  toPosition,
+} from './fields.ts';
 import { type IndexSource, lookUpIndex, staleIndex } from './indexes.ts';
 import { type ActionContext, type ActionReport, runAction } from './run-action.ts';
-
-const percent = { type: 'number', minimum: 0, maximum: 100, default: 50 } as const;
 
 const clickFields = {
   ...actionFields,
@@ -38,11 +43,7 @@ const clickFields = {
   y: { type: 'number' },
   click_type: { type: 'string', enum: ['left', 'double', 'right', 'middle', 'hover'], default: 'left' },
   modifiers: modifiersField,
-  click_position: {
-    type: 'object',
-    properties: { x_percentage: percent, y_percentage: percent },
-    description: 'Where in the element to click.',
-  },
+  click_position: { ...positionField, description: 'Where in the element to click.' },
   restore_cursor: { type: 'boolean', default: true, description: 'Put the pointer back afterwards.' },
 } as const;
 
@@ -61,13 +62,12 @@ export const clickElement = defineTool({
   run: (args, call) =>
     runAction(args, call, { restoresFocus: false }, async (context) => {
       const mode = clickMode(args);
-      const at = args.click_position;
       const options: ClickOptions = {
         ...context.options,
         type: args.click_type === 'hover' ? undefined : args.click_type,
         modifiers: args.modifiers,
         restoreCursor: args.restore_cursor,
-        position: at && { x: at.x_percentage, y: at.y_percentage },
+        position: toPosition(args.click_position),
       };
       if (args.click_type === 'hover') {
         if (mode === 'coordinates' || indexSource(args.vision_type) !== 'ui_tree' || args.modifiers?.length)

@@ -1,4 +1,5 @@
 import { modifierNamed } from '@terminator-kit/accessibility';
+import type { Point } from '@terminator-kit/accessibility';
 import {
   allWithTraits,
   type Fields,
@@ -9,7 +10,7 @@ import {
 } from '@terminator-kit/core';
 import { joinSelectors } from '@terminator-kit/selector';
 
-const selectorList = { type: 'array', items: { type: 'string' } } as const;
+export const selectorList = { type: 'array', items: { type: 'string' } } as const;
 
 export const targetFields = {
   selector: withTraits(
@@ -197,6 +198,17 @@ export const modifiersField = {
   items: { type: 'string', enum: ['Ctrl', 'Shift', 'Alt', 'Win'] },
 } as const;
 
+const percent = { type: 'number', minimum: 0, maximum: 100, default: 50 } as const;
+
+export const positionField = {
+  type: 'object',
+  properties: { x_percentage: percent, y_percentage: percent },
+} as const;
+
+export function toPosition(given?: { x_percentage: number; y_percentage: number }): Point | undefined {
+  return given && { x: given.x_percentage, y: given.y_percentage };
+}
+
 /** All that an action on an element takes. */
 export const actionFields = {
   ...targetFields,
@@ -205,7 +217,22 @@ export const actionFields = {
     default: false,
     description: 'The action is meant to end the application, so that is no failure.',
   },
+  expected_dialogs: withTraits(
+    { kind: 'selector', transient: true },
+    {
+      ...selectorList,
+      description: 'Fail if the application shows a dialog that none of these matches, before or afterwards.',
+    },
+  ),
   ...verifyFields,
+  verify_unless_fallback: withTraits(
+    { transient: true },
+    {
+      type: 'boolean',
+      description:
+        'Where only a fallback found the element, as in another language, any confirmed effect will do.',
+    },
+  ),
   ...highlightFields,
   ...diffFields,
   ...windowFields,

@@ -8,9 +8,18 @@ import {
   label,
   locateForPointer,
   scroll,
+  type Target,
 } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
-import { actionFields, LISTED_ACTION, modifiersField, rewriteShared } from './fields.ts';
+import {
+  actionFields,
+  LISTED_ACTION,
+  modifiersField,
+  positionField,
+  rewriteShared,
+  selectorList,
+  toPosition,
+} from './fields.ts';
 import { runAction } from './run-action.ts';
 
 export const invokeElement = defineTool({
@@ -21,7 +30,7 @@ export const invokeElement = defineTool({
   input: objectSchema({
     ...actionFields,
     menu_path: withTraits(
-      { kind: 'text' },
+      { kind: 'text', variables: 'items' },
       { type: 'string', description: "Instead, click through the window's menus: `File > Save As`." },
     ),
   }),
@@ -50,6 +59,7 @@ export const scrollElement = defineTool({
   name: 'scroll_element',
   description: 'Scroll an element, or the container that scrolls it.',
   effect: 'input',
+  recording: { dependsOnSize: true },
   input: objectSchema({
     ...actionFields,
     direction: { type: 'string', enum: ['up', 'down', 'left', 'right'], default: 'down' },
@@ -75,6 +85,9 @@ const coordinate = { type: 'number' } as const;
 const dragFields = {
   ...actionFields,
   to_selector: withTraits({ kind: 'selector', variables: 'names' }, { type: 'string' }),
+  to_fallback_selectors: withTraits({ kind: 'selector' }, selectorList),
+  from_position: { ...positionField, description: 'Where in the element to take hold.' },
+  to_position: { ...positionField, description: 'Where in the other to let go.' },
   start_x: coordinate,
   start_y: coordinate,
   end_x: coordinate,
@@ -91,7 +104,7 @@ export const mouseDrag = defineTool({
   listedArguments: [...LISTED_ACTION, 'to_selector', 'start_x', 'start_y', 'end_x', 'end_y', 'modifiers'],
   rewrite: rewriteShared,
   run: (args, call) =>
-    runAction(args, call, {}, async ({ desktop, target, options: shared }) => {
+    runAction(args, call, {}, async ({ desktop, target, options: shared, witness }) => {
       const given = [args.start_x, args.start_y, args.end_x, args.end_y].filter(
         (value) => value !== undefined,
       );
@@ -102,8 +115,15 @@ export const mouseDrag = defineTool({
         );
       const options = { ...shared, modifiers: args.modifiers };
       if (args.to_selector) {
-        const there = { selectors: [args.to_selector], timeoutMs: target.timeoutMs, reveal: target.reveal };
-        const outcome = await dragBetween(desktop, target, there, options, call.progress);
+        const there: Target = {
+          selectors: [args.to_selector],
+          fallbacks: args.to_fallback_selectors,
+          timeoutMs: target.timeoutMs,
+          reveal: target.reveal,
+          onFound: witness?.foundDestination,
+        };
+        const ends = { position: toPosition(args.from_position), dropAt: toPosition(args.to_position) };
+        const outcome = await dragBetween(desktop, target, there, { ...options, ...ends }, call.progress);
         return { outcome, fields: { dropped_on: label(outcome.destination.node) } };
       }
       const round = (x = 0, y = 0): Point => ({ x: Math.round(x), y: Math.round(y) });

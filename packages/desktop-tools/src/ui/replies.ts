@@ -15,7 +15,7 @@ import {
 } from '@terminator-kit/desktop';
 import { addScreenshots } from '../screen/saved-screenshots.ts';
 import type { SharedArguments } from './fields.ts';
-import { selectorsTried } from './target.ts';
+import { fallbackUsed, selectorsTried } from './target.ts';
 import { treeReply } from './tree-reply.ts';
 
 export type Reply = Record<string, unknown>;
@@ -35,10 +35,12 @@ export async function elementFields(
   call: ToolCall,
   now: Element = found,
 ): Promise<Reply & { element: ElementSummary }> {
+  const fallback = fallbackUsed(target, found);
   return {
     element: await summarize(desktop, now, call.progress),
     selector_used: found.selector,
     selectors_tried: selectorsTried(target, found.selector),
+    ...(fallback && { fallback }),
     ...(found.matchCount > 1 && { match_count: found.matchCount }),
     ...(found.warnings.length > 0 && { warnings: found.warnings }),
   };

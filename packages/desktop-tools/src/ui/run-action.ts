@@ -1,4 +1,4 @@
-import type { ToolCall, ToolResult } from '@terminator-kit/core';
+import type { Progress, ToolCall, ToolResult } from '@terminator-kit/core';
 import {
   type Acted,
   type ActionOptions,
@@ -6,6 +6,7 @@ import {
   DEFAULT_PATIENCE_MS,
   type Desktop,
   type Element,
+  type Found,
   type Outcome,
   shorten,
   type Target,
@@ -16,13 +17,22 @@ import { presentForPicture, revealer } from '../screen/subject.ts';
 import type { DesktopAccess } from './context.ts';
 import type { SharedArguments } from './fields.ts';
 import { elementFields, finishReply, type Reply } from './replies.ts';
+import { DialogGuard, waiveVerification } from './replay-checks.ts';
 import { toTarget } from './target.ts';
 import { arrangeWindow, oweFocus } from './window-care.ts';
 
 /** Changes listed in a reply that did not ask for all of them. */
 const SHORT_DIFF_LINES = 30;
 
+/** Follows an action for a recording. It sees each element before the input, which may take that away. */
+export interface Witness {
+  found: (element: Found, progress: Progress) => Promise<void>;
+  foundDestination: (element: Found, progress: Progress) => Promise<void>;
+  acted: (outcome: ActionReport['outcome'], progress: Progress) => Promise<void>;
+}
+
 export interface ActionContext {
+  witness?: Witness;
   desktop: Desktop;
   target: Target;
   options: ActionOptions;
@@ -37,18 +47,27 @@ export interface ActionReport {
 /** Runs one input action under the input lock, with the window care, verification and reply that all share. */
 export async function runAction(
   args: SharedArguments,
-  call: ToolCall & DesktopAccess,
+  call: ToolCall & DesktopAccess & { witness?: Witness },
   { restoresFocus = true }: { restoresFocus?: boolean },
   action: (context: ActionContext) => Promise<ActionReport>,
 ): Promise<ToolResult> {
   const desktop = await call.desktop(call.progress);
-  const target = { ...toTarget(args, call), reveal: revealer(desktop, args) };
+  const { witness } = call;
+  const guard = args.expected_dialogs && new DialogGuard(desktop, args.expected_dialogs, args);
+  const target: Target = {
+    ...toTarget(args, call),
+    reveal: revealer(desktop, args),
+    async onFound(found, progress) {
+      await guard?.before(found.app, progress);
+      await witness?.found(found, progress);
+    },
+  };
   const manages = args.enable_window_management !== false;
   const options: ActionOptions = {
     bringToFront: manages && args.bring_to_front !== false,
     patienceMs: Math.max(DEFAULT_PATIENCE_MS, target.timeoutMs),
     mayExit: args.may_exit,
-    settle: args.ui_diff_before_after,
+    settle: args.ui_diff_before_after || guard !== undefined,
     mustChange: call.expectsEffect,
     arrange: (window, progress) => arrangeWindow(desktop, window, args, call.run, progress),
     announce: args.highlight_before_action
@@ -57,8 +76,10 @@ export async function runAction(
   };
   return withInputLock(desktop, call.progress, async () => {
     const previous = desktop.driver.windows.list().find(({ active }) => active);
-    const { outcome, fields } = await action({ desktop, target, options });
+    const { outcome, fields } = await action({ desktop, target, options, witness });
     try {
+      await witness?.acted(outcome, call.progress);
+      await guard?.after(outcome.app, call.progress);
       const subject = 'element' in outcome ? outcome.element : outcome.window;
       if (subject && manages && (args.restore_focus ?? restoresFocus))
         oweFocus(desktop, previous, subject.app.owner.pid, call.run);
@@ -69,13 +90,12 @@ export async function runAction(
           ? await elementFields(desktop, target, outcome.element, call, outcome.after)
           : undefined;
       if (described) described.element.text = shorten(described.element.text);
-      return await finishReply(
-        desktop,
-        subject,
-        { ...outcomeFields(outcome, args), ...described, ...fields },
-        args,
-        call,
-      );
+      const reply = { ...outcomeFields(outcome, args), ...described, ...fields };
+      const asked = await waiveVerification(desktop, subject, reply, args, call.progress);
+      const result = await finishReply(desktop, subject, reply, asked, call);
+      if (asked.verify_element_exists || asked.verify_element_not_exists)
+        await guard?.afterWaiting(outcome.app, call.progress);
+      return result;
     } catch (error) {
       throw afterDelivery(error);
     }

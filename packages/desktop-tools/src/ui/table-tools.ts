@@ -74,7 +74,7 @@ export const writeTableTool = defineTool({
       ...actionFields,
       at: { type: 'string', description: 'The first cell, such as B2.' },
       rows: withTraits(
-        { kind: 'text' },
+        { kind: 'text', variables: 'whole' },
         { type: 'array', items: { type: 'array', items: { type: 'string' } } },
       ),
       formulas: { type: 'boolean', description: 'Values that begin with = are formulas.' },

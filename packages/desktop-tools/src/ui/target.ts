@@ -1,6 +1,14 @@
 import { AutomationError, type ToolCall } from '@terminator-kit/core';
-import { type Element, FRONT_WINDOW, type Target, targetOf } from '@terminator-kit/desktop';
-import { joinSelectors, quoteIfNeeded } from '@terminator-kit/selector';
+import { type Element, type Found, FRONT_WINDOW, type Target, targetOf } from '@terminator-kit/desktop';
+import {
+  goesByName,
+  joinSelectors,
+  matchAll,
+  parseSelector,
+  quoteIfNeeded,
+  quoteName,
+  splitAtLastLink,
+} from '@terminator-kit/selector';
 import { openedPids } from './context.ts';
 import type { SharedArguments } from './fields.ts';
 import { indexedTarget } from './indexes.ts';
@@ -33,4 +41,18 @@ export function toTarget(
 export function selectorsTried({ selectors, fallbacks = [] }: Target, used: string): string[] {
   if (selectors.length === 0) return [used];
   return [...selectors, ...fallbacks.slice(0, selectors.includes(used) ? 0 : fallbacks.indexOf(used) + 1)];
+}
+
+/** Which fallback found the element, if it took one, and a plainer `last_link` for it that finds the same. */
+export function fallbackUsed(
+  { selectors, fallbacks = [] }: Target,
+  { selector, node, app }: Found,
+): { index: number; last_link?: string } | undefined {
+  const index = selectors.includes(selector) ? -1 : fallbacks.indexOf(selector);
+  if (index < 0) return undefined;
+  // A text is named by what it shows now, and a number in a name counts something.
+  if (!goesByName(node) || node.role === 'Text' || node.cell || /\d/.test(node.name)) return { index };
+  const link = `role:${node.role} && name:${quoteName(node.name)}`;
+  const matches = matchAll(parseSelector(splitAtLastLink(selector)[0] + link), app.roots);
+  return matches.length === 1 && matches[0] === node ? { index, last_link: link } : { index };
 }

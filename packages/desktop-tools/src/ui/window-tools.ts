@@ -40,6 +40,7 @@ const commandTools = COMMANDS.map(([name, command, description]) =>
     description,
     unlisted: true,
     effect: 'input',
+    recording: { readsBack: command !== 'close' },
     input: objectSchema(command === 'close' ? closeFields : actionFields),
     listedArguments: LISTED_TARGET,
     rewrite: command === 'close' ? rewriteClose : rewriteShared,
@@ -65,6 +66,7 @@ const activateElement = defineTool({
   description:
     "Bring an element's window to the front, and move or resize it; or else change its window_state.",
   effect: 'input',
+  recording: { readsBack: true },
   input: objectSchema({
     ...actionFields,
     x: position,

@@ -43,7 +43,10 @@ export async function locate(
     const misses: Miss[] = [];
     for (const queries of parsed) {
       const outcome = await waitFor(desktop, target, queries, options, progress);
-      if ('node' in outcome) return outcome;
+      if ('node' in outcome) {
+        await target.onFound?.(outcome, progress);
+        return outcome;
+      }
       misses.push(outcome);
     }
     if (retry >= (target.retries ?? 0)) throw toError(desktop, target, parsed.flat(), misses, progress);

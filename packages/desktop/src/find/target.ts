@@ -1,3 +1,4 @@
+import type { Progress } from '@terminator-kit/core';
 import type { SearchScope } from './search.ts';
 import type { Element } from './views.ts';
 
@@ -15,6 +16,8 @@ export interface Target extends SearchScope {
   retries?: number;
   /** Is shown `within` as it is now, or nothing if it has gone, and throws if that is no longer what was meant. */
   vouch?(now: Element | undefined): void;
+  /** Is shown each find before anything is done with it, and may throw. */
+  onFound?(found: Found, progress: Progress): Promise<void>;
 }
 
 export interface Found extends Element {

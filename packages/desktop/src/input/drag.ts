@@ -1,4 +1,4 @@
-import { centerOf, type Point } from '@terminator-kit/accessibility';
+import { centerOf, containsPoint, type Point } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { locate } from '../find/locate.ts';
@@ -9,6 +9,7 @@ import { visibleArea } from '../find/viewport.ts';
 import { type AppView, type Element, label } from '../find/views.ts';
 import type { Change } from '../observe/diff.ts';
 import type { Acted } from './action.ts';
+import { pointWithin, type RelativePosition } from './aim.ts';
 import { withHands } from './hands.ts';
 import { type ClickOptions, locateForPointer, withPointer } from './pointer.ts';
 import { objectionToPress } from './strays.ts';
@@ -19,22 +20,22 @@ export function dragBetween(
   desktop: Desktop,
   source: Target,
   destination: Target,
-  options: ClickOptions,
+  { dropAt, ...options }: ClickOptions & { dropAt?: RelativePosition },
   progress: Progress,
 ): Promise<Acted & { destination: Found }> {
   return untilSent(source, async (rest) => {
     let from = await locateForPointer(desktop, rest, options, progress);
     const there = { ...destination, homePid: from.element.app.owner.pid };
     await locate(desktop, there, { forInput: true }, progress);
-    const to = await dropPoint(desktop, there, progress).catch(async (error: unknown) => {
+    const to = await dropPoint(desktop, there, dropAt, progress).catch(async (error: unknown) => {
       if (!hasCode(error, 'ElementNotVisible', 'ElementObscured')) throw error;
       // Raising or scrolling to one may hide the other, so both are looked at again.
-      await locateForPointer(desktop, there, options, progress);
+      await locateForPointer(desktop, there, { ...options, position: dropAt }, progress);
       from = await locateForPointer(desktop, rest, options, progress);
-      return dropPoint(desktop, there, progress);
+      return dropPoint(desktop, there, dropAt, progress);
     });
     const { element, point } = from;
-    if (element.node.ref === to.element.node.ref)
+    if (element.node.ref === to.element.node.ref && point.x === to.point.x && point.y === to.point.y)
       throw new AutomationError('InvalidArgument', `Both ends of the drag are ${label(element.node)}`);
     await options.announce?.(element, progress);
     const action: Action = {
@@ -65,6 +66,7 @@ function comesOfAnyDrag({ was, now }: Change, app: AppView, destination: Element
 async function dropPoint(
   desktop: Desktop,
   target: Target,
+  position: RelativePosition | undefined,
   progress: Progress,
 ): Promise<{ element: Found; point: Point }> {
   let point: Point = { x: 0, y: 0 };
@@ -72,7 +74,8 @@ async function dropPoint(
   const check = async (element: Element, checking: Progress): Promise<Objection | undefined> => {
     const area = await visibleArea(desktop, element, checking);
     if (!area) return { ...HIDDEN, hint };
-    point = centerOf(area);
+    point = position ? pointWithin(element.node.bounds ?? area, position) : centerOf(area);
+    if (!containsPoint(area, point)) return { ...HIDDEN, hint };
     const obstacle = await obstacleAt(desktop, element, point, checking);
     return obstacle
       ? { code: 'ElementObscured', reason: `is covered by ${obstacle}`, hint }

@@ -82,11 +82,14 @@ export function withInputSpellings(source: SequenceSource, typed: unknown): Sequ
   };
 }
 
-export async function parseDocument(text: string, name: string): Promise<SequenceSource> {
-  // JSON is YAML once its comments are blanked out, and every position stays where it was.
+/** JSON is YAML once its comments are blanked out, and every position stays where it was. */
+export async function withoutComments(text: string): Promise<string> {
   const isJson = /^\s*(?:\/[/*]|\{\s*["/])/.test(text);
-  const yaml = isJson ? (await import('./json-comments.ts')).blankComments(text) : text;
-  const { value, diagnostics, positionOf, spellingAt } = parseYaml(yaml, name);
+  return isJson ? (await import('./json-comments.ts')).blankComments(text) : text;
+}
+
+export async function parseDocument(text: string, name: string): Promise<SequenceSource> {
+  const { value, diagnostics, positionOf, spellingAt } = parseYaml(await withoutComments(text), name);
   throwIfErrors(diagnostics);
   const wrapped = isRecord(value) && bareToolName(String(value.tool_name)) === 'execute_sequence';
   const prefix = wrapped ? ['arguments'] : [];
