@@ -242,7 +242,7 @@ test.each([
   [['mcp', 'run', 'a.yml', '--inputs', '{"card": 12345678901234567891}'], 2, '"card" has more digits'],
   [['mcp', 'run'], 2, 'missing required argument'],
   [['mcp', 'run', 'absent.yml'], 1, 'absent.yml does not exist'],
-  [['mcp', 'run', '.'], 1, 'TypeScript workflows are not supported'],
+  [['mcp', 'run', '.'], 1, 'holds no workflow'],
   [['init', 'mine', '--use-bun'], 1, '"init" is not supported'],
 ])('terminator %j exits %i', async (args, expected, text) => {
   const { code, stdout, stderr } = await runBin('terminator', args);

@@ -26,7 +26,7 @@ export {
   systemCode,
   toAutomationError,
 } from './errors.ts';
-export { dataDirectory, entryPath, packageRoot, packageVersion } from './locations.ts';
+export { dataDirectory, entryPath, packageRoot, packageVersion, shortPath } from './locations.ts';
 export { didYouMean, nearestWord } from './nearest.ts';
 export { finishesWithin } from './patterns/deadline.ts';
 export { UserPattern } from './patterns/user-pattern.ts';

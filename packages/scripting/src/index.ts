@@ -5,3 +5,5 @@ export { DEFAULT_SCRIPT_TIMEOUT_MS, runScript, type ScriptContext } from './engi
 export { envUpdates, returnedObject, scriptInputs } from './script-inputs.ts';
 export { findScriptFile, stripTypes } from './script-source.ts';
 export { StoppableRegistry } from './stoppable-registry.ts';
+export { ScriptHost } from './script-host.ts';
+export { relayedEvent } from './workflow-events.ts';

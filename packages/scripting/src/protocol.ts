@@ -39,6 +39,9 @@ export interface ScriptJob {
   endMark: string;
 }
 
+/** What every job has, whichever host it is for. */
+export type HostJob = Pick<ScriptJob, 'filename' | 'processEnv' | 'endMark'>;
+
 export interface ScriptError {
   message: string;
   stack?: string;
@@ -61,4 +64,4 @@ export interface JobEnd {
 /** A call without an id blocks the host until it is answered. */
 export type HostMessage = JobEnd | { type: 'call'; id?: number; request: DesktopRequest };
 
-export type HostEvent = { type: 'job'; job: ScriptJob } | { type: 'reply'; id: number; reply: DesktopReply };
+export type HostEvent = { type: 'job'; job: HostJob } | { type: 'reply'; id: number; reply: DesktopReply };

@@ -1,12 +1,13 @@
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Exit, Supervised } from '@terminator-kit/process';
 import { createInterface } from 'node:readline';
+import type { Socket } from 'node:net';
 import type { Duplex, Readable } from 'node:stream';
 import { DRAIN_MS, startChild } from './child.ts';
 import type { DesktopReply, DesktopRequest } from './desktop-link.ts';
 import { linesOf, Output } from './output.ts';
 import { BLOCKING_FD, EVENT_FD, type HostEvent, type HostMessage, type JobEnd } from './protocol.ts';
-import { MAX_SCRIPT_MEMORY_MB, type ScriptJob, toLine } from './protocol.ts';
+import { MAX_SCRIPT_MEMORY_MB, type HostJob, toLine } from './protocol.ts';
 
 export type ServeDesktop = (request: DesktopRequest) => Promise<DesktopReply>;
 
@@ -43,7 +44,7 @@ export class ScriptHost {
   }
 
   /** A script's failure, a crash included, is in the report. Only a timeout or a cancellation throws. */
-  async run(job: ScriptJob, serve: ServeDesktop, progress: Progress): Promise<JobReport> {
+  async run(job: HostJob, serve: ServeDesktop, progress: Progress): Promise<JobReport> {
     const stdout = collectUntil(this.#pipe(1), job.endMark);
     const stderr = collectUntil(this.#pipe(2), job.endMark);
     const reported = new Promise<JobEnd>((resolve) => {
@@ -75,6 +76,12 @@ export class ScriptHost {
     } finally {
       this.#onMessage = undefined;
     }
+  }
+
+  /** Whether this process is kept from exiting by the host, which ends by itself once we are gone. */
+  holdsProgram(holds: boolean): void {
+    const { child } = this.#host;
+    for (const handle of [child, ...(child.stdio as (Socket | null)[])]) handle?.[holds ? 'ref' : 'unref']();
   }
 
   /** Ends the host alone: a program that a script started in the background is the user's to keep. */

@@ -1,3 +1,14 @@
 export { installMissing } from './install.ts';
-export { dependenciesOf, findProject, isWorkflowPath, type Project } from './project.ts';
+export { dependenciesOf, findProject, isWorkflowPath, type Project, projectName } from './project.ts';
 export { suppliedTypes } from './supplied.ts';
+export type {
+  Description,
+  Fault,
+  InputProblem,
+  Notice,
+  Order,
+  RunEnd,
+  RunOrder,
+  VisitNotice,
+} from './protocol.ts';
+export { WorkflowProcess } from './workflow-process.ts';

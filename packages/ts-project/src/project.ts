@@ -1,6 +1,6 @@
 import { AutomationError, isRecord, messageOf, readTextFile } from '@terminator-kit/core';
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, parse } from 'node:path';
 
 const ENTRIES = ['terminator.ts', 'src/terminator.ts', 'workflow.ts', 'index.ts'];
 
@@ -34,6 +34,11 @@ export function findProject(path: string): Project {
   const entry = realpathSync(file);
   const parent = dirname(entry);
   return { entry, folder: basename(parent) === 'src' ? dirname(parent) : parent };
+}
+
+/** The same however the workflow was named on the command line. Many projects have a `terminator.ts`. */
+export function projectName({ entry, folder }: Project): string {
+  return ENTRIES.includes(basename(entry)) ? basename(folder) : parse(entry).name;
 }
 
 export function dependenciesOf(folder: string): Dependencies {

@@ -3,29 +3,12 @@ import { isPastCallLimit } from '@terminator-kit/classic/client';
 import { didYouMean } from '@terminator-kit/core';
 import { asError, type StepError } from './errors.ts';
 import { emit } from './events.ts';
-import { type StepOutcome, type Tally, visitStep } from './step.ts';
+import { visitStep } from './step.ts';
+import type { Supervision, VisitReport } from './supervision.ts';
 import { surroundings } from './surroundings.ts';
 import type { AnyStep, Logger, Range, SuccessResult, WorkflowContext, WorkflowState } from './types.ts';
 
 const MAX_VISITS = 1000;
-
-export interface VisitReport extends StepOutcome, Tally {
-  index: number;
-  durationMs: number;
-  error?: StepError;
-  jumpedTo?: string;
-}
-
-/** What our own command line adds to a run. */
-export interface Supervision {
-  onState?(state: WorkflowState): void;
-  onBegin?(index: number): void;
-  onVisit?(report: VisitReport): void;
-  onWarning?(message: string): void;
-  maxVisits?: number;
-  /** Whether a jump may lead to a step before the one that the run started from. */
-  jumpsBack?: boolean;
-}
 
 export interface Course extends Range, Supervision {
   steps: readonly AnyStep[];

@@ -1,8 +1,10 @@
 import type { Desktop as DesktopApi } from '@terminator-kit/classic';
 import { Desktop } from '@terminator-kit/classic/client';
-import { type Course, type Ending, runSteps, startingState, type Supervision } from './engine.ts';
+import type { InputProblem } from '@terminator-kit/ts-project';
+import { type Course, type Ending, runSteps, startingState } from './engine.ts';
 import { asError, describeFailure, type StepError, WorkflowError } from './errors.ts';
 import { ConsoleLogger } from './logger.ts';
+import type { RunOptions } from './supervision.ts';
 import { surroundings } from './surroundings.ts';
 import type {
   AnyStep,
@@ -15,25 +17,27 @@ import type {
   WorkflowState,
 } from './types.ts';
 
-export interface RunOptions extends Range, Supervision {
-  /** Hears of the error that fails the run, which the response only describes. */
-  onFailure?(error: StepError): void;
-}
-
-/** What is wrong with an input, a line for each field. */
-export function inputProblems(schema: InputSchema<unknown>, input: unknown): string[] {
+/** What is wrong with an input, with the name of the field that each problem is in. */
+export function inputProblems(schema: InputSchema<unknown>, input: unknown): InputProblem[] {
   const parsed = schema.safeParse(input);
   return parsed.success ? [] : problemsIn(parsed.error);
 }
 
-function problemsIn({ issues }: { issues: { path: unknown[]; message: string }[] }): string[] {
-  return issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
+function problemsIn({ issues }: { issues: { path: unknown[]; message: string }[] }): InputProblem[] {
+  return issues.map(({ path, message }) =>
+    path.length > 0 ? { name: String(path[0]), message: `${path.join('.')}: ${message}` } : { message },
+  );
 }
 
 function parseInput({ config }: Workflow, input: unknown): unknown {
   const parsed = config.input.safeParse(input);
   if (parsed.success) return parsed.data;
-  throw new Error(`Input validation failed: ${problemsIn(parsed.error).join('; ')}`, { cause: parsed.error });
+  throw new Error(
+    `Input validation failed: ${problemsIn(parsed.error)
+      .map(({ message }) => message)
+      .join('; ')}`,
+    { cause: parsed.error },
+  );
 }
 
 function courseOf(
@@ -71,8 +75,11 @@ export async function runWorkflow(
   given: unknown,
   desktop?: DesktopApi,
   logger?: Logger,
-  options: RunOptions = {},
+  range: Range = {},
 ): Promise<ExecutionResponse> {
+  const supervised = surroundings.supervised?.steps === workflow.steps ? surroundings.supervised : undefined;
+  if (supervised) surroundings.supervised = undefined;
+  const options: RunOptions = supervised?.options ?? range;
   const course = courseOf(workflow, given, options, desktop, logger);
   const isRanged = Boolean(options.startFromStep || options.endAtStep || options.restoredState);
   const { onSuccess, onError } = isRanged ? {} : workflow.config;

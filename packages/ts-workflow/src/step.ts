@@ -2,35 +2,20 @@ import { withCallLimit } from '@terminator-kit/classic/client';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { annotate, asError, type StepError } from './errors.ts';
 import { isMarker } from './markers.ts';
+import type { StepOutcome, Tally } from './supervision.ts';
 import { surroundings } from './surroundings.ts';
 import type {
   AnyStep,
   ErrorRecoveryResult,
-  NextStepMarker,
   Step,
   StepConfig,
   StepContext,
   StepResult,
   Unchecked,
   Values,
-  WorkflowSuccessMarker,
 } from './types.ts';
 
 const DEFAULT_RETRY_DELAY_MS = 1000;
-
-/** How one visit to a step went, unless it threw. */
-export interface StepOutcome {
-  skipped?: boolean;
-  data?: unknown;
-  marker?: NextStepMarker | WorkflowSuccessMarker;
-  /** The failure that `onError` let pass. */
-  swallowed?: StepError;
-}
-
-/** Filled in as the visit goes, so that it is known after a failure too. */
-export interface Tally {
-  attempts: number;
-}
 
 const ownRuns = new WeakSet<object>();
 /** The stack at the time each step was made, which says where it was written. */

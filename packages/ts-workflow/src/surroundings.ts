@@ -1,6 +1,11 @@
 import type { WorkflowEvent } from '@terminator-kit/scripting/emitters';
 
+import type { RunOptions } from './supervision.ts';
+import type { AnyStep } from './types.ts';
+
 interface Surroundings {
+  /** For the next run of these steps. It is not passed as an argument, which a file that wraps `run` would drop. */
+  supervised?: { steps: AnyStep[]; options: RunOptions };
   /** Takes the events, in place of the pipe or standard error. */
   onEvent?(event: WorkflowEvent): void;
   onStateSet?(): void;

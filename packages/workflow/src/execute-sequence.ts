@@ -24,6 +24,7 @@ import { RunData } from './run/run-data.ts';
 import { runPlan } from './run/run-plan.ts';
 import { secretsOf } from './run/secrets.ts';
 import { StateWriter } from './state/state-writer.ts';
+import { runWorkflow } from './typescript/run-workflow.ts';
 
 const MAX_SEQUENCE_NESTING = 16;
 const MAX_WARNINGS = 100;
@@ -81,7 +82,8 @@ async function executeSequence(
   });
   const { source, plan, values, secrets } = prepared;
   const { scripts_base_path, timeout_ms } = plan.settings;
-  const directory = source.file === undefined ? call.directory : dirname(source.file);
+  const directory =
+    source.workflow?.project.folder ?? (source.file === undefined ? call.directory : dirname(source.file));
   const scriptsBasePath = scripts_base_path
     ? resolve(directory ?? '.', scripts_base_path)
     : enclosing?.scriptsBasePath;
@@ -133,7 +135,10 @@ async function executeSequence(
             state.save({ last_step_id: stepId ?? null, last_step_index: stepIndex, env: data.env }, changes);
         },
       };
-      const { results, env, ...summary } = await runPlan(run, (index) => (stepIndex = index));
+      const onStep = (index: number): void => void (stepIndex = index);
+      const { results, env, ...summary } = await (source.workflow
+        ? runWorkflow(run, source.workflow, values, onStep)
+        : runPlan(run, onStep));
       state.finish();
       const warned = warnings.size > 0 && { warnings: [...warnings] };
       const record = {

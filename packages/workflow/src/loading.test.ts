@@ -96,7 +96,7 @@ test.each([
   [{ steps: [say('a')], output_parser: { fieldsToExtract: {} } }, 'declarative parser was removed'],
   [{ steps: [say('a')], output: { run: '1', javascript_code: '2' } }, 'exactly one'],
   [{ steps: [script({ Enter: null })] }, 'starts with { in quotes'],
-  [{ url: 'file:///flow/terminator.ts' }, 'TypeScript workflows are not supported'],
+  [{ url: 'file:///flow/terminator.ts' }, '/flow/terminator.ts does not exist'],
 ])('refuses %j', (args, message) => expect(execute(args)).rejects.toThrow(message));
 
 test('a sequence that contains itself is refused', async () => {

@@ -23,8 +23,9 @@ import { readSchedule, type Schedule } from './schedule.ts';
 import { envToResume } from './state/choose-state.ts';
 import { revealEnv, stateConcealer } from './state/resumed-env.ts';
 import { runKey, type StateOwner } from './state/state-files.ts';
+import type { LoadOptions } from './typescript/workflow-source.ts';
 
-export interface PrepareOptions extends PlanOptions {
+export interface PrepareOptions extends PlanOptions, Omit<LoadOptions, 'readOnly'> {
   progress: Progress;
   /** What a relative `url` starts from. */
   directory?: string;
@@ -59,23 +60,37 @@ export async function prepareSequence(
   args: ToolArguments,
   options: PrepareOptions,
 ): Promise<PreparedSequence> {
+  const source = await loadSource(args, options.progress, options.directory, options);
+  try {
+    return await prepareSource(withInputSpellings(source, options.typedInputs), args, options);
+  } catch (error) {
+    await source.workflow?.discard();
+    throw error;
+  }
+}
+
+async function prepareSource(
+  source: SequenceSource,
+  args: ToolArguments,
+  options: PrepareOptions,
+): Promise<PreparedSequence> {
   const { secrets = new Secrets() } = options;
-  const source = withInputSpellings(
-    await loadSource(args, options.progress, options.directory),
-    options.typedInputs,
-  );
+  const { workflow } = source;
   const fromFile = options.enclosing?.fromFile === true || standsForFile(args);
   // Where nothing can be changed, a made-up key is as harmless as it is to any other read.
   const checker = new Checker(source, fromFile || options.readOnly);
   const nestedUrls: string[] = [];
   const plan = await readPlan(source.fields, checker, {
     ...options,
+    codeSteps: workflow?.steps.map(({ id }) => id),
     onNestedFile: (url) => void nestedUrls.push(url),
   });
   const { settings, variables } = plan;
-  const owner = { file: source.file, workflowId: settings.workflow_id };
+  const owner = { file: source.file, folder: workflow?.project.folder, workflowId: settings.workflow_id };
 
   const schedule = await readSchedule(settings, checker);
+  if (options.scheduled && settings.cron == null && !schedule)
+    checker.error([], 'There is no schedule to follow: a workflow needs a cron trigger that is enabled.');
   const defaults = defaultValues(variables);
   // For a variable with a default, null stands for no input.
   const stated = (values: unknown): Record<string, unknown> =>
@@ -96,11 +111,16 @@ export async function prepareSequence(
       ? envToResume(owner, { called, given, defaults, plan, concealer, checker })
       : undefined;
   const awaits = (name: string): boolean => !ownSecrets.has(name) && variables.has(name.split('.')[0] ?? '');
-  const saved = stored && revealEnv(stored, { concealer, checker, called, awaits, fields: source.fields });
+  // Any step of a workflow may read any part of its context.
+  const fields = workflow ? { context: true } : source.fields;
+  const saved = stored && revealEnv(stored, { concealer, checker, called, awaits, fields });
   const inputs = { ...given, ...stated(saved?.inputs), ...called };
 
   warnOfSlips(Object.keys(given), plan, source, checker);
-  if (!options.inputsPending) {
+  if (!options.inputsPending && workflow) {
+    for (const { message } of (await workflow.check([{ ...defaults, ...inputs }])).flat())
+      checker.error([], `Input validation failed: ${message}`);
+  } else if (!options.inputsPending) {
     for (const [name, problem] of checkValues(variables, { ...defaults, ...inputs }))
       checker.error(['variables', name], problem);
   }
@@ -125,7 +145,7 @@ export async function prepareSequence(
     defaults,
     inputs,
     selectors: settings.selectors ?? {},
-    env: saved ? { ...saved, ...called } : {},
+    env: saved ? { ...saved, ...(!workflow && called) } : {},
     typed: {
       ...Object.fromEntries(
         [...variables].map(([name, { typedDefault }]) => [

@@ -15,6 +15,9 @@ export function inputUrl(input: string, type: InputType = 'auto'): string {
 }
 
 /** A server elsewhere cannot read our file. The id gives its saved state a name there. */
-export function inlined({ file, fields }: SequenceSource, args: ToolArguments): ToolArguments {
-  return file === undefined ? args : { workflow_id: `${parse(file).name}-${shortHash(file)}`, ...fields };
+export function inlined({ file, fields, workflow }: SequenceSource, args: ToolArguments): ToolArguments {
+  // A workflow is more than one file, so the server must have it at the same path.
+  return file === undefined || workflow
+    ? args
+    : { workflow_id: `${parse(file).name}-${shortHash(file)}`, ...fields };
 }

@@ -94,8 +94,8 @@ function addRun(mcp: Command): void {
   const hidden = (flags: string): Option => new Option(flags).hideHelp();
   const run = mcp
     .command('run')
-    .description('run a YAML or JSON sequence')
-    .argument('<input>', 'a file, a URL or a gist')
+    .description('run a YAML or JSON sequence, or a TypeScript workflow')
+    .argument('<input>', "a file, a workflow's folder, a URL or a gist")
     .option('--inputs <json>', 'values for the variables: a JSON object, or @FILE', parseJsonObject)
     .option('--dry-run', 'check the sequence, and run nothing')
     .option('-v, --verbose', "print the scripts' logs and the whole run record")
@@ -107,6 +107,7 @@ function addRun(mcp: Command): void {
     .option('--no-stop-on-error', 'go on after a failure (also --continue-on-error)')
     .option('--timeout <ms>', 'a limit for each run', parseMilliseconds)
     .option('--once', 'run a scheduled sequence now, and exit')
+    .addOption(new Option('--schedule', "follow a TypeScript workflow's cron trigger").conflicts('once'))
     .addOption(
       new Option('--update', 'run once, and rewrite each selector that needed its fallback').conflicts(
         'each',

@@ -24,6 +24,7 @@ export interface RunOptions extends ConnectOptions, RowChoices {
   fromJob?: boolean;
   once?: boolean;
   update?: boolean;
+  schedule?: boolean;
   each?: string;
   report?: string;
   junit?: string;

@@ -91,7 +91,7 @@ async function reportingErrors(
   }
 }
 
-async function check({ args, options, progress }: Launch): Promise<PreparedSequence> {
+async function check({ args, options, progress, terminal }: Launch): Promise<PreparedSequence> {
   const runtime = createRuntime({});
   // A server has its own environment and saved state to take values from.
   const inputsPending = options.each !== undefined || (isRemote(options) && !options.dryRun);
@@ -101,6 +101,8 @@ async function check({ args, options, progress }: Launch): Promise<PreparedSeque
       readOnly: false,
       progress,
       inputsPending,
+      scheduled: options.schedule,
+      notify: (text) => terminal.warn(text),
     });
   } finally {
     await runtime.close();

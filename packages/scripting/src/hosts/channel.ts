@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { Worker } from 'node:worker_threads';
 import type { DesktopReply, DesktopTransport } from '../desktop-link.ts';
 import { BLOCKING_FD, EVENT_FD, type HostEvent, type HostMessage, type JobEnd } from '../protocol.ts';
-import { MAX_SCRIPT_MEMORY_MB, type ScriptError, type ScriptJob, toLine } from '../protocol.ts';
+import { MAX_SCRIPT_MEMORY_MB, type ScriptError, type HostJob, toLine } from '../protocol.ts';
 
 const NEWLINE = 10;
 const { parse, stringify } = JSON;
@@ -53,7 +53,7 @@ export function hasUnansweredCalls(): boolean {
 }
 
 /** Keeps the frames that are in the user's own code. */
-export function toScriptError(thrown: unknown, { filename }: ScriptJob): ScriptError {
+export function toScriptError(thrown: unknown, { filename }: HostJob): ScriptError {
   const { name, message, stack } = (thrown ?? {}) as Partial<Error>;
   if (typeof message !== 'string')
     return { message: typeof thrown === 'string' ? thrown : `The script threw ${stringify(thrown)}` };
@@ -64,11 +64,11 @@ export function toScriptError(thrown: unknown, { filename }: ScriptJob): ScriptE
   return { message: name ? `${name}: ${message}` : message, stack: frames.join('\n') };
 }
 
-export function serveJobs(run: (job: ScriptJob) => Promise<Omit<JobEnd, 'type'>>): void {
+export function serveJobs<Job extends HostJob>(run: (job: Job) => Promise<Omit<JobEnd, 'type'>>): void {
   const workerData = { limit: MAX_SCRIPT_MEMORY_MB * 2 ** 20 };
   new Worker(MEMORY_WATCH, { eval: true, execArgv: ['--input-type=commonjs'], workerData }).unref();
   const writers = [process.stdout, process.stderr].map((stream) => stream.write.bind(stream));
-  const finish = (job: ScriptJob, end: Omit<JobEnd, 'type'>): void => {
+  const finish = (job: HostJob, end: Omit<JobEnd, 'type'>): void => {
     try {
       send({ type: 'end', ...end });
     } catch (error) {
@@ -88,7 +88,7 @@ export function serveJobs(run: (job: ScriptJob) => Promise<Omit<JobEnd, 'type'>>
         awaited.delete(event.id);
         return;
       }
-      void run(event.job)
+      void run(event.job as Job)
         .catch((error: unknown) => ({ error: toScriptError(error, event.job) }))
         .then((end) => finish(event.job, end));
     });

@@ -20,6 +20,8 @@ export class Narrator {
 
   onEvent(event: ToolEvent): void {
     if (event.type === 'warning') this.#warn(String(event.message));
+    const said = saidIn(event, this.#verbose);
+    for (const line of said?.split('\n') ?? []) this.#onLine(`  | ${line}`, 'step');
     if (event.type !== 'sequence_step') return;
     const indent = '  '.repeat(Number(event.depth ?? 0));
     for (const line of describeStep(event, this.#verbose)) this.#onLine(indent + line, 'step');
@@ -37,13 +39,24 @@ export class Narrator {
   }
 }
 
+/** What a workflow printed or emitted. */
+function saidIn(
+  { type, level, message, text, current, total, key, value }: ToolEvent,
+  verbose: boolean,
+): string | undefined {
+  if (type === 'workflow' && message !== undefined && (verbose || level !== 'debug')) return String(message);
+  if (type === 'workflow.status') return String(text);
+  if (type === 'workflow.progress') return `${current}/${total ?? '?'} ${message ?? ''}`.trimEnd();
+  return type === 'workflow.data' && verbose ? `${key}: ${JSON.stringify(value)}` : undefined;
+}
+
 function describeStep(event: ToolEvent, verbose: boolean): string[] {
   const { phase, index, total, name, tool, status, duration_ms, error, reason, logs } = event;
   const number = Number(index) + 1;
   const place = number > Number(total) ? 'troubleshooting' : `${number}/${total}`;
   const title = `[${place}] ${name}${tool && tool !== name ? ` (${tool})` : ''}`;
   if (phase === 'begin') return [title];
-  if (reason) return [title, `  skipped: ${reason}`];
+  if (reason) return [...(event.begun ? [] : [title]), `  skipped: ${reason}`];
   const printed = verbose && Array.isArray(logs) ? logs.map((line) => `  | ${line}`) : [];
   if (!error) return [...printed, `  ${MARKS[String(status)] ?? status} in ${duration_ms} ms`];
   const mark = status === 'skipped' ? 'failed, and was let pass' : 'failed';

@@ -5,9 +5,10 @@ import {
   messageOf,
   type Progress,
   readTextFile,
+  shortPath,
 } from '@terminator-kit/core';
-import { existsSync, statSync } from 'node:fs';
-import { isAbsolute, relative, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 
 const DOWNLOAD_TIMEOUT_MS = 30_000;
 
@@ -21,24 +22,23 @@ export async function readAddress(
   directory: string,
   progress: Progress,
 ): Promise<{ text: string; name: string; file?: string }> {
+  if (isWebAddress(address) && /\.[cm]?[jt]s$/i.test(address))
+    throw new AutomationError(
+      'UnsupportedOperation',
+      'A TypeScript workflow runs only from a file on this machine',
+    );
   if (isWebAddress(address))
     return { text: decodeText(await download(address, progress), address), name: address };
   const file = localFile(address, directory);
   return { text: readTextFile(file), name: shortPath(file), file };
 }
 
-function localFile(address: string, directory: string): string {
+export function localFile(address: string, directory: string): string {
   // Not URL parsing: people write file://C:\x, file://./x, and names with spaces or a #.
   const written = address.replace(/^file:\/\/(?:localhost(?=\/))?/i, '').replace(/^\/(?=[a-z]:[\\/])/i, '');
   const spellings = [written, unescapePath(written)];
   const candidates = [directory, '.'].flatMap((folder) => spellings.map((path) => resolve(folder, path)));
-  const file = candidates.find(existsSync) ?? resolve(directory, unescapePath(written));
-  if (/\.[cm]?[jt]s$/i.test(file) || statSync(file, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new AutomationError('UnsupportedOperation', `TypeScript workflows are not supported: ${file}`, {
-      hint: 'Give a YAML or JSON sequence. Its steps can run TypeScript with run_command.',
-    });
-  }
-  return file;
+  return candidates.find(existsSync) ?? resolve(directory, unescapePath(written));
 }
 
 function unescapePath(path: string): string {
@@ -47,11 +47,6 @@ function unescapePath(path: string): string {
   } catch {
     return path;
   }
-}
-
-function shortPath(file: string): string {
-  const path = relative(process.cwd(), file);
-  return path.startsWith('..') || isAbsolute(path) ? file : path;
 }
 
 function download(url: string, outer: Progress): Promise<Buffer> {

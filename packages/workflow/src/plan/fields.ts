@@ -25,7 +25,7 @@ export const sequenceFields = {
       'Each is {tool_name, arguments, id?, if?, retries?, continue_on_error?, delay_ms?, fallback_id?, ' +
       'jumps?: [{if, to_id}]} or {group_name, steps}. Arguments can hold ${{ name }} and ${{ ID_result.key }}.',
   },
-  url: { type: 'string', description: 'A YAML or JSON sequence, by file:// or HTTP, instead of steps.' },
+  url: { type: 'string', description: 'file:// or HTTP: a YAML, JSON or TypeScript workflow, not steps.' },
   troubleshooting: {
     type: 'array',
     items: { type: 'object' },

@@ -24,7 +24,10 @@ export async function refusedInNestedFiles(
     if (asked.has(key) || isWebAddress(next.url) || placeholdersIn(next.url).length > 0) continue;
     asked.add(key);
     progress.throwIfEnded();
-    const source = await loadSource({ url: next.url }, progress, next.directory).catch(() => undefined);
+    // To look into a TypeScript workflow would be to run it.
+    const source = await loadSource({ url: next.url }, progress, next.directory, { readOnly: true }).catch(
+      () => undefined,
+    );
     if (source?.file === undefined || checked.has(source.file)) continue;
     checked.add(source.file);
     const folder = dirname(source.file);

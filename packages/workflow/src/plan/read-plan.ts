@@ -24,6 +24,8 @@ export interface PlanOptions {
   readOnly: boolean;
   /** The named selectors of the sequence that this one is written in. */
   selectors?: Record<string, unknown>;
+  /** The ids of a TypeScript workflow's steps. Its plan has a route over them, and no steps of its own. */
+  codeSteps?: string[];
   /** Is told the `url` of each step that runs another file. */
   onNestedFile?(url: string): void;
 }
@@ -56,13 +58,14 @@ export async function readPlan(fields: ToolArguments, checker: Checker, options:
       return readPlan(Object.fromEntries(known), inner, { ...options, selectors });
     },
   };
-  if (fields.steps == null || settings.steps?.length === 0)
+  const { codeSteps } = options;
+  if (!codeSteps && (fields.steps == null || settings.steps?.length === 0))
     checker.error(fields.steps ? ['steps'] : [], 'A sequence needs "steps", with at least one step.');
   const main = await readSteps(settings.steps ?? [], ['steps'], reader);
   const steps = [...main, ...(await readSteps(settings.troubleshooting ?? [], ['troubleshooting'], reader))];
-  const indexById = new Map(
-    steps.flatMap(({ id }, index) => (id === undefined ? [] : [[id, index] as const])),
-  );
+  const listed = codeSteps ?? steps.map(({ id }) => id);
+  const indexById = new Map(listed.flatMap((id, index) => (id === undefined ? [] : [[id, index] as const])));
+  const mainCount = codeSteps?.length ?? main.length;
   const everyId = new Set(allSteps(steps).flatMap(({ id }) => id ?? []));
 
   const indexOf = (id: string | undefined, path: DataPath): number | undefined => {
@@ -76,8 +79,8 @@ export async function readPlan(fields: ToolArguments, checker: Checker, options:
   };
   for (const { id, path } of reader.targets) indexOf(id, path);
   const route: Route = {
-    mainCount: main.length,
-    count: steps.length,
+    mainCount,
+    count: listed.length,
     start: indexOf(settings.start_from_step, ['start_from_step']) ?? 0,
     end: indexOf(settings.end_at_step, ['end_at_step']),
     stopOnError: settings.continue === undefined ? (settings.stop_on_error ?? true) : !settings.continue,
@@ -85,7 +88,7 @@ export async function readPlan(fields: ToolArguments, checker: Checker, options:
     jumpsAtEnd: settings.execute_jumps_at_end ?? false,
     maxVisits: settings.max_step_visits ?? DEFAULT_MAX_STEP_VISITS,
   };
-  if (route.end !== undefined && route.end < route.start && route.start < main.length)
+  if (route.end !== undefined && route.end < route.start && route.start < mainCount)
     checker.error(['end_at_step'], 'end_at_step comes before start_from_step.');
 
   const variables = await readVariables(settings.variables ?? {}, ['variables'], checker);

@@ -9,8 +9,10 @@ import {
   throwIfErrors,
   type ToolArguments,
 } from '@terminator-kit/core';
+import { isWorkflowPath } from '@terminator-kit/ts-project';
 import { memberOf } from '../language/values.ts';
-import { readAddress } from './address.ts';
+import { type LoadOptions, readWorkflow, type WorkflowFile } from '../typescript/workflow-source.ts';
+import { isWebAddress, localFile, readAddress } from './address.ts';
 
 const MAX_DOCUMENT_DEPTH = 100;
 const TOOL_PREFIX = /^mcp_terminator-mcp-agent_/;
@@ -20,6 +22,8 @@ export interface SequenceSource {
   fields: ToolArguments;
   /** The local file that they came from. */
   file?: string;
+  /** Present when that is a TypeScript workflow, whose steps are code and not among the fields. */
+  workflow?: WorkflowFile;
   locate(path: DataPath, part?: 'key' | 'value'): Position | undefined;
   /** How a number or a boolean stands in the file, if printing it would give something else. */
   spellingAt(path: DataPath): string | undefined;
@@ -43,9 +47,15 @@ export async function loadSource(
   { url, ...given }: ToolArguments,
   progress: Progress,
   directory = process.cwd(),
+  options: LoadOptions = {},
 ): Promise<SequenceSource> {
-  if (url === undefined)
-    return checkDepth({ fields: given, locate: nothing, spellingAt: nothing, keepAsText: nothing });
+  const placeless = { locate: nothing, spellingAt: nothing, keepAsText: nothing };
+  if (url === undefined) return checkDepth({ fields: given, ...placeless });
+  const path = isWebAddress(String(url)) ? undefined : localFile(String(url), directory);
+  if (path !== undefined && isWorkflowPath(path)) {
+    const { fields, workflow } = await readWorkflow(path, given, progress, options);
+    return checkDepth({ fields, workflow, file: workflow.project.entry, ...placeless });
+  }
   const { text, name, file } = await readAddress(String(url), directory, progress);
   const document = await parseDocument(text, name);
   const fields = { ...document.fields, ...given };

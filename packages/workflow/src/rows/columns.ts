@@ -82,7 +82,8 @@ export class Columns {
 }
 
 /** The text of each script file that the sequence names, or undefined for one that only the run can find. */
-function scriptsOf({ fields, file }: NonNullable<RowRules['source']>): (string | undefined)[] {
+function scriptsOf({ fields, file, workflow }: NonNullable<RowRules['source']>): (string | undefined)[] {
+  if (workflow) return workflow.takesAnyInput ? [undefined] : [];
   const folder = file === undefined ? '.' : dirname(file);
   const base = typeof fields.scripts_base_path === 'string' ? fields.scripts_base_path : '.';
   const scripts: (string | undefined)[] = [];

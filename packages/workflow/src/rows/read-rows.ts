@@ -72,7 +72,26 @@ export async function readRows(
     }))
       report(line, problem);
   throwIfErrors(secrets.maskFields(problems));
+  await checkWithSchema(parsed, rules, report);
+  throwIfErrors(secrets.maskFields(problems));
   return { ...parsed, file, rules, rows: parsed.rows.map((row, index) => ({ ...row, number: index + 1 })) };
+}
+
+/** A TypeScript workflow's schema knows more than its variables can say, such as what an address looks like. */
+async function checkWithSchema(
+  { rows }: ParsedRows,
+  { source, values, plan }: RowRules,
+  report: Report,
+): Promise<void> {
+  if (!source?.workflow) return;
+  const given = rows.map(({ inputs }) => ({ ...values.defaults, ...values.inputs, ...inputs }));
+  for (const [index, problems] of (await source.workflow.check(given)).entries()) {
+    for (const { name = '', message } of problems) {
+      // A fleet's workers supply some inputs.
+      const comesLater = plan.variables.get(name)?.required === false && given[index]?.[name] === undefined;
+      if (!comesLater) report(rows[index]?.line ?? 0, message);
+    }
+  }
 }
 
 async function parseRows({

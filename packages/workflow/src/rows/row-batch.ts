@@ -1,3 +1,4 @@
+import { projectName } from '@terminator-kit/ts-project';
 // What a batch of rows means, on this machine and in a fleet.
 import { join, parse } from 'node:path';
 import { checkExport, exportRows } from './export-rows.ts';
@@ -41,7 +42,11 @@ export interface BatchSummary {
 /** Gives the results file, once the choices are known to be usable. `input` names the sequence. */
 export function checkChoices(table: RowTable, input: string, choices: RowChoices): string {
   const { dir, name } = parse(table.file);
-  const sequenceName = parse(input).name.replace(/[^\p{L}\p{N}_-]+/gu, '-');
+  const project = table.rules.source?.workflow?.project;
+  const sequenceName = (project ? projectName(project) : parse(input).name).replace(
+    /[^\p{L}\p{N}_-]+/gu,
+    '-',
+  );
   const resultsFile = choices.results ?? join(dir, `${name}.${sequenceName}.results.jsonl`);
   if (choices.export !== undefined) checkExport(choices.export, table, resultsFile);
   return resultsFile;

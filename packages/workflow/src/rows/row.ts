@@ -11,7 +11,7 @@ export interface Row extends ParsedRow {
 export interface RowRules
   extends Pick<PreparedSequence, 'secrets'>, Partial<Pick<PreparedSequence, 'checkNames'>> {
   plan: { variables: Variables };
-  source?: Pick<PreparedSequence['source'], 'fields' | 'file'>;
+  source?: Pick<PreparedSequence['source'], 'fields' | 'file' | 'workflow'>;
   values: Pick<PreparedSequence['values'], 'defaults' | 'inputs'>;
 }
 

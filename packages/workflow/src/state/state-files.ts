@@ -15,6 +15,8 @@ type Values = Record<string, unknown>;
 
 export interface StateOwner {
   file?: string;
+  /** Where the state goes, if not beside the file. */
+  folder?: string;
   workflowId?: string;
 }
 
@@ -23,15 +25,19 @@ function inDataFolder(name: string): string {
 }
 
 /** Undefined for a sequence that has neither a file nor an id to be known by. */
-export function statePath({ file, workflowId }: StateOwner): string | undefined {
+export function statePath({ file, folder, workflowId }: StateOwner): string | undefined {
   if (workflowId) return inDataFolder(workflowId);
-  return file && join(dirname(file), '.mediar', 'workflows', parse(file).name, LATEST);
+  return file && join(folder ?? dirname(file), '.mediar', 'workflows', parse(file).name, LATEST);
 }
 
 /** Falls back to where Terminator 0.24 keeps the state of a file in a folder below `workflows`. */
 export function findState(owner: StateOwner): string | undefined {
   const folder = /[\\/]workflows[\\/]([^\\/]+)[\\/]/.exec(owner.file ?? '')?.[1];
-  const places = [statePath(owner), statePath({ file: owner.file }), folder && inDataFolder(folder)];
+  const places = [
+    statePath(owner),
+    statePath({ ...owner, workflowId: undefined }),
+    folder && inDataFolder(folder),
+  ];
   return places.find((place) => place && (existsSync(place) || isUnsaved(place)));
 }
 
@@ -117,8 +123,9 @@ export function readState(path: string): Values & { env: Values } {
     .slice(0, -1)
     .map(read)
     .filter((line) => line.revision === state.revision);
-  return {
-    ...state,
-    env: Object.fromEntries([state, ...changes].flatMap((part) => Object.entries(part.env))),
-  };
+  const env = Object.fromEntries([state, ...changes].flatMap((part) => Object.entries(part.env)));
+  // Terminator keeps the inputs of a TypeScript workflow in its context.
+  if (state.version === undefined && isRecord(env.context) && isRecord(env.context.variables))
+    env.inputs ??= env.context.variables;
+  return { ...state, env };
 }

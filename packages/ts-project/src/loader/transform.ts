@@ -1,0 +1,84 @@
+import { readTextFile } from '@terminator-kit/core';
+import { parse } from 'acorn';
+import { SourceMap, type SourceMapPayload } from 'node:module';
+import { type Options, transform } from 'sucrase';
+
+// Every replacement is as long as the word that it replaces, so that no line or column moves.
+/** Stands for `require` where that was an import: a file may declare a `require` of its own. */
+export const IMPORTED = '$static';
+/** Stands for the keyword in `import()` and `import.meta`. */
+export const IMPORT = '$mport';
+
+export interface Transformed {
+  source: string;
+  /** CommonJS, with every line where it was. */
+  code: string;
+  /** What its import statements name, in order, less those that bring only types. */
+  imports: string[];
+}
+
+function optionsFor(file: string): Options {
+  return {
+    transforms: /\.[cm]?ts$/i.test(file) ? ['typescript', 'imports'] : ['imports'],
+    disableESTransforms: true,
+    preserveDynamicImport: true,
+  };
+}
+
+export function transformFile(file: string): Transformed {
+  const source = readTextFile(file).replace(/^#!/, '//');
+  if (/\.c?js$/i.test(file) && !/\b(?:import|export)\b/.test(source))
+    return { source, code: source, imports: [] };
+  const named = new Set(
+    Array.from(source.matchAll(/\b(?:from|import)\s*['"]([^'"\n]+)['"]/g), ([, name]) => name),
+  );
+  const imports: string[] = [];
+  try {
+    const { code } = transform(source, optionsFor(file));
+    const marked = code.replace(/(?<![\w$.])require(?=\('([^'\n]+)'\);)/g, (word, name: string) =>
+      named.has(name) && imports.push(name) ? IMPORTED : word,
+    );
+    return { source, code: /\bimport\s*[.(]/.test(marked) ? renameImportKeyword(marked) : marked, imports };
+  } catch (error) {
+    const { message, loc } = error as Error & { loc?: { line: number; column: number } };
+    const problem = new SyntaxError(message.replace(/ \(\d+:\d+\)$/, ''));
+    throw Object.assign(problem, {
+      position: { file, line: loc?.line ?? 1, column: Math.max(1, loc?.column ?? 1) },
+    });
+  }
+}
+
+function renameImportKeyword(code: string): string {
+  const anywhere = {
+    allowAwaitOutsideFunction: true,
+    allowReturnOutsideFunction: true,
+    allowImportExportEverywhere: true,
+  };
+  let renamed = code;
+  const visit = (node: unknown): void => {
+    if (typeof node !== 'object' || node === null) return;
+    const { type, start } = node as { type?: string; start: number };
+    if ((type === 'ImportExpression' || type === 'MetaProperty') && code.startsWith('import', start))
+      renamed = renamed.slice(0, start) + IMPORT + renamed.slice(start + IMPORT.length);
+    Object.values(node).forEach(visit);
+  };
+  visit(parse(code, { ecmaVersion: 'latest', ...anywhere }));
+  return renamed;
+}
+
+/** The column in the user's file of one in the code that ran. Only a failure needs it. */
+export function originalColumn(
+  file: string,
+  { source, code }: Transformed,
+  line: number,
+  column: number,
+): number {
+  if (source === code) return column;
+  const { sourceMap } = transform(source, {
+    ...optionsFor(file),
+    filePath: file,
+    sourceMapOptions: { compiledFilename: file },
+  });
+  const entry = new SourceMap(sourceMap as unknown as SourceMapPayload).findEntry(line - 1, column - 1);
+  return 'originalLine' in entry && entry.originalLine === line - 1 ? entry.originalColumn + 1 : 1;
+}

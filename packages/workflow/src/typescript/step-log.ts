@@ -1,0 +1,133 @@
+import { messageOf, readBytes, shortPath } from '@terminator-kit/core';
+import { relayedEvent } from '@terminator-kit/scripting';
+import type { Fault, Notice, VisitNotice } from '@terminator-kit/ts-project';
+import { resolve } from 'node:path';
+import type { Failure, StepRecord } from '../run/records.ts';
+import type { RunContext } from '../run/run-context.ts';
+import { reportProgress } from '../run/run-frame.ts';
+import type { WorkflowFile } from './workflow-source.ts';
+
+const MAX_LINES_KEPT = 10_000;
+const MAX_IMAGES = 10;
+
+interface Screenshot {
+  path?: string;
+  base64?: string;
+  annotation?: string;
+  element?: string;
+}
+
+/** Turns what a running workflow says into the events, step records and saved state that a sequence has. */
+export class StepLog {
+  readonly results: StepRecord[] = [];
+  readonly screenshots: Screenshot[] = [];
+  readonly #run: RunContext;
+  readonly #workflow: WorkflowFile;
+  readonly #onStep: (index: number) => void;
+  #current: { index: number; started: number } | undefined;
+  #lines: string[] = [];
+
+  constructor(run: RunContext, workflow: WorkflowFile, onStep: (index: number) => void) {
+    this.#run = run;
+    this.#workflow = workflow;
+    this.#onStep = onStep;
+  }
+
+  take(notice: Notice): void {
+    if (notice.kind === 'begin') this.#begin(notice.index);
+    else if (notice.kind === 'visit') this.#end(notice);
+    else if (notice.kind === 'warning') this.#run.warn(notice.message);
+    else if (notice.kind === 'event') this.#relay(notice.event);
+    else if (notice.kind === 'state') {
+      const { kind: _kind, ...changes } = notice;
+      this.#run.data.setEnv(changes);
+      this.#run.save(notice.lastStepId);
+    }
+  }
+
+  /** Ends the record of a step that its process did not finish. */
+  cutShort(fault: Fault): void {
+    if (!this.#current) return;
+    const { index, started } = this.#current;
+    this.#end({
+      kind: 'visit',
+      index,
+      durationMs: Math.round(performance.now() - started),
+      attempts: 1,
+      fault,
+    });
+  }
+
+  /** What was printed since the last step ended. */
+  takeLines(): string[] {
+    return this.#lines.splice(0).slice(-MAX_LINES_KEPT);
+  }
+
+  failureOf({ message, code = 'ScriptFailed', positions: [at] }: Fault): Failure {
+    const last = this.results.at(-1);
+    const step = last?.status === 'error' && { step: last.step_name, step_id: last.step_id };
+    return { ...step, ...(at && { ...at, file: shortPath(at.file) }), error: message, error_type: code };
+  }
+
+  #announce(index: number, fields: object): void {
+    const { steps } = this.#workflow;
+    const { id, name = id } = steps[index] ?? {};
+    const place = { index, id, name, total: steps.length, depth: this.#run.data.nesting };
+    this.#run.call.emit({ type: 'sequence_step', ...place, step_type: 'code', ...fields });
+  }
+
+  #begin(index: number): void {
+    this.#current = { index, started: performance.now() };
+    this.#onStep(index);
+    this.#announce(index, { phase: 'begin' });
+  }
+
+  #end({ index, durationMs, attempts, skipped, data, jumpedTo, fault, tolerated }: VisitNotice): void {
+    const { tally } = this.#run;
+    const { steps } = this.#workflow;
+    const { id, name = id } = steps[index] ?? {};
+    const stack = fault?.positions.map(({ file, line, column }) => `${shortPath(file)}:${line}:${column}`);
+    const record: StepRecord = {
+      index,
+      step_id: id,
+      step_name: name,
+      status: skipped || (fault && tolerated) ? 'skipped' : fault ? 'error' : 'success',
+      executed: !skipped,
+      ...(skipped ? { reason: 'The condition is false' } : { duration_ms: durationMs }),
+      ...(attempts > 1 && { attempts }),
+      logs: this.takeLines(),
+      ...(data !== undefined && { result: { type: 'tool_result', content_count: 1, content: [data] } }),
+      ...(fault && { error: fault.message, error_type: fault.code ?? 'ScriptFailed', error_data: { stack } }),
+      jumped_to: jumpedTo,
+    };
+    this.#current = undefined;
+    this.results.push(record);
+    tally.executed += Number(!skipped);
+    tally.hadErrors ||= fault !== undefined;
+    const { status, duration_ms, error, error_type, reason } = record;
+    this.#announce(index, { phase: 'end', status, duration_ms, error, error_type, reason, begun: true });
+    reportProgress(this.#run, this.results.length, `${name}: ${status}`);
+  }
+
+  #relay(emitted: { type: string }): void {
+    const event = relayedEvent(emitted);
+    if (emitted.type === 'log' && this.#lines.push(String(event.message)) > 2 * MAX_LINES_KEPT)
+      this.#lines = this.takeLines();
+    if (emitted.type === 'screenshot') this.#keepImage(emitted as Screenshot);
+    this.#run.call.emit(event);
+  }
+
+  #keepImage({ path: written, base64, annotation, element }: Screenshot): void {
+    const { images, warn } = this.#run;
+    const path = written && resolve(this.#workflow.project.folder, written);
+    try {
+      const data = path ? readBytes(path) : Buffer.from(String(base64).replace(/^data:[^,]*,/, ''), 'base64');
+      const mimeType = { '89504e': 'image/png', ffd8ff: 'image/jpeg' }[data.toString('hex', 0, 3)];
+      if (!mimeType) throw new Error('it is neither PNG nor JPEG');
+      if (images.push({ mimeType, data }) > MAX_IMAGES) images.shift();
+      if (this.screenshots.push({ path, annotation, element }) > MAX_IMAGES) this.screenshots.shift();
+    } catch (error) {
+      warn(`An emitted screenshot is left out: ${messageOf(error)}`);
+    }
+  }
+}
