@@ -18,7 +18,7 @@ export default {
   ],
   workspaces: {
     // What the published package installs, for the workspaces that are bundled into it.
-    '.': { project: ['*.js'], ignoreDependencies: ['koffi', 'puppeteer-core'] },
+    '.': { project: ['*.js'], ignoreDependencies: ['koffi', 'puppeteer-core', 'quickjs-wasi'] },
     '{packages,apps}/*': {
       entry: ['src/entries/*.ts', ...tests],
       project: ['src/**', '!**/fixtures/**'],

@@ -36,8 +36,13 @@ export async function bundle(root: string, entries: string[]): Promise<void> {
       splitting: true,
       chunkNames: 'chunks/[name]-[hash]',
       external: externalPackages(manifest),
-      // Its default build hides its own require() calls from the bundler.
-      alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+      alias: {
+        // Its default build hides its own require() calls from the bundler.
+        'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+        // The one for Node loads an Ajv of its own at every start, for checks that our servers never ask for.
+        '@modelcontextprotocol/server/_shims':
+          './node_modules/@modelcontextprotocol/server/dist/shimsBrowser.mjs',
+      },
       // Bundled CommonJS libraries call require() for Node's own modules.
       banner: {
         js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",

@@ -45,6 +45,7 @@ export async function runAgent(flags: AgentFlags): Promise<void> {
         instructions: runtime.instructions,
         registry: runtime.registry,
         restriction: flags.readOnly ? READ_ONLY : undefined,
+        remembers: true,
         probe: () => readiness(runtime),
         log,
         onEvent: (event, requestId) => logEvent(log, event, requestId),

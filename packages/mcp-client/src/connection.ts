@@ -52,11 +52,12 @@ class RemoteConnection implements ToolConnection {
       if (logger === RAW_EVENTS && isRecord(data)) onEvent?.(data as ToolEvent);
     });
     try {
-      await (this.#connected ??= this.#client.connect(this.#link.open(tool), {
-        signal,
-        timeout: NO_TIMEOUT_MS,
-      }));
-      const first = await this.#request(tool, args, signal);
+      const first = await this.#begin(tool, args, signal).catch(async (error: unknown) => {
+        if (!this.#link.isSessionEnd?.(error)) throw error;
+        await this.#client.close();
+        this.#connected = undefined;
+        return this.#begin(tool, args, signal);
+      });
       const pages: Reply[] = [];
       for (let result = first; ;) {
         const { page, cursor } = readPage(result, typeof pages[0] === 'string');
@@ -77,6 +78,14 @@ class RemoteConnection implements ToolConnection {
   async close(): Promise<void> {
     await this.#link.end();
     await this.#client.close();
+  }
+
+  async #begin(tool: string, args: ToolArguments, signal: AbortSignal): Promise<CallToolResult> {
+    await (this.#connected ??= this.#client.connect(this.#link.open(tool), {
+      signal,
+      timeout: NO_TIMEOUT_MS,
+    }));
+    return this.#request(tool, args, signal);
   }
 
   #request(name: string, args: ToolArguments, signal: AbortSignal): Promise<CallToolResult> {

@@ -1,6 +1,6 @@
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { AutomationError, Progress } from '@terminator-kit/core';
+import { AutomationError, hasCode, Progress } from '@terminator-kit/core';
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { authorization, mcpEndpoint, networkCause } from './endpoint.ts';
@@ -64,6 +64,7 @@ export function httpLink(given: string, retry: boolean): Link {
       transport.onmessage = (message) => void ('method' in message || answers++);
       return transport;
     },
+    isSessionEnd: (error) => transport?.sessionId !== undefined && hasCode(error, 'NotFound'),
     explain: (error) => broken(networkCause(error).message),
     async end() {
       // The server drops an idle session in any case.

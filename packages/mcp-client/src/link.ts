@@ -10,6 +10,8 @@ export interface Link {
   lost: AbortSignal;
   /** The call in progress. Once its signal aborts, nothing more of it may be sent. */
   call?: { signal: AbortSignal; notice(message: string): void };
+  /** Whether the server refused a request, without running it, because it has ended our session. */
+  isSessionEnd?(error: unknown): boolean;
   /** Words a failure of the transport. */
   explain(error: unknown): AutomationError;
   /** Takes leave of the server, before the transport is closed. */

@@ -12,6 +12,7 @@ const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONN
 const CODES: Record<number, ErrorCode> = {
   401: 'PermissionDenied',
   403: 'PermissionDenied',
+  404: 'NotFound',
   408: 'Timeout',
   503: 'Conflict',
 };

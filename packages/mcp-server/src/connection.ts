@@ -1,66 +1,92 @@
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import {
-  CallToolRequestSchema,
   type CallToolResult,
-  ErrorCode as RpcCode,
-  ListToolsRequestSchema,
-  type LoggingLevel,
-  LoggingLevelSchema,
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type McpRequestContext,
+  ProtocolErrorCode,
   type RequestId,
-  SetLevelRequestSchema,
-} from '@modelcontextprotocol/sdk/types.js';
-import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { type AutomationError, hasCode, messageOf, Scope, type ToolArguments } from '@terminator-kit/core';
-import { Caller, type RequestExtra } from './caller.ts';
+import { Caller } from './caller.ts';
 import type { PageStore } from './page-store.ts';
 import { BUDGET, NEXT_PAGE_TOOL } from './pages.ts';
+import type { CallReply, RoundTrips } from './round-trips.ts';
 import type { ToolService } from './service.ts';
-import { type CallOrigin, callTool, nextPage } from './tool-call.ts';
+import type { SessionHandle } from './session-handle.ts';
+import { type Ask, type CallOrigin, callTool, nextPage } from './tool-call.ts';
 import { listTools } from './tool-list.ts';
 
 interface ConnectionOptions {
   pages: PageStore;
-  /** True when the connection lasts for one request, so that nothing is remembered for the next. */
+  roundTrips: RoundTrips;
+  /** True when a client that counts on a session has none here, so that nothing is remembered for it. */
   stateless?: boolean;
-  /** What the transport knows about a request beyond its message. */
-  originOf?(id: RequestId): CallOrigin | undefined;
 }
 
-/** Shared, because each server would otherwise build an Ajv of its own. */
-let jsonSchemaValidator: AjvJsonSchemaValidator | undefined;
+interface ServerOptions {
+  /** `modern` is MCP 2026-07-28, and `legacy` any revision that begins with `initialize`. */
+  era: McpRequestContext['era'];
+  /** What the transport knows about a request beyond its message. */
+  originOf?(id: RequestId): CallOrigin | undefined;
+  /** Stands in for a session, where the transport has none. */
+  handle?: SessionHandle;
+}
 
-/** One client's MCP server, and the state that lasts as long as that client is connected. */
+/** The state that lasts as long as one client is connected, and the MCP servers through which it is reached. */
 export class Connection {
-  readonly server: Server;
   readonly #service: ToolService;
   readonly #options: ConnectionOptions;
   readonly #scope = new Scope();
+  readonly #servers = new Set<Server>();
   readonly #running = new Set<Promise<unknown>>();
-  #logLevel: LoggingLevel = 'info';
+  readonly #closing = new AbortController();
 
   constructor(service: ToolService, options: ConnectionOptions) {
     this.#service = service;
     this.#options = options;
+  }
+
+  /** The SDK wants one for each revision that a client tries, and under 2026-07-28 for each HTTP request. */
+  createServer({ era, originOf, handle }: ServerOptions): Server {
+    const service = this.#service;
+    const { pages, roundTrips, stateless = false } = this.#options;
     const { name, version } = service;
     const instructions =
       [service.instructions, service.restriction].filter(Boolean).join('\n\n') || undefined;
-    jsonSchemaValidator ??= new AjvJsonSchemaValidator();
-    this.server = new Server(
-      { name, version },
-      { capabilities: { tools: {}, logging: {} }, instructions, jsonSchemaValidator },
-    );
-    this.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools(service) }));
-    this.server.setRequestHandler(SetLevelRequestSchema, ({ params }) => {
-      this.#logLevel = params.level;
-      return {};
+    const server = new Server({ name, version }, { capabilities: { tools: {}, logging: {} }, instructions });
+    this.#servers.add(server);
+    server.onclose = () => this.#servers.delete(server);
+    server.setRequestHandler('tools/list', () => ({
+      tools: handle ? listTools(service).map(handle.offer) : listTools(service),
+    }));
+    server.setRequestHandler('tools/call', async ({ params }, context): Promise<CallReply> => {
+      const { name: tool, arguments: given = {} } = params;
+      const { id, envelope, requestState, signal } = context.mcpReq;
+      const origin = originOf?.(id);
+      const state = era === 'modern' ? requestState<string>() : undefined;
+      if (state !== undefined) return roundTrips.resume(state, tool, context, origin);
+      if (tool === NEXT_PAGE_TOOL && service.paging !== false)
+        return nextPage(pages, given.cursor, stateless);
+
+      const caller = new Caller(context);
+      const declared =
+        era === 'modern'
+          ? (envelope as Record<string, ClientCapabilities> | undefined)?.[CLIENT_CAPABILITIES_META_KEY]
+          : server.getClientCapabilities();
+      const run = (ask: Ask, signal: AbortSignal): Promise<CallToolResult> => {
+        const args = handle?.removeFrom(given) ?? given;
+        const reach = { caller, origin, signal, ask: showsForms(declared) ? ask : undefined };
+        const outcome = this.#call(tool, args, context, reach);
+        this.#track(outcome);
+        origin?.onWork?.(outcome);
+        return handle ? outcome.then(handle.announce) : outcome;
+      };
+      if (era === 'modern') return roundTrips.begin(tool, caller, context, run);
+      return run((question, within) => caller.ask(question, within), signal);
     });
-    this.server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) => {
-      const call = this.#call(params.name, params.arguments ?? {}, extra);
-      const settled: Promise<unknown> = Promise.allSettled([call]).then(() => this.#running.delete(settled));
-      this.#running.add(settled);
-      options.originOf?.(extra.requestId)?.onWork?.(call);
-      return call;
-    });
+    return server;
   }
 
   /** Resolves once no call is running. */
@@ -70,50 +96,54 @@ export class Connection {
 
   /** Cancels the running calls, waits for them to stop, and drops the client's state. */
   async close(): Promise<void> {
-    await this.server.close();
+    await Promise.all([...this.#servers].map((server) => server.close()));
+    this.#closing.abort();
     await this.idle();
     await this.#scope.close().catch((error: unknown) => {
       this.#service.log?.('warn', `Cleaning up after a client failed: ${messageOf(error)}`);
     });
   }
 
-  async #call(name: string, args: ToolArguments, extra: RequestExtra): Promise<CallToolResult> {
+  #track(call: Promise<unknown>): void {
+    const settled: Promise<unknown> = Promise.allSettled([call]).then(() => this.#running.delete(settled));
+    this.#running.add(settled);
+  }
+
+  async #call(
+    name: string,
+    args: ToolArguments,
+    { mcpReq }: ServerContext,
+    reach: { caller: Caller; origin?: CallOrigin; signal: AbortSignal; ask?: Ask },
+  ): Promise<CallToolResult> {
     const service = this.#service;
-    const { pages, stateless = false, originOf } = this.#options;
-    if (name === NEXT_PAGE_TOOL && service.paging !== false) return nextPage(pages, args.cursor, stateless);
-    const levels = LoggingLevelSchema.options;
-    const caller = new Caller(extra, (level) => levels.indexOf(level) >= levels.indexOf(this.#logLevel));
-    const origin = originOf?.(extra.requestId);
+    const { pages, stateless = false } = this.#options;
     try {
       return await callTool(name, args, {
+        ...reach,
         service,
         pages,
         stateless,
-        caller,
-        canAsk: this.#canAsk(),
         connection: this.#scope,
-        budget: args.max_chars ?? extra._meta?.[BUDGET],
-        signal: extra.signal,
-        origin: origin ?? { requestId: String(extra.requestId) },
+        budget: args.max_chars ?? mcpReq._meta?.[BUDGET],
+        signal: AbortSignal.any([reach.signal, this.#closing.signal]),
+        origin: reach.origin ?? { requestId: String(mcpReq.id) },
       });
     } catch (error) {
       throw hasCode(error, 'UnknownTool') ? asProtocolError(error, service) : error;
     } finally {
-      caller.finish();
+      reach.caller.finish();
     }
-  }
-
-  #canAsk(): boolean {
-    const elicitation = this.server.getClientCapabilities()?.elicitation;
-    // Clients from before forms and links were told apart declare an empty object.
-    return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
   }
 }
 
-/** The SDK's own `McpError` would put its number into the message, and the client then adds it again. */
+function showsForms({ elicitation }: ClientCapabilities = {}): boolean {
+  // Clients from before forms and links were told apart declare an empty object.
+  return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
+}
+
 function asProtocolError({ message, code }: AutomationError, { restriction }: ToolService): Error {
   return Object.assign(new Error(restriction ? `${message} ${restriction}` : message), {
-    code: RpcCode.InvalidParams,
+    code: ProtocolErrorCode.InvalidParams,
     data: { error_type: code },
   });
 }

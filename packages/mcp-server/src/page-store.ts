@@ -1,4 +1,4 @@
-import type { TextContent } from '@modelcontextprotocol/sdk/types.js';
+import type { TextContent } from '@modelcontextprotocol/server';
 import { AutomationError } from '@terminator-kit/core';
 import { randomBytes } from 'node:crypto';
 import { NEXT_PAGE_TOOL, type Reply, splitPages } from './pages.ts';

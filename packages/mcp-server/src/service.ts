@@ -36,6 +36,8 @@ export interface ToolService {
   restriction?: string;
   /** False sends every reply whole, and leaves the paging tool out. */
   paging?: boolean;
+  /** Its tools keep state for a client between calls, such as indexes. */
+  remembers?: boolean;
   /** Answers `GET /ready`. Without it, the service is ready as soon as it listens. */
   probe?(): Promise<Readiness>;
   log?(level: LogLevel, message: string): void;

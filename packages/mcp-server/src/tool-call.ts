@@ -1,4 +1,4 @@
-import type { CallToolResult, ImageContent } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, ImageContent } from '@modelcontextprotocol/server';
 import {
   AutomationError,
   hasCode,
@@ -27,12 +27,15 @@ export interface CallOrigin {
   onWork?(outcome: Promise<CallToolResult>): void;
 }
 
+export type Ask = (question: Question, signal: AbortSignal) => Promise<string | undefined>;
+
 interface CallSetting {
   service: ToolService;
   pages: PageStore;
   stateless: boolean;
   caller: Caller;
-  canAsk: boolean;
+  /** Absent if the client cannot show a question. */
+  ask?: Ask;
   connection: Scope;
   /** `max_chars`, as the client gave it. */
   budget: unknown;
@@ -94,12 +97,12 @@ export function nextPage(pages: PageStore, cursor: unknown, stateless: boolean):
 }
 
 function run(name: string, args: ToolArguments, setting: CallSetting): Promise<ToolResult> {
-  const { service, caller, connection, origin, signal, stateless, canAsk } = setting;
+  const { service, caller, connection, origin, signal, stateless } = setting;
   const work = async (progress: Progress): Promise<ToolResult> => {
     const ask = async (question: Question): Promise<string | undefined> => {
-      if (stateless)
+      if (stateless || !setting.ask)
         throw new AutomationError('UnsupportedOperation', 'Cannot ask the user', { hint: AFFINITY });
-      return progress.race(caller.ask(question, progress.signal));
+      return progress.race(setting.ask(question, progress.signal));
     };
     const scope = new Scope();
     try {
@@ -112,7 +115,7 @@ function run(name: string, args: ToolArguments, setting: CallSetting): Promise<T
           caller.report(event);
           service.onEvent?.(event, origin.requestId);
         },
-        ...((canAsk || stateless) && { ask }),
+        ...((setting.ask || stateless) && { ask }),
       });
     } finally {
       // What the tool did stands, so a failed clean-up must not make the caller repeat it.

@@ -1,4 +1,4 @@
-import type { Tool as ListedTool, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool as ListedTool, ToolAnnotations } from '@modelcontextprotocol/server';
 import type { Schema, Tool, ToolEffect } from '@terminator-kit/core';
 import { NEXT_PAGE_TOOL } from './pages.ts';
 import type { ToolService } from './service.ts';
@@ -50,6 +50,6 @@ function describeTool({ name, description, effect, input, listedArguments }: Too
 }
 
 /** No caller needs telling that a wait is not negative or a path not empty. Both are still checked. */
-function withoutObviousLimits({ minimum, minLength, ...schema }: Schema): Schema {
+function withoutObviousLimits({ minimum, minLength, ...schema }: Schema): object {
   return { ...schema, ...(minimum ? { minimum } : {}), ...(minLength && minLength > 1 ? { minLength } : {}) };
 }

@@ -1,16 +1,17 @@
 import {
-  CancelledNotificationSchema,
-  ErrorCode as RpcCode,
+  ProtocolErrorCode as RpcCode,
   isJSONRPCRequest,
   type JSONRPCRequest,
   type RequestId,
-} from '@modelcontextprotocol/sdk/types.js';
+  type Transport,
+} from '@modelcontextprotocol/server';
 import { AutomationError } from '@terminator-kit/core';
 import type { Request, Response } from 'express';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { Connection } from '../connection.ts';
 import { PageStore } from '../page-store.ts';
+import { RoundTrips } from '../round-trips.ts';
 import type { ToolService } from '../service.ts';
 import { Exchange } from './exchange.ts';
 import { refuse } from './guards.ts';
@@ -43,6 +44,7 @@ export class Admission {
   readonly #load: Load;
   readonly #defaultTimeoutMs: number;
   readonly #pages = new PageStore();
+  readonly #roundTrips = new RoundTrips();
   readonly #running = new Map<string, Exchange>();
 
   constructor(service: ToolService, load: Load, defaultTimeoutMs: number) {
@@ -55,17 +57,20 @@ export class Admission {
     return this.#running.size === 0;
   }
 
-  connect(session: string, stateless = false): Connection {
+  connect(stateless = false): Connection {
+    return new Connection(this.#service, { pages: this.#pages, roundTrips: this.#roundTrips, stateless });
+  }
+
+  /** A connection for a revision that has sessions. */
+  async connectSession(session: string, transport: Transport, stateless = false): Promise<Connection> {
     const originOf = (id: RequestId): Exchange | undefined => this.#running.get(keyOf(session, id));
-    const connection = new Connection(this.#service, {
-      pages: this.#pages,
-      stateless,
-      originOf,
-    });
+    const connection = this.connect(stateless);
+    const server = connection.createServer({ era: 'legacy', originOf });
     // The SDK would drop a cancelled call's reply, and so leave its HTTP response open for ever.
-    connection.server.setNotificationHandler(CancelledNotificationSchema, ({ params: { requestId } }) => {
+    server.setNotificationHandler('notifications/cancelled', ({ params: { requestId } }) => {
       if (requestId !== undefined) originOf(requestId)?.cancel('The client cancelled the request');
     });
+    await server.connect(transport);
     return connection;
   }
 
@@ -73,16 +78,20 @@ export class Admission {
     for (const exchange of this.#running.values()) exchange.cancel(message);
   }
 
-  /** Answers with a refusal, or runs `deliver` and holds the POST's slots until its work has stopped. */
+  /**
+   * Answers with a refusal, or runs `deliver` and holds the POST's slots until its work has stopped. An answer
+   * takes none, since the call that asked still holds its own.
+   */
   async admit(
     session: string,
     request: Request,
     response: Response,
     deliver: (exchange: Exchange, requests: JSONRPCRequest[]) => Promise<void>,
+    isAnswer = false,
   ): Promise<void> {
     const requests = [request.body as unknown].flat().filter(isJSONRPCRequest);
     const keys = new Set(requests.map(({ id }) => keyOf(session, id)));
-    const slots = slotsFor(requests, this.#service);
+    const slots = isAnswer ? 0 : slotsFor(requests, this.#service);
     const timeoutMs = readWholeNumber('x-request-timeout-ms', request.get('x-request-timeout-ms'), 0);
     const directory = readDirectory(request.get('x-workflow-dir'));
     const invalid = (message: string): void => refuse(response, 400, RpcCode.InvalidRequest, message);

@@ -1,4 +1,4 @@
-import { ErrorCode as RpcCode } from '@modelcontextprotocol/sdk/types.js';
+import { ProtocolErrorCode as RpcCode } from '@modelcontextprotocol/server';
 import { hasCode, messageOf } from '@terminator-kit/core';
 import cors from 'cors';
 import express, { type ErrorRequestHandler, type Express, type Router } from 'express';

@@ -1,4 +1,4 @@
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult } from '@modelcontextprotocol/server';
 import { AutomationError } from '@terminator-kit/core';
 import type { CallOrigin } from '../tool-call.ts';
 

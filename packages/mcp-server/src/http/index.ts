@@ -10,9 +10,10 @@ import { EventFeed } from './event-feed.ts';
 import { asUrlHost, isLoopback } from './guards.ts';
 import { legacySseRoutes } from './legacy-sse.ts';
 import { Load } from './load.ts';
+import { perRequestRoutes } from './per-request.ts';
 import { Sessions } from './sessions.ts';
 import type { HttpSettings } from './settings.ts';
-import { streamableRoutes } from './streamable.ts';
+import { type Session, streamableRoutes } from './streamable.ts';
 
 export { readSettings } from './settings.ts';
 
@@ -38,13 +39,18 @@ export async function listen(given: ToolService, settings: HttpSettings): Promis
   };
   const load = new Load(settings.maxConcurrent);
   const admission = new Admission(service, load, settings.defaultTimeoutMs);
-  const sessions = new Sessions(settings.sessionIdleMs);
+  const sessions = new Sessions<Session>(settings.sessionIdleMs);
+  const handles = new Sessions(settings.sessionIdleMs);
   const streams = new Set<Promise<void>>();
   const track = (closing: Promise<void>): void => {
     streams.add(closing);
     void closing.finally(() => streams.delete(closing));
   };
-  const transports = [streamableRoutes(admission, sessions), legacySseRoutes(admission, track)];
+  const transports = [
+    perRequestRoutes(service, admission, handles),
+    streamableRoutes(admission, sessions),
+    legacySseRoutes(admission, track),
+  ];
   const server = createServer(
     { keepAliveTimeout: KEEP_ALIVE_MS },
     createApp(service, settings, { load, feed, transports }),
@@ -69,7 +75,7 @@ export async function listen(given: ToolService, settings: HttpSettings): Promis
       await waitFor(() => [...sockets].every((socket) => socket.writableLength === 0), FLUSH_MS);
       server.close().closeAllConnections();
       let ended = false;
-      void Promise.allSettled([sessions.endAll(), ...streams]).then(() => (ended = true));
+      void Promise.allSettled([sessions.endAll(), handles.endAll(), ...streams]).then(() => (ended = true));
       await waitFor(() => ended, FLUSH_MS);
     },
   };

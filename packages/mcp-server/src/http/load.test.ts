@@ -101,7 +101,7 @@ test('malformed requests hold no slot', async () => {
     await post(callOf('echo'), { 'content-type': 'text/plain' }),
     await post({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 7 } }),
   ];
-  expect(replies.map(({ status }) => status)).toEqual([400, 400, 202, 406, 415, 200]);
+  expect(replies.map(({ status }) => status)).toEqual([400, 400, 400, 406, 415, 200]);
   expect(replies.at(-1).json.error).toBeDefined();
   expect(await active()).toBe(0);
 });

@@ -1,6 +1,7 @@
 import { tmpdir } from 'node:os';
 import { once } from 'node:events';
 import { get } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { callOf, closeAll, startHttp } from '../testing/http-server.ts';
 import { jsonOf, until } from '../testing/sample-service.ts';
 
@@ -15,12 +16,21 @@ test('each session has its own state, which ends with it', async () => {
   expect(seen.closed.filter((scope) => scope === 'connection')).toHaveLength(1);
 });
 
-test('an idle session expires, and its client is still served', async () => {
-  const { connect, seen } = await startHttp({ env: { MCP_SESSION_IDLE_MS: '300' } });
-  const { call } = await connect();
-  await call('count');
-  await until(() => seen.closed.includes('connection'));
-  expect(jsonOf(await call('count')).count).toBe(1);
+test('an idle session expires, and then gets 404 and runs nothing', async () => {
+  const { post, seen } = await startHttp({ env: { MCP_SESSION_IDLE_MS: '20' } });
+  const params = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 't', version: '1' } };
+  const started = await post({ jsonrpc: '2.0', id: 1, method: 'initialize', params });
+  const headers = { 'mcp-session-id': started.headers['mcp-session-id'] };
+  // Each look renews the session, so they are further apart than its lifetime.
+  await until(() => sleep(60).then(async () => (await post(callOf('count'), headers)).status === 404));
+  expect([(await post(callOf('echo'), headers)).status, seen.runs]).toEqual([404, 0]);
+});
+
+test("one server serves another's session, as behind a balancer", async () => {
+  const [first, second] = [await startHttp(), await startHttp()];
+  const { sessionId } = (await first.connect()).transport;
+  expect((await second.post(callOf('echo'), { 'mcp-session-id': sessionId })).status).toBe(200);
+  expect(second.seen.runs).toBe(1);
 });
 
 test('an unknown session is served statelessly, and what needs a session says so', async () => {

@@ -1,23 +1,18 @@
-import type { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import type { Connection } from '../connection.ts';
 
 export const MOST_SESSIONS = 256;
 
-export interface Session {
-  connection: Connection;
-  transport: WebStandardStreamableHTTPServerTransport;
-}
-
-interface Entry extends Session {
+interface Entry<Session> {
+  session: Session;
   users: number;
   expiry: NodeJS.Timeout;
 }
 
-/** Streamable HTTP sessions. Few clients say goodbye, so an idle one expires, or makes room for a new one. */
-export class Sessions {
+/** Clients' state over HTTP. Few say goodbye, so an idle session expires, or makes room for a new one. */
+export class Sessions<Session extends { connection: Connection }> {
   readonly #idleMs: number;
   /** Least recently used first. */
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, Entry<Session>>();
 
   constructor(idleMs: number) {
     this.#idleMs = idleMs;
@@ -31,7 +26,11 @@ export class Sessions {
     const expire = (): void => {
       if (this.#entries.get(id)?.users === 0) void this.end(id);
     };
-    this.#entries.set(id, { ...session, users: 0, expiry: setTimeout(expire, this.#idleMs).unref() });
+    this.#entries.set(id, { session, users: 0, expiry: setTimeout(expire, this.#idleMs).unref() });
+  }
+
+  has(id: string): boolean {
+    return this.#entries.has(id);
   }
 
   /** Runs `work` on the session, which cannot expire meanwhile. Gives undefined if there is no such session. */
@@ -41,7 +40,7 @@ export class Sessions {
     this.#entries.delete(id);
     this.#entries.set(id, entry);
     entry.users++;
-    return work(entry).finally(() => {
+    return work(entry.session).finally(() => {
       entry.users--;
       entry.expiry.refresh();
     });
@@ -51,7 +50,7 @@ export class Sessions {
     const entry = this.#entries.get(id);
     this.#entries.delete(id);
     clearTimeout(entry?.expiry);
-    await entry?.connection.close();
+    await entry?.session.connection.close();
   }
 
   async endAll(): Promise<void> {

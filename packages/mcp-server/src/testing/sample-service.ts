@@ -48,7 +48,8 @@ export function sampleService() {
     }),
     tool(
       'hold',
-      async ({ linger }, { progress }) => {
+      async ({ linger, askFirst }, { progress, ask }) => {
+        if (askFirst) await ask({ message: 'Go on?' });
         seen.mostRunning = Math.max(seen.mostRunning, ++seen.running);
         const gate = () => new Promise<void>((resolve) => gates.add(resolve));
         try {
@@ -62,7 +63,7 @@ export function sampleService() {
           seen.running--;
         }
       },
-      { input: objectSchema({ linger: { type: 'boolean' } }) },
+      { input: objectSchema({ linger: { type: 'boolean' }, askFirst: { type: 'boolean' } }) },
     ),
     tool(
       'stop_execution',
@@ -75,6 +76,17 @@ export function sampleService() {
     tool('ask', async (_args, { ask }) => ({
       data: { asked: !!ask, answer: await ask?.({ message: 'Which?', choices: ['a', 'b'] }) },
     })),
+    tool('interview', async (_args, { ask, emit, run, progress }) => {
+      run.defer(() => void seen.closed.push('interview'));
+      seen.runs++;
+      const answers = [];
+      for (const message of ['Name?', 'Town?']) {
+        emit({ type: 'sequence_progress', progress: answers.length, message: `before ${message}` });
+        await progress.sleep(1);
+        answers.push(await ask({ message }));
+      }
+      return { data: { answers } };
+    }),
     tool(
       'steps',
       async ({ count, padding }, { emit, progress }) => {
