@@ -1,9 +1,8 @@
-import { entryPath } from '@terminator-kit/core';
 import { once } from 'node:events';
 import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { eventually, NODES, run, runBin, startBin, startHttpAgent, temporaryHome } from '../support/index.ts';
+import { eventually, runBin, startBin, startHttpAgent, temporaryHome } from '../support/index.ts';
 
 const shell = (text, more = {}) => ({
   tool_name: 'run_command',
@@ -258,18 +257,6 @@ test.each([
     input: JSON.stringify(result),
   });
   expect([code, stdout]).toEqual([expected, expect.stringContaining(`Score: ${score}/100`)]);
-});
-
-test('on Node 20 the sandbox says that it cannot load, and runs nothing', async () => {
-  const args = JSON.stringify({ engine: 'quickjs', run: 'return typeof require' });
-  const { code, stdout, stderr } = await run(NODES[20], [
-    entryPath('terminator'),
-    'mcp',
-    'exec',
-    'run_command',
-    args,
-  ]);
-  expect([code, stdout, stderr]).toEqual([1, '', expect.stringContaining('needs Node 22 or later')]);
 });
 
 test('a file that is sent to a server keeps its range flags', async () => {

@@ -1,5 +1,5 @@
 # One script for each engine. Each presses keys on one calculator, and together they work out 12 + 34.
-#   terminator mcp run engines.yml    (the quickjs step needs Node 22 or later)
+#   terminator mcp run engines.yml
 name: Every engine
 
 steps:

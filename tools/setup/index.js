@@ -21,7 +21,7 @@ function installPackages() {
         await npm([...install, '--ignore-scripts=false']);
       } catch {
         // It has no ready build for some systems, such as an Intel Mac, and may not compile there.
-        say('trying again without building isolated-vm, which only the script sandbox needs');
+        say('trying again without building isolated-vm, which only makes the script sandbox faster');
         await npm([...install, '--ignore-scripts']);
         await npm([
           'rebuild',

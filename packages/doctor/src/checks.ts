@@ -4,7 +4,7 @@ import { messageOf, packageRoot, packageVersion, Progress } from '@terminator-ki
 import { runProgram } from '@terminator-kit/process';
 import { release, type } from 'node:os';
 
-const SANDBOX_NODE_MAJOR = 22;
+const ISOLATED_VM_NODE = 22;
 const LOAD_TIMEOUT_MS = 30_000;
 const REINSTALL =
   'Install this package again, with its optional dependencies: npm install --include=optional terminator-kit';
@@ -31,20 +31,12 @@ export async function runChecks(repair: boolean, allowWaylandInput = false): Pro
 /** Loaded in a process of its own, since a build for another Node may crash the one that loads it. */
 async function checkSandbox(): Promise<Check> {
   const [name, node] = ['Script sandbox', process.versions.node];
-  if (Number.parseInt(node) < SANDBOX_NODE_MAJOR) {
-    const fix = `For the quickjs engine, install Node.js ${SANDBOX_NODE_MAJOR} or later, and then this package again.`;
-    return { name, status: 'warning', detail: `does not run on Node.js ${node}`, fix };
-  }
+  const portable: Check = { name, status: 'ok', detail: `QuickJS in WebAssembly on Node.js ${node}` };
+  if (Number.parseInt(node) < ISOLATED_VM_NODE) return portable;
   const args = ['--no-node-snapshot', '--input-type=commonjs', '-e', "require('isolated-vm')"];
   const options = { cwd: packageRoot(), timeoutMs: LOAD_TIMEOUT_MS };
   const loaded = await runProgram(process.execPath, args, options).catch(() => undefined);
-  if (loaded?.exitCode === 0) return { name, status: 'ok', detail: `isolated-vm on Node.js ${node}` };
-  return {
-    name,
-    status: 'warning',
-    detail: `isolated-vm does not load on Node.js ${node}, needed for the quickjs engine`,
-    fix: `${REINSTALL}\nWhere it has no ready build, as on an Intel Mac, install a C++ compiler first.`,
-  };
+  return loaded?.exitCode === 0 ? { name, status: 'ok', detail: `isolated-vm on Node.js ${node}` } : portable;
 }
 
 function checkBrowser(): Check {
