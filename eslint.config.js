@@ -40,6 +40,7 @@ const arrows = {
   inspector: ['desktop'],
   doctor: ['sdk'],
   session: ['process'],
+  skills: ['core'],
   watch: ['accessibility'],
   verbs: ['sdk', 'session', 'watch', 'inspector'],
   'job-starter': ['agents'],

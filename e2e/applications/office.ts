@@ -10,13 +10,17 @@ const NAMESPACES = ['office', 'table', 'text']
 const running: Mcp[] = [];
 afterEach(() => Promise.all(running.splice(0).map((mcp) => mcp.close())));
 
+export function flatDocument(kind: 'spreadsheet' | 'text', body = ''): string {
+  return `<?xml version="1.0" encoding="UTF-8"?>
+    <office:document ${NAMESPACES} office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.${kind}">
+    <office:body><office:${kind}>${body}</office:${kind}></office:body></office:document>`;
+}
+
 /** Opens a flat OpenDocument file with this body, on a display and a profile of its own. Calls and replies are counted. */
 export async function openOffice(kind: 'spreadsheet' | 'text', body = '') {
   const home = quietHome();
   const file = join(home.path, kind === 'text' ? 'letter.fodt' : 'stock.fods');
-  const original = `<?xml version="1.0" encoding="UTF-8"?>
-    <office:document ${NAMESPACES} office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.${kind}">
-    <office:body><office:${kind}>${body}</office:${kind}></office:body></office:document>`;
+  const original = flatDocument(kind, body);
   writeFileSync(file, original);
   const mcp = await startMcp({ env: home.env });
   running.push(mcp);

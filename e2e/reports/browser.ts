@@ -20,7 +20,7 @@ export async function startReader() {
       const page = await browser.newPage();
       const requests: string[] = [];
       page.on('request', (request) => requests.push(request.url()));
-      await page.goto(pathToFileURL(file).href);
+      await page.goto(file.startsWith('http:') ? file : pathToFileURL(file).href);
       const texts = (selector: string) => page.$$eval(selector, (all) => all.map((one) => one.textContent));
       return {
         page,

@@ -14,6 +14,7 @@ const GROUPS: Record<string, () => Promise<Row[]>> = {
   clicks: async () => staged((await import('./desktop/clicks.ts')).benchmarkClicks),
   scripts: async () => (await import('./sequences.ts')).benchmarkSequences(),
   server: async () => (await import('./server.ts')).benchmarkServer(),
+  shell: async () => (await import('./shell.ts')).benchmarkShell(),
   'http-load': async () => (await import('./http-load.ts')).benchmarkHttpLoad(),
   'batch-growth': async () => (await import('./batches.ts')).benchmarkBatchGrowth(),
   workspace: async () => (await import('./jobs.ts')).benchmarkWorkspace(),

@@ -15,7 +15,7 @@ import type { Ending, Request } from './protocol.ts';
 const START_MS = 90_000;
 const POLL_MS = 10;
 const LIST_MS = 5000;
-const CLOSE_MS = 20_000;
+const CLOSE_MS = 30_000;
 const PING = { kind: 'ping' };
 
 export interface StartOptions extends AskOptions {

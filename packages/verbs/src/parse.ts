@@ -49,10 +49,13 @@ function read(request: VerbRequest, registry: ToolRegistry, directory: string, o
   const tools = (called ? [called] : VERB_TABLE[verb].tools).map((name) => registry.get(name));
   const command = declare(verb, tools[0], output);
   if (verb === 'call' && !called) command.addHelpText('after', () => `\nTools:\n${listTools(registry)}`);
+  const ownNames = command.options.map((option) => option.attributeName());
   const args = addFlags(command, tools, { without: fills, shown, directory });
   command.parse(words, { from: 'user' });
 
-  const { display, ...own } = command.opts<OwnFlags & { display?: Display }>();
+  // A tool's argument may share its name with another verb's flag.
+  const values = Object.entries(command.opts()).filter(([name]) => ownNames.includes(name));
+  const { display, ...own } = Object.fromEntries(values) as OwnFlags & { display?: Display };
   if (own.port !== undefined && !(/^\d+$/.test(own.port) && Number(own.port) < 2 ** 16))
     throw badUsage('--port takes a number from 0 to 65535');
   const operands = own.stdin ? [...command.args, request.input ?? ''] : command.args;

@@ -32,9 +32,12 @@ function withoutFocusable(lines: string): string {
   return lines.replace(/ \(focusable\)$|, focusable(?=[,)])|(?<= \()focusable, /gm, '');
 }
 
-/** A click moves the focus as a matter of course, which is told only if nothing else changed. */
-function shortDiff(diff: string): string[] {
-  const lines = withoutFocusable(diff).split('\n');
+/** Leaves out what goes without saying: a closed window's parts, and that a click has moved the focus. */
+function shortDiff(diff: string, windowClosed: boolean): string[] {
+  const lines = withoutFocusable(diff)
+    .split('\n')
+    .filter((line) => !/^[+-] \[(Pane|Group|Tab)\]$/.test(line))
+    .filter((line, at, all) => !windowClosed || !line.startsWith('-') || all[at + 1]?.startsWith('+'));
   const unfocused = lines.map((line) =>
     line.slice(1).replace(/ \(focused\)$|, focused\b|(?<= \()focused, /, ''),
   );
@@ -59,7 +62,7 @@ function action(reply: Reply): string[] {
     told ? `${effect}: ${told}` : effect,
     ...listOf<string>(reply.opened_windows).map((title) => `opened: ${oneLine(title)}`),
     ...listOf<string>(reply.closed_windows).map((title) => `closed: ${oneLine(title)}`),
-    ...(reply.has_ui_changes ? shortDiff(String(reply.ui_diff)) : []),
+    ...(reply.has_ui_changes ? shortDiff(String(reply.ui_diff), reply.closed_windows !== undefined) : []),
   ];
 }
 
@@ -68,7 +71,7 @@ function table({ range, headers, rows, formulas, next_range }: Reply): string[] 
     cells.map((cell) => oneLine(String(cell ?? '')).replaceAll('\t', '\\t')).join('\t');
   return [
     `range: ${String(range ?? 'empty')}`,
-    ...(headers ? [line(listOf(headers))] : []),
+    ...(listOf(headers).some(Boolean) ? [line(listOf(headers))] : []),
     ...listOf<unknown[]>(rows).map(line),
     ...Object.entries(isRecord(formulas) ? formulas : {}).map(([cell, text]) => `${cell}: ${String(text)}`),
     ...(next_range ? [`more: --range ${String(next_range)}`] : []),

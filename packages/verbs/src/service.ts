@@ -19,14 +19,14 @@ import { Narrator } from '@terminator-kit/workflow';
 import { resolve } from 'node:path';
 import { buildIn } from './build.ts';
 import { Calls, leaveFolder } from './calls.ts';
+import { closeWindows } from './close-windows.ts';
 import type { SentResult } from './join.ts';
 import { keepFile } from './kept-files.ts';
 import { Output } from './output.ts';
 import { type Line, parseLine } from './parse.ts';
 import { describeReply } from './replies.ts';
 import type { Display, SessionRequest, SessionStatus, VerbRequest } from './requests.ts';
-
-const LONGEST_TREE = 12_000;
+import { LONGEST_TREE } from './table.ts';
 
 /** Opens the desktop first, so that an environment which cannot work leaves no daemon that would keep it. */
 export async function openService(name: string, display: Display | undefined): Promise<Service> {
@@ -78,6 +78,7 @@ class DesktopService implements Service {
   }
 
   async close(): Promise<void> {
+    if (this.#desktop.driver.private) await closeWindows(this.#desktop);
     await this.#calls.close().finally(() => this.#runtime.close());
   }
 

@@ -5,6 +5,7 @@ import type { VerbName } from './names.ts';
 export interface OwnFlags {
   all?: boolean;
   enter?: boolean;
+  json?: boolean;
   off?: boolean;
   output?: string;
   port?: string;
@@ -35,6 +36,8 @@ interface Verb {
 
 const TARGET = "an @index of the latest tree, or a selector such as 'role:Button && name:Save'";
 const OPTIONAL_TARGET = { '[target]': `${TARGET}; without it, the window in front` };
+/** In characters. What is hidden is folded first, and the rest then goes to a file. */
+export const LONGEST_TREE = 12_000;
 const AIM = ['selector', 'index'];
 const LOOKS_LIKE_TARGET = /^(@\d+$|(role|name|process|text|cell|id|ocr):\S)/i;
 
@@ -78,9 +81,14 @@ export const VERB_TABLE: Record<VerbName, Verb> = {
     operands: { '[app]': "part of the application's name; without it, the window in front" },
     flags: { '--all': 'every element, with text, bounds and closed menus' },
     fills: ['controls_only'],
-    plan: ([process], args, { all }) => ({
+    plan: ([process], args, { all, json }) => ({
       tool: 'get_window_tree',
-      args: { process, controls_only: !all && args.tree_output_format !== 'verbose_json', ...args },
+      args: {
+        process,
+        controls_only: !all && args.tree_output_format !== 'verbose_json',
+        max_chars: json ? undefined : LONGEST_TREE,
+        ...args,
+      },
     }),
   },
   find: {

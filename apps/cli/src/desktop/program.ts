@@ -2,6 +2,7 @@ import { AutomationError, packageVersion } from '@terminator-kit/core';
 import { BAD_USAGE, VERBS } from '@terminator-kit/verbs/command';
 import { Command, CommanderError, Option } from 'commander';
 import { addFleetCommands } from '../fleet/commands.ts';
+import { addSkillCommand } from '../skill-command.ts';
 import { addDoctorCommands } from './doctor-commands.ts';
 import type { ExecOptions } from './exec.ts';
 import type { InspectFlags } from './inspect.ts';
@@ -36,6 +37,7 @@ function createProgram(): Command {
   addInspect(program);
   addDoctorCommands(program);
   addFleetCommands(program);
+  addSkillCommand(program, 'terminator');
   for (const name of ['snippet', 'chat', 'ai-chat']) addUnsupported(mcp, name);
   addUnsupported(program, 'init');
   return program;

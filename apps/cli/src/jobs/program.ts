@@ -1,5 +1,6 @@
 import { describeError, packageVersion } from '@terminator-kit/core';
 import { Command } from 'commander';
+import { addSkillCommand } from '../skill-command.ts';
 import { addEngineCommands } from './engine-commands.ts';
 import { addRunCommands } from './run-commands.ts';
 
@@ -13,6 +14,7 @@ function createProgram(): Command {
     .showHelpAfterError('Add --help for usage.');
   addEngineCommands(program);
   addRunCommands(program);
+  addSkillCommand(program, 'workflow-mcp');
   return program;
 }
 

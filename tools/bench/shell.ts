@@ -1,0 +1,51 @@
+import { entryPath } from '@terminator-kit/core';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Row, sideBySide, timed } from './rows.ts';
+
+const ROUNDS = 21;
+const MOST_TIMES_NODE = 3;
+/** Presses that follow each other more closely are held back, and no agent is that quick. */
+const BETWEEN_CLICKS_MS = 300;
+
+/** Whole commands in a running session, on galculator, beside a Node that does nothing. */
+export async function benchmarkShell(): Promise<Row[]> {
+  const home = mkdtempSync(join(tmpdir(), 'bench-shell-'));
+  const env = { HOME: home, PATH: process.env.PATH, TERMINATOR_HEADLESS: 'true' };
+  const node = (...args: string[]): string =>
+    execFileSync(process.execPath, args, { env, encoding: 'utf8', stdio: 'pipe' });
+  const terminator = (...args: string[]): string => node(entryPath('terminator'), ...args);
+  const measure = (expected: RegExp, ...args: string[]): Promise<number> =>
+    timed(() => {
+      const printed = terminator(...args);
+      if (!expected.test(printed)) throw new Error(`terminator ${args.join(' ')} printed:\n${printed}`);
+    });
+  try {
+    terminator('open', 'galculator');
+    let round = 0;
+    const { peer, ...ours } = await sideBySide(ROUNDS, {
+      tree: () => measure(/@\d+ \[Button\] 7/, 'tree'),
+      read: () => measure(/^\d/, 'read', 'role:Text'),
+      async click() {
+        await sleep(BETWEEN_CLICKS_MS);
+        return measure(/^ok: .*\+ \[Text\] \d/s, 'click', `role:Button && name:"${round++ % 2 ? 'C' : 7}"`);
+      },
+      peer: () => timed(() => node('-e', '0')),
+    });
+    return Object.entries(ours).map(([verb, ms]) => ({
+      work: `A warm \`terminator ${verb}\``,
+      ours: ms,
+      peer,
+      peerName: 'node -e 0',
+      unit: 'ms',
+      target: `${MOST_TIMES_NODE}× at most`,
+      met: ms <= MOST_TIMES_NODE * peer,
+    }));
+  } finally {
+    terminator('close');
+    rmSync(home, { recursive: true, force: true });
+  }
+}
