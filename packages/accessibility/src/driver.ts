@@ -1,3 +1,4 @@
+import type { CapturePort } from './capture-port.ts';
 import type { InputPort, KeyStroke, Modifier } from './input-port.ts';
 import type { LaunchPort } from './launch-port.ts';
 import type { Owner } from './node.ts';
@@ -19,6 +20,8 @@ export interface Driver {
   overlays: OverlayPort;
   clipboard: ClipboardPort;
   launcher: LaunchPort;
+  /** Absent where the desktop shows no program the input of another. */
+  capture?: CapturePort;
   /** The display was started for this run, and nobody is looking at it. */
   private: boolean;
   /** No popup's place is known, and windows may be hidden from the window port. */
@@ -35,6 +38,8 @@ export interface Driver {
   takesPathInSheet?: boolean;
   /** Names a process that has a window but may not be accessible. */
   ownerOf(pid: number): Owner;
+  /** The program and arguments that a process was started with, and the processes above it, nearest first. */
+  originOf?(pid: number): { command: string[]; directory: string; ancestors: number[] };
   /** False where a process is known to have nothing loaded that would show a tree, so none is waited for. */
   mayShowTree?(pid: number): boolean;
   /** How to start that application so that it shows its tree. */

@@ -71,6 +71,8 @@ export interface UiNode {
   textBox?: boolean;
   /** Its text never leaves the driver. */
   password?: boolean;
+  /** A terminal's screen. It shows nothing of a password that is typed at a prompt. */
+  terminal?: boolean;
   /** An empty field that may show itself to be a password field once it holds text. */
   mayHideText?: boolean;
   /** Whether a field can hold line breaks, where the platform says. */
@@ -85,6 +87,8 @@ export interface UiNode {
   datePart?: DateBox;
   /** Drawn in a popup of its own, like a menu, though it is none. */
   floats?: boolean;
+  /** Its bounds leave out its padding, which takes clicks too. */
+  padded?: boolean;
   /** A list whose items keep their old bounds as it scrolls. Their default action chooses them. */
   scrollsUnseen?: boolean;
   /** Its default action does not return while a dialog that it opens is open, and nothing can be read meanwhile. */

@@ -4,7 +4,7 @@ import type { Natives } from './atspi/placement.ts';
 /** The part of a driver that the display server provides. */
 export interface DisplayPorts extends Pick<
   Driver,
-  'input' | 'windows' | 'screen' | 'overlays' | 'clipboard'
+  'input' | 'windows' | 'screen' | 'overlays' | 'clipboard' | 'capture'
 > {
   /** Where the tree needs more of the windows than their list. */
   natives?: Natives;

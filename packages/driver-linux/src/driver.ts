@@ -4,6 +4,7 @@ import { processNameOf, Registry } from './atspi/registry.ts';
 import { AtspiTree } from './atspi/tree.ts';
 import { createLauncher } from './launch/index.ts';
 import { findAccessibilityBus, openSession, type SessionOptions } from './session/index.ts';
+import { originOf } from './session/processes.ts';
 import { JAVA_HINT } from './toolkits/swing-bridge.ts';
 import { mayShowTree } from './toolkits/loaded.ts';
 import { openX11 } from './x11/index.ts';
@@ -49,6 +50,7 @@ export async function openLinuxDriver(options: SessionOptions, progress: Progres
       },
       // GTK takes no typed folder while it shows the recent files, so it is sent home first.
       pathKeys: parseKeys('{Alt}{Home}{Ctrl}l'),
+      originOf,
       mayShowTree,
       accessibilityHint,
       close: () => opened.close(),

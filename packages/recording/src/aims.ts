@@ -52,7 +52,7 @@ export async function aimOf(
   };
 }
 
-function aimAt({ name, selector, fallback_selectors, warning }: Place, more?: ToolArguments): Aim {
+export function aimAt({ name, selector, fallback_selectors, warning }: Place, more?: ToolArguments): Aim {
   return {
     name,
     args: { process: undefined, window_selector: undefined, selector, fallback_selectors, ...more },
@@ -60,7 +60,7 @@ function aimAt({ name, selector, fallback_selectors, warning }: Place, more?: To
   };
 }
 
-function dragAim(from: Place | undefined, to: Place | undefined, end: Point): Aim | undefined {
+export function dragAim(from: Place | undefined, to: Place | undefined, end: Point): Aim | undefined {
   if (!from || !to) return undefined;
   const share = to.bounds && !/\bocr:/.test(to.selector) ? shareOf(to.bounds, end) : undefined;
   const isAtEdge = share && Math.abs(share.y_percentage - 50) > 50 - EDGE;

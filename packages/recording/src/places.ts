@@ -99,13 +99,26 @@ export async function placeAt(
       return { ...text, position: exact ? shareOf(text.bounds, point) : undefined };
     }
   }
+  return placeWithin(desktop, hit, point, progress);
+}
+
+/** Names a point by an element that holds it. */
+export async function placeWithin(
+  desktop: Desktop,
+  hit: Element,
+  point: Point,
+  progress: Progress,
+): Promise<Place> {
+  const { role, bounds } = hit.node;
+  const isWhole = WHOLE_ROLES.includes(role);
   return {
     ...(await placeOf(desktop, hit, progress)),
     bounds,
-    position: isWhole ? undefined : shareOf(bounds, point),
-    warning: isSurface
-      ? 'Nothing with a name was at that point, so it is kept as a share of what lies around it, and may miss at another size.'
-      : undefined,
+    position: isWhole || !bounds ? undefined : shareOf(bounds, point),
+    warning:
+      !isWhole && holdsContent(hit.node)
+        ? 'Nothing with a name was at that point, so it is kept as a share of what lies around it, and may miss at another size.'
+        : undefined,
   };
 }
 

@@ -18,6 +18,12 @@ export interface Action {
   tool: string;
   /** A secret stands in them as `<secret NAME>`. */
   args: ToolArguments;
+  /** For each argument that is an input as a whole, its variable's name. */
+  inputs?: Record<string, string>;
+  /** Its element's name, where that is the application's own word even if the same was entered somewhere. */
+  fixedName?: string;
+  /** Its selector says what must show. */
+  isCheck?: boolean;
   /** What it acted on, in a word or two. */
   subject: string;
   confirmed: boolean;

@@ -31,7 +31,7 @@ export function toSequence(
   const warnings: string[] = [];
   const steps = actions.map((action) => {
     const { properties } = registry.get(action.tool).input;
-    const args = variables.liftArguments(action.args, properties);
+    const args = variables.liftAction(action, properties);
     // A fallback would find the element that was recorded, whichever the input names.
     if (args.selector !== action.args.selector) delete args.fallback_selectors;
     if (args.to_selector !== action.args.to_selector) delete args.to_fallback_selectors;

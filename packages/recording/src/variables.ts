@@ -9,6 +9,7 @@ import {
 } from '@terminator-kit/core';
 import { quoteName } from '@terminator-kit/selector';
 import { DATA_MARK, markedValue } from './data-marks.ts';
+import type { Action } from './recording.ts';
 
 /** Where in an argument a variable may stand. */
 type Place = ArgumentTraits['variables'];
@@ -50,6 +51,24 @@ export class Variables {
       if (password) password.name = name;
       else this.#names.set(value, name);
     }
+  }
+
+  liftAction({ args, inputs = {}, fixedName, isCheck }: Action, fields: Fields): ToolArguments {
+    const { selector } = args;
+    const isFixed = fixedName !== undefined && this.#names.has(fixedName);
+    const lifted = this.liftArguments(
+      mapFields(args, (value, name) => (name in inputs ? undefined : value)),
+      isFixed || isCheck ? {} : fields,
+    );
+    if (isCheck) lifted.selector = this.liftCheck(String(selector), true) ?? lifted.selector;
+    for (const [argument, name] of Object.entries(inputs)) {
+      const value = String(args[argument]);
+      // A letter or a small number shows in many places by chance.
+      if (!/^(?:.|\d\d)$/su.test(value)) this.#names.set(value, name);
+      this.inPlay = true;
+      lifted[argument] = this.#use(name, { type: 'string', default: value });
+    }
+    return lifted;
   }
 
   liftArguments(args: ToolArguments, fields: Fields): ToolArguments {

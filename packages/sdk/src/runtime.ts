@@ -6,6 +6,7 @@ import { executeSequenceTool, workflowFileTools } from '@terminator-kit/workflow
 import { desktopLink } from '@terminator-kit/classic/link';
 import { DesktopConnection, type DisplayOptions } from './desktop-connection.ts';
 import { programEnvironment } from './program-environment.ts';
+import { recordWorkflowTool } from '@terminator-kit/recorder/tool';
 import { recorded, saveSequenceTool } from '@terminator-kit/recording';
 
 const PROBE_TIMEOUT_MS = 10_000;
@@ -57,6 +58,7 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
     tools.filter(({ effect }) => !readOnly || effect === 'read'),
   );
   if (!readOnly) registry.add(saveSequenceTool(registry));
+  if (!readOnly) registry.add(recordWorkflowTool(registry, { desktop }));
   registry.add(
     executeSequenceTool(registry, {
       ...scripts,

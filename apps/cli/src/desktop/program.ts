@@ -7,6 +7,7 @@ import { addDoctorCommands } from './doctor-commands.ts';
 import type { ExecOptions } from './exec.ts';
 import type { InspectFlags } from './inspect.ts';
 import { parseBoolean, parseJsonObject, parseMilliseconds } from './option-values.ts';
+import type { RecordOptions } from './record.ts';
 import { addRowOptions } from './row-options.ts';
 import type { RunOptions } from './run-options.ts';
 
@@ -35,6 +36,7 @@ function createProgram(): Command {
       process.exitCode = await (await import('./validate.ts')).validateResult(file, score);
     });
   addInspect(program);
+  addRecord(program);
   addDoctorCommands(program);
   addFleetCommands(program);
   addSkillCommand(program, 'terminator');
@@ -167,6 +169,27 @@ function addInspect(program: Command): void {
     if (options.open && app === undefined) inspect.error('error: --open needs the name of an application');
     process.exitCode = await (await import('./inspect.ts')).inspect(app, options);
   });
+}
+
+function addRecord(program: Command): void {
+  program
+    .command('record')
+    .description('record what you do as a sequence, until Ctrl+C')
+    .usage('[options] [app...] [-- command...]')
+    .argument('[app...]', 'process names, started if need be; without any, the first one that you click')
+    .requiredOption('-o, --output <file>', 'a .yml or .ts file')
+    .option('--overwrite', 'replace the file')
+    .option('--expect <selector>', 'end with a check that this shows', (one: string, all: string[] = []) => [
+      ...all,
+      one,
+    ])
+    .option('--hotkey <key>', 'the key that checks what the pointer is over (default: F8)')
+    .option('--scrolling', 'record the wheel too')
+    .action(async (words: string[], options: RecordOptions) => {
+      const command = process.argv.includes('--') ? process.argv.slice(process.argv.indexOf('--') + 1) : [];
+      const applications = words.slice(0, words.length - command.length);
+      process.exitCode = await (await import('./record.ts')).record(applications, command, options);
+    });
 }
 
 function addUnsupported(parent: Command, name: string): void {

@@ -38,6 +38,7 @@ export function translate(application: Application, item: Item, parent: UiNode |
   if (hasState(item, 'expandable')) node.expanded = hasState(item, 'expanded');
   if (hasState(item, 'editable') && !hasState(item, 'readOnly')) node.editable = true;
   if (item.role === NativeRole.passwordText || parent?.password) node.password = true;
+  if (item.role === NativeRole.terminal) node.terminal = true;
   if (node.editable) node.multiLine = hasState(item, 'multiLine');
   if (hasState(item, 'indeterminate')) node.mixed = true;
   if (node.role === 'ScrollBar') node.vertical = hasState(item, 'vertical');

@@ -1,5 +1,5 @@
 import { findProcess } from '@terminator-kit/process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, readlinkSync } from 'node:fs';
 
 /** The named variables, as the process was started with them. */
 export function variablesOf(pid: number, names: readonly string[]): NodeJS.ProcessEnv {
@@ -18,5 +18,19 @@ export function innerPidsOf(pid: number): number[] {
     return ids.split('\t').slice(1).map(Number);
   } catch {
     return [];
+  }
+}
+
+export function originOf(pid: number): { command: string[]; directory: string; ancestors: number[] } {
+  const ancestors: number[] = [];
+  for (let above = findProcess(pid)?.parent; above; above = findProcess(above)?.parent) ancestors.push(above);
+  try {
+    const words = readFileSync(`/proc/${pid}/cmdline`, 'utf8').replace(/\0+$/, '');
+    // Chromium writes its command line over as one text.
+    const command = words.split(words.includes('\0') ? '\0' : / (?=-|https?:)/);
+    return { command, directory: readlinkSync(`/proc/${pid}/cwd`), ancestors };
+  } catch {
+    // It has exited, or belongs to another user.
+    return { command: [], directory: '/', ancestors };
   }
 }

@@ -28,6 +28,7 @@ export const gtk4: Toolkit = {
     node.enabled = hasState(item, 'sensitive') && parent?.enabled !== false;
     node.visible = hasState(item, 'visible') && parent?.visible !== false;
     if (node.role === 'Button' && hasState(item, 'pressed')) node.toggled = true;
+    node.padded = true;
     dropClassName(node, item);
   },
   inspectField: readMasking,

@@ -65,6 +65,17 @@ export class Connection {
     return () => this.#awaitReply(sequence);
   }
 
+  /** Makes a request that is answered again and again. The result gives the next reply, if one has come. */
+  askRepeatedly(opcode: number, detail: number, ...fields: Field[]): () => Buffer | undefined {
+    const sequence = this.#request(opcode, detail, fields, 'reply');
+    this.flush();
+    return () => {
+      const answer = this.#takeReply(sequence);
+      if (answer && !answer.reply) throw this.#refused(opcode, detail);
+      return answer?.reply;
+    };
+  }
+
   /** Makes a request that cannot fail on a working server. */
   call(opcode: number, detail: number, ...fields: Field[]): Buffer {
     const reply = this.ask(opcode, detail, ...fields)();

@@ -5,7 +5,7 @@ export const Xkb = { UseExtension: 0, GetState: 4, LatchLockState: 5, GetMap: 8,
 export const CORE_KEYBOARD = 0x100;
 /** X.Org always gives its XTEST keyboard this id. Its layout can differ from the real keyboard's. */
 export const XTEST_KEYBOARD = 5;
-export const Mask = { Shift: 1, CapsLock: 2, Control: 4, NumLock: 16 };
+export const Mask = { Shift: 1, CapsLock: 2, Control: 4, Alt: 8, NumLock: 16, Super: 64 };
 
 /** Masks of modifiers that are on with no key down: until further notice, or for the next key. */
 interface Locks {

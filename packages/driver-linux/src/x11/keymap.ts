@@ -64,6 +64,20 @@ export function readKeymap(x: Connection): Keymap {
   return { fingerings, spareKeycodes, capsLock: (locked & Mask.CapsLock) !== 0, records };
 }
 
+/** The symbol that a key gives under a mask of modifiers, in one of the layouts. */
+export type KeyLookup = (keycode: number, modifiers: number, group: number) => number;
+
+/** For the keyboard that was used last. */
+export function readKeyLookup(x: Connection): KeyLookup {
+  // The server answers nothing else of this extension before it has been greeted.
+  readKeyboardState(x);
+  const request = pack([shorts(CORE_KEYBOARD, TYPES | SYMBOLS)], 24);
+  const map = x.call(x.requireExtension('XKEYBOARD'), Xkb.GetMap, request);
+  const groups: Map<number, KeySymbols>[] = [];
+  return (keycode, modifiers, group) =>
+    (groups[group] ??= parseKeys(map, group).keys).get(keycode)?.(modifiers) ?? 0;
+}
+
 const isExotic = (keycode: number): boolean => keycode > 135;
 
 function parseKeys(

@@ -1,6 +1,7 @@
 import type { Point } from '@terminator-kit/accessibility';
 import { hasCode, type Progress } from '@terminator-kit/core';
 import type { Session } from '../session/session.ts';
+import { startCapture } from './capture.ts';
 import { Clipboard } from './clipboard.ts';
 import { Connection } from './connection.ts';
 import type { DisplayPorts } from '../display-ports.ts';
@@ -79,6 +80,7 @@ export async function openX11(
     },
     overlays,
     clipboard,
+    capture: { start: (reserved, starting) => startCapture(env, reserved, starting) },
     close,
   };
 }

@@ -17,6 +17,7 @@ export const Op = {
   GetSelectionOwner: 23,
   ConvertSelection: 24,
   SendEvent: 25,
+  GrabKey: 33,
   QueryPointer: 38,
   TranslateCoordinates: 40,
   SetInputFocus: 42,

@@ -1,0 +1,2 @@
+export type { Summary } from './notes.ts';
+export { Recorder } from './recorder.ts';

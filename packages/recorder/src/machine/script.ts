@@ -1,0 +1,115 @@
+import type { Element } from '@terminator-kit/desktop';
+import type { Outcome } from './outcomes.ts';
+
+/** How far back among the fields of a form a correction is looked for. */
+const FARTHEST_CORRECTION = 50;
+const SETTINGS: readonly Outcome['kind'][] = ['text', 'secret', 'option', 'number', 'state'];
+const ADDRESS = /^(?:[a-z][\w+.-]*:\S+|[\w-]+(?:\.[\w-]+)+(?:[:/]\S*)?)$/i;
+
+/**
+ * The steps so far, last first. It is never changed, so a draft can be built on it and thrown away. It keeps what
+ * was made of each outcome, and not the readings behind it.
+ */
+export interface Script<Step> extends Pick<Outcome, 'prepares' | 'opens'> {
+  step: Step;
+  /** Absent for a step that is no outcome, such as the opening of an application. */
+  kind?: Outcome['kind'];
+  ref?: string;
+  text?: { was: string; value: string };
+  /** A drop-down that it opened, as it was while closed. */
+  opened?: Element;
+  length: number;
+  earlier: Script<Step> | undefined;
+  /** For a step that prepares: the last that does not, and the last that does more than move the focus. */
+  firm?: Script<Step>;
+  unfocused?: Script<Step>;
+}
+
+type Entry<Step> = Omit<Script<Step>, 'length' | 'earlier'>;
+
+export function withEntry<Step>(earlier: Script<Step> | undefined, entry: Entry<Step>): Script<Step> {
+  return {
+    ...entry,
+    earlier,
+    length: (earlier?.length ?? 0) + 1,
+    firm: firmPart(earlier),
+    unfocused: withoutFocusing(earlier),
+  };
+}
+
+/** Less the steps at its end that prepare for something that has not come. */
+export function firmPart<Step>(script: Script<Step> | undefined): Script<Step> | undefined {
+  return script?.prepares ? script.firm : script;
+}
+
+function withoutFocusing<Step>(script: Script<Step> | undefined): Script<Step> | undefined {
+  return script?.prepares === 'focus' ? script.unfocused : script;
+}
+
+export function stepsOf<Step>(script: Script<Step> | undefined): Step[] {
+  const steps: Step[] = [];
+  for (let entry = firmPart(script); entry; entry = entry.earlier) steps.push(entry.step);
+  return steps.reverse();
+}
+
+/** Adds an outcome, and takes out the steps that it makes needless. */
+export function withOutcome<Step>(
+  script: Script<Step> | undefined,
+  outcome: Outcome,
+  make: (outcome: Outcome) => Step,
+): Script<Step> | undefined {
+  const { kind, element, prepares, opens } = outcome;
+  const { ref } = element.node;
+  const add = (earlier: Script<Step> | undefined, final = outcome): Script<Step> => {
+    const text = final.kind === 'text' ? { was: final.was, value: final.value } : undefined;
+    return withEntry(earlier, {
+      step: make(final),
+      kind: final.kind,
+      ref,
+      text,
+      opened: opens === 'list' ? element : undefined,
+      prepares,
+      opens,
+    });
+  };
+  const isWindow = element.node === element.window.node;
+  if (outcome.dismisses && script?.opens) return withoutOpenings(script);
+  if (outcome.kind === 'click' && outcome.double && script?.kind === 'click' && script.ref === ref)
+    return add(script.earlier);
+  if (outcome.kind === 'menu') return add(outcome.fromBar ? closed(script, ['menu']) : script);
+  // These go to whatever has the focus.
+  if ((isWindow && (kind === 'keys' || kind === 'secret')) || opens === 'menu') return add(script);
+  if (outcome.navigates && script?.ref === ref && script.text && ADDRESS.test(script.text.value))
+    return add(firmPart(script.earlier), { kind: 'address', element, value: script.text.value });
+  if (!SETTINGS.includes(kind)) return add(withoutFocusing(script));
+
+  const base = firmPart(kind === 'state' ? script : closed(firmPart(script), ['list']));
+  const later: Script<Step>[] = [];
+  let old = base;
+  // Only among fields of text can a correction take its first step's place: a check box may have shown the next field.
+  const isTyped = (one?: Outcome['kind']): boolean => one === 'text' || one === 'secret';
+  while (old && old.ref !== ref && isTyped(kind) && isTyped(old.kind) && later.length < FARTHEST_CORRECTION) {
+    later.push(old);
+    old = old.earlier;
+  }
+  if (!old?.kind || old.ref !== ref || !SETTINGS.includes(old.kind))
+    return add(base, script?.opened?.node.ref === ref ? { ...outcome, element: script.opened } : outcome);
+  // A field that has once held a secret may only be showing it now.
+  if (old.kind === 'secret') return base;
+  const whole = outcome.kind === 'text' && old.text ? { ...outcome, was: old.text.was } : outcome;
+  return later.reduceRight<Script<Step>>(
+    (earlier, entry) => withEntry(earlier, entry),
+    add(old.earlier, whole),
+  );
+}
+
+/** Less the opening of a menu or list in which nothing has been chosen yet. */
+export function withoutOpenings<Step>(script: Script<Step> | undefined): Script<Step> | undefined {
+  return closed(script, ['menu', 'list', 'context']);
+}
+
+function closed<Step>(script: Script<Step> | undefined, kinds: Outcome['opens'][]): Script<Step> | undefined {
+  let rest = script;
+  while (rest?.opens && kinds.includes(rest.opens)) rest = rest.earlier;
+  return rest;
+}

@@ -1,0 +1,47 @@
+import type { UiNode } from '@terminator-kit/accessibility';
+import { type AppView, type Element, focusedIn } from '@terminator-kit/desktop';
+import { closest, isField, isSecret, numberIn } from './controls.ts';
+import type { Outcome } from './outcomes.ts';
+
+/**
+ * What a person has set between two readings, where no input can be seen. Only the control that has or had the
+ * focus counts: any other has been changed by the application.
+ */
+export function unaidedOutcomes(before: AppView, after: AppView): Outcome[] {
+  const holders = [before, after].flatMap((app) =>
+    app.roots.flatMap((root) => {
+      const node = focusedIn(root);
+      if (!node) return [];
+      const element = app.element(node);
+      return isField(element)
+        ? node.ref
+        : (closest(element, ({ role }) => role === 'ComboBox') ?? element).node.ref;
+    }),
+  );
+  return [...new Set(holders)].flatMap((ref) => {
+    const [was, now] = [before.byRef(ref), after.byRef(ref)];
+    return (was && now?.visible && changeOf(before.element(was), now)) || [];
+  });
+}
+
+function changeOf(element: Element, now: UiNode): Outcome | undefined {
+  const { node } = element;
+  if (isSecret(node) || isSecret(now))
+    return now.focused && !node.focused ? { kind: 'secret', element } : undefined;
+  if (
+    now.toggled !== undefined &&
+    now.toggled !== node.toggled &&
+    ['CheckBox', 'RadioButton'].includes(now.role)
+  )
+    return now.toggled || now.role === 'CheckBox' ? { kind: 'state', element, on: now.toggled } : undefined;
+  if (now.selected && !node.selected && ['TabItem', 'ListItem'].includes(now.role))
+    return { kind: 'state', element, on: true };
+  const number = ['Slider', 'Spinner'].includes(now.role) ? numberIn(now) : undefined;
+  if (number !== undefined)
+    return number === numberIn(node) ? undefined : { kind: 'number', element, value: number };
+  const { value } = now;
+  // An application empties a field once it has taken the text, and that must not undo the step.
+  if (!value || value === node.value) return undefined;
+  if (isField(element)) return { kind: 'text', element, was: node.value ?? '', value };
+  return now.role === 'ComboBox' ? { kind: 'option', element, value } : undefined;
+}
