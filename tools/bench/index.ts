@@ -13,6 +13,7 @@ const GROUPS: Record<string, () => Promise<Row[]>> = {
   page: async () => staged((await import('./desktop/page.ts')).benchmarkPage),
   clicks: async () => staged((await import('./desktop/clicks.ts')).benchmarkClicks),
   scripts: async () => (await import('./sequences.ts')).benchmarkSequences(),
+  typescript: async () => (await import('./typescript.ts')).benchmarkTypeScript(),
   server: async () => (await import('./server.ts')).benchmarkServer(),
   shell: async () => (await import('./shell.ts')).benchmarkShell(),
   'http-load': async () => (await import('./http-load.ts')).benchmarkHttpLoad(),

@@ -11,6 +11,7 @@ export { scheduledTimes } from './schedule.ts';
 export { requireUpdatable, updateSelectors } from './update-selectors.ts';
 export { workflowFileTools } from './workflow-file-tools.ts';
 export { sequenceFileSchema } from './plan/file-schema.ts';
+export type { WorkflowFile } from './typescript/workflow-source.ts';
 export { loadSource } from './plan/source.ts';
 export { checkValues, fromText, secretValues } from './plan/variables.ts';
 export { secretsOf } from './run/secrets.ts';

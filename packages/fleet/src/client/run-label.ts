@@ -19,7 +19,9 @@ export interface RunLabel {
 
 export function labelOf({ retries, lostAfterMs, ...submission }: RunRequest): RunLabel {
   const digest = createHash('sha256').update(JSON.stringify(submission)).digest('hex').slice(0, 16);
-  return { file: posix.basename(submission.main), kind: submission.kind, retries, digest };
+  const { main } = submission;
+  // A TypeScript workflow is known by its folder too.
+  return { file: /\.[cm]?[jt]s$/i.test(main) ? main : posix.basename(main), kind: submission.kind, retries, digest };
 }
 
 /** A run that was started with Temporal's own tools has none. */

@@ -1,7 +1,8 @@
 import { AutomationError, isRecord, parseYaml, readTextFile } from '@terminator-kit/core';
+import { findProject, isWorkflowPath } from '@terminator-kit/ts-project';
 import type { Row, RowTable } from '@terminator-kit/workflow';
 import { readdirSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { FORMAT_VERSION, type Submission } from '../protocol.ts';
 import { checkJob } from './check-job.ts';
 import { checkSequence } from './check-sequence.ts';
@@ -15,12 +16,15 @@ export interface Prepared {
 }
 
 /** Checks a sequence or a job workflow, and every row, and packs it for a worker. It runs nothing. */
-export async function prepareSubmission(request: SubmitRequest, context: CheckContext): Promise<Prepared> {
+export async function prepareSubmission(given: SubmitRequest, context: CheckContext): Promise<Prepared> {
+  const project = isWorkflowPath(given.file) ? findProject(given.file) : undefined;
+  const request = { ...given, file: project?.entry ?? given.file };
   const { file, inputs, secrets, prompt, runner, job, each } = request;
-  const kind = kindOf(file);
+  const kind = project ? 'sequence' : kindOf(file);
   const { places, table, valuesOf } = await (kind === 'job' ? checkJob : checkSequence)(request, context);
   for (const path of request.include.flatMap(filesAt)) places.set(path, path);
-  const packed = packFiles(file, places);
+  // Many projects have a terminator.ts, so the folder's name goes along.
+  const packed = packFiles(file, places, dirname(project?.folder ?? file));
   const submission: Submission = {
     version: FORMAT_VERSION,
     kind,

@@ -18,8 +18,8 @@ export function isFile(path: string): boolean {
 }
 
 /** Keeps how the files lie to each other, and drops where they are on this machine. */
-export function packFiles(main: string, places: FilePlaces): Pick<Submission, 'main' | 'files'> {
-  let root = dirname(main);
+export function packFiles(main: string, places: FilePlaces, folder = dirname(main)): Pick<Submission, 'main' | 'files'> {
+  let root = folder;
   for (const path of places.keys()) {
     if (isAbsolute(relative(root, path)))
       throw new AutomationError('InvalidArgument', `${path} is on another drive than ${main}`);
