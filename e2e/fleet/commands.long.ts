@@ -63,12 +63,14 @@ output_parser: 'return { success: true, message: env.pay_result[0].result }'`,
   },
 );
 
-test.concurrent("a TypeScript workflow takes its project along, for each row, with the worker's secret", async () => {
-  fleet.write({
-    'billing/package.json': JSON.stringify({ dependencies: { '@mediar-ai/workflow': 'latest' } }),
-    'billing/tsconfig.json': JSON.stringify({ compilerOptions: { paths: { '@/*': ['./src/*'] } } }),
-    'billing/src/double.ts': 'export const double = (amount: number) => amount * 2;',
-    'billing/src/terminator.ts': `import { appendFileSync } from 'node:fs';
+test.concurrent(
+  "a TypeScript workflow takes its project along, for each row, with the worker's secret",
+  async () => {
+    fleet.write({
+      'billing/package.json': JSON.stringify({ dependencies: { '@mediar-ai/workflow': 'latest' } }),
+      'billing/tsconfig.json': JSON.stringify({ compilerOptions: { paths: { '@/*': ['./src/*'] } } }),
+      'billing/src/double.ts': 'export const double = (amount: number) => amount * 2;',
+      'billing/src/terminator.ts': `import { appendFileSync } from 'node:fs';
       import { createStep, createWorkflow, z } from '@mediar-ai/workflow';
       import { double } from '@/double';
       const bill = createStep({ id: 'bill', name: 'Bill', async execute({ input }) {
@@ -76,15 +78,22 @@ test.concurrent("a TypeScript workflow takes its project along, for each row, wi
         return { data: input.TOKEN };
       } });
       export default createWorkflow({ input: z.object({ amount: z.number().positive(), TOKEN: z.string() }), steps: [bill] });`,
-    'amounts.csv': 'amount\n1\n2\n',
-    'refunds.csv': 'amount\n1\n-2\n',
-  });
-  const submit = (rows: string) => fleet.cli('submit', 'billing', '--each', rows, '--secret', 'TOKEN', '--wait');
-  expect((await submit('refunds.csv')).stderr).toContain('refunds.csv:3:1: amount: Number must be greater than 0');
-  expect(await submit('amounts.csv')).toMatchObject({ code: 0 });
-  expect(fleet.marks('billed').sort()).toEqual([`2 ${TOKEN}`, `4 ${TOKEN}`]);
-  expect(fleet.results('amounts.billing.results.jsonl').map(({ output }) => output.data)).toEqual([{ bill: '***' }, { bill: '***' }]);
-});
+      'amounts.csv': 'amount\n1\n2\n',
+      'refunds.csv': 'amount\n1\n-2\n',
+    });
+    const submit = (rows: string) =>
+      fleet.cli('submit', 'billing', '--each', rows, '--secret', 'TOKEN', '--wait');
+    expect((await submit('refunds.csv')).stderr).toContain(
+      'refunds.csv:3:1: amount: Number must be greater than 0',
+    );
+    expect(await submit('amounts.csv')).toMatchObject({ code: 0 });
+    expect(fleet.marks('billed').sort()).toEqual([`2 ${TOKEN}`, `4 ${TOKEN}`]);
+    expect(fleet.results('amounts.billing.results.jsonl').map(({ output }) => output.data)).toEqual([
+      { bill: '***' },
+      { bill: '***' },
+    ]);
+  },
+);
 
 test.concurrent('a named secret is a secret variable, though the sequence declares none', async () => {
   fleet.write({

@@ -34,8 +34,14 @@ export async function benchmarkTypeScript(): Promise<Row[]> {
   const folder = mkdtempSync(join(tmpdir(), 'bench-typescript-'));
   const run = (): void => {
     const args = [entryPath('terminator'), 'mcp', 'run', '.', '--json'];
-    const printed = execFileSync(process.execPath, args, { cwd: folder, env: { HOME: folder }, stdio: 'pipe', encoding: 'utf8' });
-    const { count } = (JSON.parse(printed) as { env: { context: { state: { count: number } } } }).env.context.state;
+    const printed = execFileSync(process.execPath, args, {
+      cwd: folder,
+      env: { HOME: folder },
+      stdio: 'pipe',
+      encoding: 'utf8',
+    });
+    const { count } = (JSON.parse(printed) as { env: { context: { state: { count: number } } } }).env.context
+      .state;
     if (count !== STEPS) throw new Error(`${count} of ${STEPS} steps ran`);
   };
   try {

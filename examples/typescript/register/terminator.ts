@@ -60,7 +60,7 @@ export default createWorkflow({ name: 'Enter people into a register', input })
       timeout: 60_000,
       async execute({ desktop, input, context }) {
         const { rows, entered } = context.state;
-        const editor = await desktop.locator(windowOf(input.register)).first(10_000);
+        const editor = await desktop.locator(windowOf(input.register)).first(30_000);
         editor.pressKey('{Ctrl}{End}');
         editor.typeText(rows[entered] ?? '', { clearBeforeTyping: false });
         editor.pressKey('{Enter}');

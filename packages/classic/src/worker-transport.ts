@@ -1,4 +1,4 @@
-import { entryPath, messageOf } from '@terminator-kit/core';
+import { entryPath, messageOf } from '@terminator-kit/core/basics';
 import type { DesktopReply, DesktopRequest, DesktopTransport } from '@terminator-kit/scripting';
 import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { type FromWorker, HEARTBEAT_MS, Slot, type ToWorker, type WorkerSetup } from './worker-protocol.ts';

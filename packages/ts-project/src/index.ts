@@ -11,4 +11,4 @@ export type {
   RunOrder,
   VisitNotice,
 } from './protocol.ts';
-export { WorkflowProcess } from './workflow-process.ts';
+export { expectWorkflow, WorkflowProcess } from './workflow-process.ts';

@@ -1,4 +1,4 @@
-import { AutomationError, isRecord, messageOf, readTextFile } from '@terminator-kit/core';
+import { AutomationError, isRecord, messageOf, readTextFile } from '@terminator-kit/core/basics';
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
 
@@ -20,7 +20,7 @@ export interface Dependencies {
 
 /** Whether a path means a TypeScript workflow, and not a YAML or JSON sequence. */
 export function isWorkflowPath(path: string): boolean {
-  return /\.[cm]?[jt]s$/i.test(path) || statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+  return /\.[cm]?[jt]s$/i.test(path) || (existsSync(path) && statSync(path).isDirectory());
 }
 
 export function findProject(path: string): Project {

@@ -1,4 +1,4 @@
-import { packageRoot } from '@terminator-kit/core';
+import { packageRoot } from '@terminator-kit/core/basics';
 import { join } from 'node:path';
 
 export interface SuppliedModule {

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { installMissing } from './install.ts';
-import { dependenciesOf, type Project } from './project.ts';
+import { dependenciesOf, isWorkflowPath, type Project } from './project.ts';
 import {
   type Description,
   type Fault,
@@ -27,6 +27,22 @@ export interface Listener {
 }
 
 const kept = new Map<string, WorkflowProcess>();
+let started: Promise<ScriptHost> | undefined;
+
+function startHost(): Promise<ScriptHost> {
+  return ScriptHost.start(process.execPath, [entryPath('workflow-host')], process.env);
+}
+
+/** Lets the process for the workflow at `path`, if that is one, boot while ours does. It imports nothing yet. */
+export function expectWorkflow(path: string): void {
+  if (!isWorkflowPath(path)) return;
+  started = startHost();
+  // A failure is reported to whoever takes it.
+  started.then(
+    (host) => host.holdsProgram(false),
+    () => undefined,
+  );
+}
 
 const NO_DESKTOP: Listener['serve'] = async () => ({
   error: {
@@ -84,7 +100,10 @@ export class WorkflowProcess {
 
   static async #load(project: Project, outer: Progress): Promise<WorkflowProcess | Fault> {
     const env = environmentFor(project, process.env);
-    const host = await ScriptHost.start(process.execPath, [entryPath('workflow-host')], env);
+    const ready = started;
+    started = undefined;
+    const host = await (ready ?? startHost());
+    host.holdsProgram(true);
     const early: Notice[] = [];
     const listener = { onNotice: (notice: Notice) => void early.push(notice), serve: NO_DESKTOP };
     const limit = { timeoutMs: LOAD_TIMEOUT_MS, what: `Importing ${shortPath(project.entry)}` };

@@ -1,6 +1,6 @@
 import type { Desktop } from '@terminator-kit/classic';
 import { isPastCallLimit } from '@terminator-kit/classic/client';
-import { didYouMean } from '@terminator-kit/core';
+import { didYouMean } from '@terminator-kit/core/basics';
 import { asError, type StepError } from './errors.ts';
 import { emit } from './events.ts';
 import { visitStep } from './step.ts';

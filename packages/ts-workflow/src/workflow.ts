@@ -1,4 +1,4 @@
-import { readTextFile } from '@terminator-kit/core';
+import { readTextFile } from '@terminator-kit/core/basics';
 import { runWorkflow } from './run.ts';
 import type {
   AnyStep,

@@ -79,6 +79,8 @@ export async function checkSchema(schema: object, value: unknown): Promise<Schem
           strict: false,
           meta: false,
           validateSchema: false,
+          // Most schemas check one value, so compiling costs more than checking.
+          code: { optimize: false },
         }),
     );
     compiled.set(schema, (validate = (await ajv).compile(schema)));

@@ -21,7 +21,12 @@ export function labelOf({ retries, lostAfterMs, ...submission }: RunRequest): Ru
   const digest = createHash('sha256').update(JSON.stringify(submission)).digest('hex').slice(0, 16);
   const { main } = submission;
   // A TypeScript workflow is known by its folder too.
-  return { file: /\.[cm]?[jt]s$/i.test(main) ? main : posix.basename(main), kind: submission.kind, retries, digest };
+  return {
+    file: /\.[cm]?[jt]s$/i.test(main) ? main : posix.basename(main),
+    kind: submission.kind,
+    retries,
+    digest,
+  };
 }
 
 /** A run that was started with Temporal's own tools has none. */

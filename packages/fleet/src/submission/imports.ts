@@ -1,4 +1,11 @@
-import { AutomationError, isRecord, parseYaml, patternForAny, type Progress, readTextFile } from '@terminator-kit/core';
+import {
+  AutomationError,
+  isRecord,
+  parseYaml,
+  patternForAny,
+  type Progress,
+  readTextFile,
+} from '@terminator-kit/core';
 import { loadSource, type WorkflowFile } from '@terminator-kit/workflow';
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
@@ -35,7 +42,11 @@ export async function addSequenceImports(
   refuseWrittenSecrets(fields, source);
   const base = typeof fields.scripts_base_path === 'string' ? fields.scripts_base_path : '.';
   /** In the order that a run looks. What only this process's directory holds is put beside the sequence. */
-  const locate = (name: unknown, folders: string[], isThere = isFile): [place: string, source: string] | undefined => {
+  const locate = (
+    name: unknown,
+    folders: string[],
+    isThere = isFile,
+  ): [place: string, source: string] | undefined => {
     if (typeof name !== 'string' || isAbsolute(name)) return undefined;
     const path = name.replaceAll('\\', '/');
     return [

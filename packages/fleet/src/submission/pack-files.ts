@@ -18,7 +18,11 @@ export function isFile(path: string): boolean {
 }
 
 /** Keeps how the files lie to each other, and drops where they are on this machine. */
-export function packFiles(main: string, places: FilePlaces, folder = dirname(main)): Pick<Submission, 'main' | 'files'> {
+export function packFiles(
+  main: string,
+  places: FilePlaces,
+  folder = dirname(main),
+): Pick<Submission, 'main' | 'files'> {
   let root = folder;
   for (const path of places.keys()) {
     if (isAbsolute(relative(root, path)))

@@ -64,9 +64,13 @@ export function toScriptError(thrown: unknown, { filename }: HostJob): ScriptErr
   return { message: name ? `${name}: ${message}` : message, stack: frames.join('\n') };
 }
 
-export function serveJobs<Job extends HostJob>(run: (job: Job) => Promise<Omit<JobEnd, 'type'>>): void {
+export function serveJobs<Job extends HostJob>(
+  run: (job: Job) => Promise<Omit<JobEnd, 'type'>>,
+  { limitsMemory = true } = {},
+): void {
   const workerData = { limit: MAX_SCRIPT_MEMORY_MB * 2 ** 20 };
-  new Worker(MEMORY_WATCH, { eval: true, execArgv: ['--input-type=commonjs'], workerData }).unref();
+  if (limitsMemory)
+    new Worker(MEMORY_WATCH, { eval: true, execArgv: ['--input-type=commonjs'], workerData }).unref();
   const writers = [process.stdout, process.stderr].map((stream) => stream.write.bind(stream));
   const finish = (job: HostJob, end: Omit<JobEnd, 'type'>): void => {
     try {

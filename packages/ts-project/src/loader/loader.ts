@@ -1,4 +1,5 @@
-import { messageOf, type Position, readTextFile } from '@terminator-kit/core';
+import type { Position } from '@terminator-kit/core';
+import { messageOf, readTextFile } from '@terminator-kit/core/basics';
 import { createRequire, isBuiltin } from 'node:module';
 import { basename, dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -13,7 +14,8 @@ import {
   supplyToPackages,
 } from './packages.ts';
 import { fileResolver } from './resolve.ts';
-import { IMPORT, IMPORTED, originalColumn, type Transformed, transformFile } from './transform.ts';
+import { TransformedFiles } from './transformed-files.ts';
+import { IMPORT, IMPORTED, type Transformed } from './transformed.ts';
 
 const SCRIPT = /\.[cm]?[jt]s$/i;
 
@@ -32,8 +34,12 @@ export class Loader {
   readonly #pending = new Map<string, Promise<unknown>>();
   readonly #supplied: Map<string, SuppliedModule>;
   readonly #ownFile: ReturnType<typeof fileResolver>;
+  readonly #transformed: TransformedFiles;
+  readonly #entry: string;
 
   constructor({ entry, folder }: Project) {
+    this.#entry = entry;
+    this.#transformed = new TransformedFiles(entry);
     this.#supplied = suppliedModules(dependenciesOf(folder).all);
     this.#ownFile = fileResolver(entry);
     supplyToPackages(this.#supplied);
@@ -54,12 +60,19 @@ export class Loader {
       const [, place = '', line, column] = /^(.*?):(\d+)(?::(\d+))?\)?$/.exec(frame) ?? [];
       const found = [...this.#files].find(([file]) => place.endsWith(file));
       if (!found) return [];
-      const at = column ? originalColumn(...found, Number(line), Number(column)) : 1;
+      const at = column ? this.#transformed.originalColumn(...found, Number(line), Number(column)) : 1;
       return { file: found[0], line: Number(line), column: at };
     });
   }
 
-  async import(name: string, from: string): Promise<unknown> {
+  /** Gives what the project's entry exports. */
+  async load(): Promise<unknown> {
+    const exported = await this.#import(this.#entry, this.#entry);
+    this.#transformed.keep();
+    return exported;
+  }
+
+  async #import(name: string, from: string): Promise<unknown> {
     const file = this.#fileFor(name, from);
     if (file === undefined || !SCRIPT.test(file)) {
       try {
@@ -77,7 +90,7 @@ export class Loader {
     const imported = new Map<string, unknown>();
     for (const name of loaded.imports) {
       try {
-        imported.set(name, await this.import(name, file));
+        imported.set(name, await this.#import(name, file));
       } catch (error) {
         if (!(error instanceof MissingModule) || error.importer !== file) throw error;
         const before = loaded.code.slice(0, loaded.code.indexOf(`${IMPORTED}('${name}')`));
@@ -89,7 +102,7 @@ export class Loader {
 
   async #importLater(name: string, from: string): Promise<unknown> {
     const key = this.#fileFor(name, from) ?? name;
-    if (!this.#pending.has(key)) this.#pending.set(key, this.import(name, from));
+    if (!this.#pending.has(key)) this.#pending.set(key, this.#import(name, from));
     const exports = await this.#pending.get(key);
     const fields = Object(exports) as { __esModule?: boolean };
     return fields.__esModule ? exports : { ...fields, default: exports };
@@ -120,7 +133,7 @@ export class Loader {
   }
 
   #register(file: string): Loaded {
-    const transformed = transformFile(file);
+    const transformed = this.#transformed.get(file);
     // In a circle of imports, another file gets these exports before they are filled in.
     const isModule = transformed.code.includes('Object.defineProperty(exports, "__esModule"');
     const exports = isModule ? Object.defineProperty({}, '__esModule', { value: true }) : {};

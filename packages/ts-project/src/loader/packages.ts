@@ -1,4 +1,4 @@
-import { entryPath, messageOf, systemCode } from '@terminator-kit/core';
+import { entryPath, messageOf, systemCode } from '@terminator-kit/core/basics';
 import { createRequire, Module } from 'node:module';
 import type { SuppliedModule } from '../supplied.ts';
 

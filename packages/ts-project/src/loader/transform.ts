@@ -1,21 +1,7 @@
-import { readTextFile } from '@terminator-kit/core';
 import { parse } from 'acorn';
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { type Options, transform } from 'sucrase';
-
-// Every replacement is as long as the word that it replaces, so that no line or column moves.
-/** Stands for `require` where that was an import: a file may declare a `require` of its own. */
-export const IMPORTED = '$static';
-/** Stands for the keyword in `import()` and `import.meta`. */
-export const IMPORT = '$mport';
-
-export interface Transformed {
-  source: string;
-  /** CommonJS, with every line where it was. */
-  code: string;
-  /** What its import statements name, in order, less those that bring only types. */
-  imports: string[];
-}
+import { IMPORT, IMPORTED, type Transformed } from './transformed.ts';
 
 function optionsFor(file: string): Options {
   return {
@@ -25,10 +11,8 @@ function optionsFor(file: string): Options {
   };
 }
 
-export function transformFile(file: string): Transformed {
-  const source = readTextFile(file).replace(/^#!/, '//');
-  if (/\.c?js$/i.test(file) && !/\b(?:import|export)\b/.test(source))
-    return { source, code: source, imports: [] };
+export function transformSource(file: string, source: string): Omit<Transformed, 'source'> {
+  if (/\.c?js$/i.test(file) && !/\b(?:import|export)\b/.test(source)) return { code: source, imports: [] };
   const named = new Set(
     Array.from(source.matchAll(/\b(?:from|import)\s*['"]([^'"\n]+)['"]/g), ([, name]) => name),
   );
@@ -38,7 +22,7 @@ export function transformFile(file: string): Transformed {
     const marked = code.replace(/(?<![\w$.])require(?=\('([^'\n]+)'\);)/g, (word, name: string) =>
       named.has(name) && imports.push(name) ? IMPORTED : word,
     );
-    return { source, code: /\bimport\s*[.(]/.test(marked) ? renameImportKeyword(marked) : marked, imports };
+    return { code: /\bimport\s*[.(]/.test(marked) ? renameImportKeyword(marked) : marked, imports };
   } catch (error) {
     const { message, loc } = error as Error & { loc?: { line: number; column: number } };
     const problem = new SyntaxError(message.replace(/ \(\d+:\d+\)$/, ''));

@@ -63,7 +63,7 @@ async function load(project: Project): Promise<object> {
   process.chdir(project.folder);
   loader = new Loader(project);
   surroundings.isLoading = true;
-  const exported = await loader.import(project.entry, project.entry);
+  const exported = await loader.load();
   // A rejection that nobody handles is reported a turn later.
   await new Promise(setImmediate);
   surroundings.isLoading = false;
@@ -103,10 +103,13 @@ process.on('uncaughtException', (error) => {
   stray = { error };
   failOrder(error);
 });
-serveJobs(async (job: Job) => {
-  const answer = new Promise<object>((resolve, reject) => {
-    failOrder = reject;
-    obey(job).then(resolve, reject);
-  });
-  return { value: await answer.catch(failed) };
-});
+serveJobs(
+  async (job: Job) => {
+    const answer = new Promise<object>((resolve, reject) => {
+      failOrder = reject;
+      obey(job).then(resolve, reject);
+    });
+    return { value: await answer.catch(failed) };
+  },
+  { limitsMemory: false },
+);

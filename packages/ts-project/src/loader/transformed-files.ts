@@ -1,0 +1,68 @@
+import {
+  dataDirectory,
+  entryPath,
+  packageVersion,
+  readTextFile,
+  writeAtomically,
+} from '@terminator-kit/core/basics';
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type * as Transformer from '../entries/workflow-transform.ts';
+import type { Transformed } from './transformed.ts';
+
+const TRANSFORMER = 'workflow-transform';
+/** Projects share 256 files of cache, so it never needs pruning. */
+const SLOT_DIGITS = 2;
+
+type Cached = Record<string, Omit<Transformed, 'source'>>;
+
+const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
+const transformer = (): typeof Transformer =>
+  createRequire(import.meta.url)(entryPath(TRANSFORMER)) as typeof Transformer;
+
+/** A project's files as JavaScript. Loading the compiler takes longer than a short run, so its results are kept. */
+export class TransformedFiles {
+  readonly #path: string;
+  readonly #compiler = `${packageVersion()} ${statSync(entryPath(TRANSFORMER)).mtimeMs}`;
+  readonly #earlier: Cached = {};
+  readonly #used: Cached = {};
+  #hasChanged = false;
+
+  constructor(entry: string) {
+    this.#path = join(
+      dataDirectory(),
+      'terminator',
+      'typescript',
+      `${digestOf(entry).slice(0, SLOT_DIGITS)}.json`,
+    );
+    try {
+      this.#earlier = { ...(JSON.parse(readFileSync(this.#path, 'utf8')) as Cached) };
+    } catch {
+      // One that is missing or damaged is made again.
+    }
+  }
+
+  get(file: string): Transformed {
+    const source = readTextFile(file).replace(/^#!/, '//');
+    const key = digestOf(`${this.#compiler} ${file} ${source}`);
+    this.#hasChanged ||= !this.#earlier[key];
+    return {
+      source,
+      ...(this.#used[key] = this.#earlier[key] ?? transformer().transformSource(file, source)),
+    };
+  }
+
+  originalColumn(file: string, transformed: Transformed, line: number, column: number): number {
+    return transformer().originalColumn(file, transformed, line, column);
+  }
+
+  keep(): void {
+    try {
+      if (this.#hasChanged) writeAtomically(this.#path, JSON.stringify(this.#used));
+    } catch {
+      // Without a writable home, each run compiles.
+    }
+  }
+}
