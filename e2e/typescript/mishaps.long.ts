@@ -1,7 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { packageRoot } from '@terminator-kit/core';
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRunning, project } from '../jobs/testing/project.ts';
-import { eventually, npm, startMcp } from '../support/index.ts';
+import { eventually, npm, startMcp, succeeded } from '../support/index.ts';
 import { home, workflowText } from './testing/project.ts';
 
 const json = JSON.stringify;
@@ -113,7 +114,7 @@ test('a cron trigger is followed only on request', async () => {
 test("a project's own packages are installed, and Terminator's never, even for one of those", async () => {
   const manifest = json({
     dependencies: { '@mediar-ai/workflow': '^0.24.0', helper: 'file:../helper-1.0.0.tgz' },
-    devDependencies: { '@mediar-ai/cli': 'latest', modern: 'file:../modern' },
+    devDependencies: { '@mediar-ai/cli': 'latest', modern: 'file:../modern', base: 'file:../base' },
   });
   const { path, env, record, run, read } = home({
     'helper/package.json': json({
@@ -132,6 +133,9 @@ test("a project's own packages are installed, and Terminator's never, even for o
       exports: { import: './a.js' },
     }),
     'modern/a.js': 'export default await Promise.resolve(7);',
+    'base/package.json': json({ name: 'base', version: '1.0.0' }),
+    'base/tsconfig.json': '{}',
+    'flow/tsconfig.json': json({ extends: 'base/tsconfig.json' }),
     'flow/package.json': manifest,
     'flow/terminator.ts': `import { createWorkflow, z } from '@mediar-ai/workflow';
       import { made } from 'helper'; import seven from 'modern';
@@ -144,9 +148,28 @@ test("a project's own packages are installed, and Terminator's never, even for o
   expect(read('flow/package.json')).toBe(manifest);
   expect(readdirSync(join(path, 'flow/node_modules')).sort()).toEqual([
     '.terminator-kit',
+    'base',
     'helper',
     'modern',
   ]);
+});
+
+test('a project that asks for zod 4 gets its own, and its rows and secrets are still known', async () => {
+  const { path, run, read } = home({
+    'flow/package.json': json({ dependencies: { zod: '^4.0.0' } }),
+    'flow/terminator.ts': `import { createStep, createWorkflow } from '@mediar-ai/workflow'; import { z } from 'zod';
+      const input = z.object({ to: z.email(), n: z.number().default(2), pin: z.string(), login: z.object({ password: z.string() }) });
+      export default createWorkflow({ input, variables: { pin: { secret: true } } })
+        .step(createStep({ id: 'a', name: 'A', execute: ({ input }) => ({ data: [input.n + 1, input.pin, input.login.password] }) }));`,
+    'rows.csv': 'to,n,pin\na@example.com,4,pin-90210\n',
+  });
+  mkdirSync(join(path, 'flow/node_modules'));
+  symlinkSync(join(packageRoot(), 'node_modules/zod'), join(path, 'flow/node_modules/zod'));
+  await succeeded(
+    run('flow', '--each', 'rows.csv', '--inputs', json({ login: { password: 'open-sesame' } })),
+  );
+  expect(JSON.parse(read('rows.flow.results.jsonl')).output.data).toEqual({ a: [5, '***', '***'] });
+  expect(read('rows.flow.results.jsonl')).not.toMatch(/90210|sesame/);
 });
 
 test('a read-only server does not even import one', async () => {
@@ -194,7 +217,7 @@ test("a job's terminator/run step takes one, and tells where it failed", async (
       },
     }),
   });
-  const { code, stdout, stderr } = await p.cli('run', 'a.workflow.yml');
+  const { code, stdout, stderr } = await p.cli('run-workflow', 'a.workflow.yml');
   expect([code, p.mark('half')]).toEqual([1, '2\n']);
   expect(stdout + stderr).toContain('half/terminator.ts:3');
 });

@@ -4,10 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Plugin } from 'rollup';
 import type TypeScript from 'typescript';
-import { externalPackages, readManifest } from './manifest.ts';
-
-const EMITTERS = '@terminator-kit/scripting/emitters';
-const EMITTERS_FILE = 'packages/scripting/src/hosts/emitters.ts';
+import { externalPackages, readManifest, workspaceFiles } from './manifest.ts';
 
 /** Types that an entry takes from another file of ours: two copies of a class with private members do not mix. */
 const BORROWED: Record<string, Record<string, string>> = {
@@ -34,11 +31,12 @@ export async function bundleDeclarations(root: string, entries: string[]): Promi
     filter: (path) => path.endsWith('.d.ts') || statSync(path).isDirectory(),
   });
 
+  const resolver = resolveEmitted(emitted, workspaceFiles(root));
   for (const source of sources) {
     const name = join(root, 'dist', basename(source, '.ts'));
     const borrowed = BORROWED[basename(name)] ?? {};
     const external = [...externalPackages(manifest), ...Object.keys(borrowed)];
-    const text = await foldIn(join(emitted, asDeclaration(source)), emitted, external, borrowed);
+    const text = await foldIn(join(emitted, asDeclaration(source)), resolver, external, borrowed);
     const values = Object.keys((await import(pathToFileURL(`${name}.js`).href)) as object);
     writeFileSync(`${name}.d.ts`, markTypeExports(text, values));
   }
@@ -47,7 +45,7 @@ export async function bundleDeclarations(root: string, entries: string[]): Promi
 /** Each entry is bundled alone: a type in a shared chunk could not be named by a user's own declarations. */
 async function foldIn(
   input: string,
-  emitted: string,
+  resolver: Plugin,
   external: string[],
   paths: Record<string, string>,
 ): Promise<string> {
@@ -56,7 +54,7 @@ async function foldIn(
     input,
     external: (id) => isBuiltin(id) || external.some((name) => id === name || id.startsWith(`${name}/`)),
     treeshake: { moduleSideEffects: false },
-    plugins: [resolveEmitted(emitted), dts({ respectExternal: true })],
+    plugins: [resolver, dts({ respectExternal: true })],
     onwarn({ code, message }) {
       if (code !== 'CIRCULAR_DEPENDENCY' && code !== 'UNUSED_EXTERNAL_IMPORT') throw new Error(message);
     },
@@ -81,10 +79,9 @@ async function emitDeclarations(root: string, sources: string[], outDir: string)
   const { config } = ts.readConfigFile(join(root, 'tsconfig.base.json'), ts.sys.readFile);
   const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, root);
   // Files reached through node_modules count as libraries, and get no declarations.
-  const paths = {
-    '@terminator-kit/*': [join(root, 'packages/*/src/index.ts')],
-    [EMITTERS]: [join(root, EMITTERS_FILE)],
-  };
+  const paths = Object.fromEntries(
+    [...workspaceFiles(root)].map(([name, file]) => [name, [join(root, file)]]),
+  );
   const typeRoots = [join(root, 'node_modules', '@types')];
   const emit = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true };
   rmSync(outDir, { recursive: true, force: true });
@@ -119,13 +116,12 @@ function oneVariableEach(
 }
 
 /** Emitted declarations still import `./file.ts` and workspace names. */
-function resolveEmitted(emitted: string): Plugin {
+function resolveEmitted(emitted: string, files: Map<string, string>): Plugin {
   return {
     name: 'resolve-emitted',
     resolveId(id, importer) {
-      if (id === EMITTERS) return join(emitted, asDeclaration(EMITTERS_FILE));
-      const workspace = /^@terminator-kit\/([^/]+)$/.exec(id)?.[1];
-      if (workspace) return join(emitted, 'packages', workspace, 'src', 'index.d.ts');
+      const file = files.get(id);
+      if (file) return join(emitted, asDeclaration(file));
       const isOurs = importer?.startsWith(emitted) && id.startsWith('.');
       return importer && isOurs ? resolve(dirname(importer), asDeclaration(id)) : null;
     },

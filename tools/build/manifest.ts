@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
 
 export interface Manifest {
   name: string;
@@ -23,4 +23,19 @@ export function externalPackages({
   peerDependencies,
 }: Manifest): string[] {
   return Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies });
+}
+
+/** The source file behind each name by which the packages import each other, subpaths too. */
+export function workspaceFiles(root: string): Map<string, string> {
+  const folders = readdirSync(join(root, 'packages')).map((name) => `packages/${name}`);
+  return new Map(
+    folders
+      .filter((folder) => existsSync(join(root, folder, 'package.json')))
+      .flatMap((folder) => {
+        const { name, exports = {} } = readManifest(join(root, folder));
+        return Object.entries(typeof exports === 'string' ? { '.': exports } : exports).map(
+          ([path, file]) => [posix.join(name, path), posix.join(folder, String(file))] as const,
+        );
+      }),
+  );
 }

@@ -41,6 +41,11 @@ export function projectName({ entry, folder }: Project): string {
   return ENTRIES.includes(basename(entry)) ? basename(folder) : parse(entry).name;
 }
 
+/** The package that an import such as `@scope/name/part` is from. */
+export function packageOf(imported: string): string {
+  return imported.split('/', imported.startsWith('@') ? 2 : 1).join('/');
+}
+
 export function dependenciesOf(folder: string): Dependencies {
   const file = join(folder, 'package.json');
   const text = existsSync(file) ? readTextFile(file) : '{}';

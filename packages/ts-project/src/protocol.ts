@@ -1,4 +1,4 @@
-import type { Position } from '@terminator-kit/core';
+import type { Position, ToolEvent } from '@terminator-kit/core';
 import type { Project } from './project.ts';
 
 // A workflow's process is a script host. Its jobs are these orders, and its notices are blocking calls on this handle.
@@ -64,7 +64,7 @@ export interface VisitNotice {
 }
 
 export type Notice =
-  | { kind: 'event'; event: { type: string } }
+  | { kind: 'event'; event: ToolEvent }
   | { kind: 'begin'; index: number }
   | VisitNotice
   /** The context is left out when it has not changed. */

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { installMissing } from './install.ts';
-import { dependenciesOf, isWorkflowPath, type Project } from './project.ts';
+import { dependenciesOf, isWorkflowPath, packageOf, type Project } from './project.ts';
 import {
   type Description,
   type Fault,
@@ -89,7 +89,7 @@ export class WorkflowProcess {
     for (;;) {
       const loaded = await WorkflowProcess.#load(project, progress);
       if (loaded instanceof WorkflowProcess) return loaded;
-      const lacking = /^(?:@[^/]+\/)?[^/]+/.exec(loaded.missing ?? '')?.[0];
+      const lacking = loaded.missing && packageOf(loaded.missing);
       if (!lacking || (await install([lacking])).length === 0) throw loadError(project, loaded);
     }
   }
@@ -185,7 +185,7 @@ async function give<Answer>(
   );
   // What went past `console`, such as the output of a program that it started.
   for (const message of [logs.join('\n'), stderr.join('\n')].filter(Boolean))
-    onNotice({ kind: 'event', event: { type: 'log', ...{ level: 'info', message } } });
+    onNotice({ kind: 'event', event: { type: 'log', level: 'info', message } });
   const fault = error && { message: error.message.replaceAll('script', 'workflow'), positions: [] };
   return { ...(value as Partial<Answer>), ...(fault && { fault }) };
 }

@@ -1,7 +1,11 @@
+import { messageOf } from '@terminator-kit/core/basics';
 import { createPathsMatcher, getTsconfig } from 'get-tsconfig';
-import { realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, resolve } from 'node:path';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { packageOf } from '../project.ts';
+import { MissingModule } from './packages.ts';
 
 const ENDINGS = ['.ts', '.mts', '.cts', '.js', '.mjs', '.cjs', '.json'];
 
@@ -23,9 +27,14 @@ function aliasesFor(entry: string): (name: string) => string[] {
   try {
     const tsconfig = getTsconfig(dirname(entry));
     return (tsconfig && createPathsMatcher(tsconfig)) ?? (() => []);
-  } catch {
-    // It may extend a package that is not installed. An import that needed its paths is then reported as missing.
-    return () => [];
+  } catch (error) {
+    // It may extend a package that is not installed yet. That matters only to an import which needs its paths.
+    const base = /^File '(.+)' not found/.exec(messageOf(error))?.[1];
+    return (name) => {
+      const folders = createRequire(entry).resolve.paths(name) ?? [];
+      if (folders.some((folder) => existsSync(join(folder, packageOf(name))))) return [];
+      throw base ? new MissingModule(base, entry) : error;
+    };
   }
 }
 

@@ -26,6 +26,10 @@ const LEVELS = {
   error: 'error',
 } as const;
 
+/** The input that gives a promise. It is waited for at the end, in case a step forgot to. */
+const AWAITED_INPUT = ['click', 'pressKey'];
+
+const sending = new Set<Promise<unknown>>();
 let loader: Loader | undefined;
 let workflow: HostedWorkflow | undefined;
 let givenEnv: NodeJS.ProcessEnv = {};
@@ -77,7 +81,7 @@ async function obey({ order, processEnv }: Job): Promise<object> {
   if (order.kind === 'load') return load(order);
   const loaded = workflow as HostedWorkflow;
   if (order.kind === 'check') return { problems: order.inputs.map((input) => loaded.check(input)) };
-  const { value, cutShort } = await runToTheEnd(() => loaded.run(order));
+  const { value, cutShort } = await runToTheEnd(() => loaded.run(order).finally(() => Promise.all(sending)));
   return { ...(value as object), cutShort };
 }
 
@@ -89,9 +93,17 @@ function failed(error: unknown): { fault: Fault } {
 Error.stackTraceLimit = 50;
 useTransport({
   callSync: (request) => (workflow?.saveChanges(), transport.callSync(request)),
-  call: (request) => (workflow?.saveChanges(), transport.call(request)),
+  call(request) {
+    workflow?.saveChanges();
+    const reply = transport.call(request);
+    if (AWAITED_INPUT.includes(request.method)) {
+      sending.add(reply);
+      void reply.then(() => sending.delete(reply));
+    }
+    return reply;
+  },
 });
-surroundings.onEvent = (event) => tell({ kind: 'event', event });
+surroundings.onEvent = (event) => tell({ kind: 'event', event: { ...event } });
 surroundings.onTimeLimit = (ms) => {
   tell({ kind: 'limit', ms });
   return () => tell({ kind: 'limit' });

@@ -8,8 +8,7 @@ import { plainData } from '../values.ts';
 
 /** Terminator's files cannot say what is secret, and their inputs are written to results and saved state. */
 const SECRET_NAME =
-  /(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|(?:api|access|secret|private)[_-]?key|credentials?)$/i;
-const NOT_SECRET = /(?:by|com|sur)pass$/i;
+  /(?:^pass|pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[_-]?key|credentials?)$/i;
 const TYPES = ['string', 'number', 'boolean', 'array', 'object'];
 const WRAPPERS = ['optional', 'nullable', 'default', 'readonly'];
 const CONSTANT_DEFAULT = String(z.string().default('')._def.defaultValue);
@@ -49,8 +48,7 @@ function secretParts(name: string, schema: Unchecked, depth = 0): Values | undef
     const item = secretParts(name, inner.element, depth + 1);
     return item && { item_schema: { ...item, required: false } };
   }
-  if (kind !== 'object')
-    return SECRET_NAME.test(name) && !NOT_SECRET.test(name) ? { secret: true } : undefined;
+  if (kind !== 'object') return SECRET_NAME.test(name) ? { secret: true } : undefined;
   const properties = Object.entries(inner.shape).flatMap(([key, field]) => {
     const parts = secretParts(key, field, depth + 1);
     return parts ? [[key, { ...parts, required: false }]] : [];

@@ -57,6 +57,13 @@ export interface RunRecord {
   parser_error?: string;
   parser_skipped?: string;
   parser_logs?: string[];
+  /** From here to `screenshots`, a TypeScript workflow's, under the names that Terminator's clients read. */
+  message?: string;
+  data?: unknown;
+  metadata?: Record<string, unknown>;
+  last_step_id?: string;
+  last_step_index?: number;
+  screenshots?: { path?: string; annotation?: string; element?: string }[];
   warnings?: string[];
   results: StepRecord[];
   env: Record<string, unknown>;

@@ -56,6 +56,7 @@ export async function runWorkflow(
   const { data, error } = response ?? {};
   const { name, version, description, trigger, steps } = workflow;
   const { context, lastStepId, lastStepIndex } = run.data.env;
+  const lastLines = log.takeLines();
   return finishRecord(run, started, {
     action: 'execute_sequence',
     status: success
@@ -73,11 +74,13 @@ export async function runWorkflow(
     trace_id: plan.settings.trace_id,
     execution_id: plan.settings.execution_id,
     parsed_output: { success, status, message, data, ...(error != null && { error }) },
-    // Terminator's clients read these.
-    ...{ message, data, metadata: { name, version, description, trigger, steps } },
-    ...{ last_step_id: lastStepId, last_step_index: lastStepIndex },
-    ...(log.screenshots.length > 0 && { screenshots: log.screenshots }),
-    parser_logs: log.takeLines(),
+    message,
+    data,
+    metadata: { name, version, description, trigger, steps },
+    last_step_id: lastStepId as string | undefined,
+    last_step_index: lastStepIndex as number | undefined,
+    screenshots: log.screenshots.length > 0 ? log.screenshots : undefined,
+    parser_logs: lastLines.length > 0 ? lastLines : undefined,
     results: log.results,
     env: { inputs: values.inputs, context, lastStepId, lastStepIndex },
   });
