@@ -115,6 +115,19 @@ describe.each(['chromium', 'firefox'])('%s', (browser) => {
     expect((await act('wait_for_element', 'role:Text && name:Paid')).element.name).toBe('Paid 🎉 today');
   }, 120_000);
 
+  test('a number field fails a text that it cannot read, and a tab can be pasted', async () => {
+    await visit('/order');
+    for (const value of ['1,5', 'many'])
+      expect((await refusal('set_value', 'role:Spinner && name:Quantity', { value })).error_type).toBe(
+        'NoEffect',
+      );
+    await act('type_into_element', 'role:Edit && name:Notes', {
+      text_to_type: 'a\tb\nç',
+      use_clipboard: true,
+    });
+    expect(await valueOf('document.forms[0].notes.value')).toBe('a\tb\nç');
+  });
+
   test('a date that does not exist changes nothing, and an empty one clears the field', async () => {
     await visit('/order');
     const due = 'role:Edit && name:Due';

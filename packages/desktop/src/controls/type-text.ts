@@ -25,6 +25,7 @@ import {
   passwordGrew,
   textLength,
   unlessPassword,
+  unlessUnreadNumber,
 } from '../observe/read-back.ts';
 import { isDateField, writeDate } from './dates.ts';
 import { fieldLabelledBy, fieldOf, readOnly, refuseStrayText } from './fields.ts';
@@ -164,7 +165,7 @@ async function typeIntoField(
   const plain = atEnd ? holds(whole, TYPED) : holdsInserted(field.value ?? '', text, TYPED);
   const expect = field.password
     ? passwordGrew(desktop, text, cleared ? undefined : length)
-    : { ...unlessPassword(desktop, text, plain), length: whole.length };
+    : { ...unlessPassword(desktop, text, unlessUnreadNumber(plain)), length: whole.length };
   // Where Enter sends a message, Shift+Enter breaks the line.
   const strokes = textToStrokes(text).map((stroke): KeyStroke =>
     literal && 'key' in stroke && stroke.key === 'Enter' ? { key: 'Enter', modifiers: ['Shift'] } : stroke,
@@ -190,7 +191,7 @@ async function typeIntoField(
           error.code,
           `Text with a tab cannot be put at the caret of ${label(field)}`,
           {
-            hint: 'Nothing was sent. It can be added only at the end of a field that lets its text be written.',
+            hint: 'Nothing was sent. As a key it would leave the field. type_into_element with use_clipboard pastes it.',
           },
         );
       },

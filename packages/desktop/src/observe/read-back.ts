@@ -2,7 +2,7 @@ import type { UiNode } from '@terminator-kit/accessibility';
 import { headOf, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
-import type { Element } from '../find/views.ts';
+import { type Element, isInPage } from '../find/views.ts';
 import type { Expectation } from './outcome.ts';
 import { isReformatting } from './reformatting.ts';
 
@@ -60,6 +60,23 @@ export function isCompletion(text: string, { value = '' }: UiNode): boolean {
 /** A leading zero makes it a code, which a number would not keep. */
 export function toNumber(text: string): number | undefined {
   return /^\s*[-+]?((?!0\d)\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(text) ? Number(text) : undefined;
+}
+
+/** A page's number field may show any text, and give the page nothing for one that it cannot read. */
+export function unlessUnreadNumber(expect: Expectation): Expectation {
+  const unread = (now: Element): boolean => {
+    const { role, range, value = '' } = now.node;
+    const notZero = /[^\s\d.,+-]|[1-9]/.test(value) && toNumber(value) === undefined;
+    return role === 'Spinner' && range?.current === 0 && notZero && isInPage(now);
+  };
+  return {
+    ...expect,
+    unmet: (now, progress) =>
+      unread(now)
+        ? `does not take ${quoted(now.node.value ?? '')} for a number`
+        : expect.unmet(now, progress),
+    tolerated: (now) => (unread(now) ? undefined : expect.tolerated?.(now)),
+  };
 }
 
 export function textLength(desktop: Desktop, node: UiNode, progress: Progress): Promise<number | undefined> {
