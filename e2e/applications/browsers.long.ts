@@ -128,6 +128,16 @@ describe.each(['chromium', 'firefox'])('%s', (browser) => {
     expect(await valueOf('document.forms[0].notes.value')).toBe('a\tb\nç');
   });
 
+  test("a button's own tooltip does not pass for an open drop-down", async () => {
+    await visit('/order');
+    writeFileSync(join(home.path, 'plan.txt'), '');
+    const tooltip = { click_type: 'hover', verify_element_exists: 'role:ToolTip', verify_timeout_ms: 15_000 };
+    await act('click_element', 'role:Button && name:Drawing', tooltip);
+    await act('click_element', 'role:Button && name:Drawing', { timeout_ms: 2000 });
+    await mcp.call('choose_file', { path: join(home.path, 'plan.txt'), process: browser });
+    expect(await valueOf('document.forms[0].drawing.files[0].name')).toBe('plan.txt');
+  });
+
   test('a date that does not exist changes nothing, and an empty one clears the field', async () => {
     await visit('/order');
     const due = 'role:Edit && name:Due';

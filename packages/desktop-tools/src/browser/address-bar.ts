@@ -41,7 +41,8 @@ export async function visitByAddressBar(
     addressBarOf(node) ? undefined : { code: 'Timeout', reason: 'did not open a new tab' },
   );
   const bar = targetOf(window.app.element(addressBarOf(window.node) ?? window.node), STEP_MS);
-  const { app } = await typeText(desktop, bar, url, {}, progress);
+  // Firefox may complete an address long after it was read back, but never one with a space, which it then drops.
+  const { app } = await typeText(desktop, bar, ` ${url}`, {}, progress);
   const before = new Set(app?.nodes.map(({ ref }) => ref));
   await pressKeys(desktop, bar, [{ key: 'Enter', modifiers: [] }], {}, progress);
   const page = await find('role:Document && visible:true', timeoutMs, ({ node }) =>

@@ -60,6 +60,14 @@ function belongsTo(popup: NativeWindow, owner: NativeWindow): boolean {
 function hasOpenMenu(desktop: Desktop, { app }: Element, own: NativeWindow): boolean {
   return (
     desktop.driver.windows.list().some((other) => other.popup && belongsTo(other, own)) &&
-    app.nodes.some((node) => node.role === 'MenuItem' && node.visible && isInPopup(app.element(node)))
+    app.nodes.some((node) => node.role === 'MenuItem' && node.visible && isOffered(app.element(node)))
   );
+}
+
+/** A page's closed drop-down shows its choice as an item, and the popup may be a mere tooltip. */
+function isOffered(item: Element): boolean {
+  const closed = item.app
+    .ancestorsOf(item.node)
+    .some(({ role, expanded }) => role === 'ComboBox' && !expanded);
+  return isInPopup(item) && !(closed && isInPage(item));
 }
