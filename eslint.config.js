@@ -75,7 +75,12 @@ export default defineConfig(
       // Commands import heavy packages on demand, and other files import their types.
       '@nx/enforce-module-boundaries': [
         'error',
-        { depConstraints, checkDynamicDependenciesExceptions: ['.*'], allow: ['../../tools/setup/run.js'] },
+        {
+          depConstraints,
+          checkDynamicDependenciesExceptions: ['.*'],
+          // The library takes only types from the second, for the names that it loads on first use.
+          allow: ['../../tools/setup/run.js', '@terminator-kit/job-tools/public'],
+        },
       ],
       '@typescript-eslint/no-unused-vars': [
         'error',

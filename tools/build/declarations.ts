@@ -8,6 +8,7 @@ import { externalPackages, readManifest, workspaceFiles } from './manifest.ts';
 
 /** Types that an entry takes from another file of ours: two copies of a class with private members do not mix. */
 const BORROWED: Record<string, Record<string, string>> = {
+  index: { '@terminator-kit/job-tools/public': './jobs.js' },
   workflow: {
     '@terminator-kit/classic': './index.js',
     '@terminator-kit/classic/client': './index.js',

@@ -46,6 +46,7 @@ export async function runAgent(flags: AgentFlags): Promise<void> {
         registry: runtime.registry,
         restriction: flags.readOnly ? READ_ONLY : undefined,
         remembers: true,
+        caveat: runtime.displayCaveat,
         probe: () => readiness(runtime),
         log,
         onEvent: (event, requestId) => logEvent(log, event, requestId),

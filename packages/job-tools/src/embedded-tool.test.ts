@@ -62,3 +62,21 @@ test.each([
   expect((await call(name, input)).text).toMatch(/^There is no run/);
   expect((await call(name, { ...input, force: true })).text).toMatch(/^\w+ has no argument "force"/);
 });
+
+test("follow_workflow and open_workflow hand the host's view a run of their own session, and no other", async () => {
+  const own = new WorkflowRegistryService(join(cwd, 'viewed'));
+  const shown = [];
+  const view = { follow: ({ runKey }) => void shown.push(runKey), open: async () => 'Opened' };
+  const host = createEmbeddedWorkflowFeature({ registry: own, view });
+  writeFileSync(join(cwd, 'quiet.yml'), 'jobs: { a: { steps: [run: "true"] } }');
+  await host.runService.run({ workflowPath: 'quiet.yml', cwd, name: 'seen' });
+  const use = async (made, name) =>
+    (await made.find((tool) => tool.name === name).execute({ runKey: 'seen' })).content[0].text;
+
+  expect(await use(host.createTools(), 'follow_workflow')).toBe('The user can now see seen.');
+  expect(await use(host.createTools(), 'open_workflow')).toBe('Opened');
+  expect(await use(host.createTools({ ownerSessionId: () => 'other' }), 'follow_workflow')).toMatch(/no run/);
+  expect(shown).toEqual(['seen']);
+  const blind = createEmbeddedWorkflowFeature({ registry: own });
+  expect(await use(blind.createTools(), 'open_workflow')).toMatch(/no view.*tail_workflow/s);
+});

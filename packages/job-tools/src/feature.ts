@@ -9,11 +9,14 @@ import { listWorkflows } from './tools/catalog.ts';
 import { controlWorkflow } from './tools/control.ts';
 import { jobTools } from './tools/index.ts';
 import { recoverToEnd, runToEnd } from './tools/run-to-end.ts';
+import { viewTools, type WorkflowView } from './tools/view.ts';
 
 export interface EmbeddedWorkflowFeatureOptions {
   registry?: WorkflowRegistryService;
   runService?: RunService;
   stepExecutor?: RunServiceOptions['stepExecutor'];
+  /** Draws what `follow_workflow` and `open_workflow` ask for. */
+  view?: WorkflowView;
 }
 
 export interface EmbeddedWorkflowFeature {
@@ -27,8 +30,8 @@ export interface EmbeddedWorkflowFeature {
   createRecoverTool(options?: Pick<SessionOptions, 'ownerSessionId'>): EmbeddedTool;
   createControlTool(): EmbeddedTool;
   createRunControl(options?: RunControlOptions): RunControl;
-  /** The tools of `mcp-serve`, with their runs in this process. */
-  createTools(options?: SessionOptions): EmbeddedTool[];
+  /** The tools of `mcp-serve`, with their runs in this process, and the two that use the view. */
+  createTools(options?: SessionOptions & { view?: WorkflowView }): EmbeddedTool[];
 }
 
 /** The job runner for a host that has its own transport, terminal and signals. */
@@ -53,6 +56,9 @@ export function createEmbeddedWorkflowFeature(
       embed(recoverToEnd({ service: recoverService, ownerSessionId })),
     createControlTool: () => embed(controlWorkflow({ session })),
     createRunControl: (controlOptions) => new RunControl(registry, controlOptions),
-    createTools: (sessionOptions) => jobTools(new Session(registry, runService, sessionOptions)).map(embed),
+    createTools({ view = options.view, ...sessionOptions } = {}) {
+      const own = new Session(registry, runService, sessionOptions);
+      return [...jobTools(own), ...viewTools(own, () => view)].map(embed);
+    },
   };
 }

@@ -16,3 +16,4 @@ export { reasonField, selectorFields } from './tools/define.ts';
 export { jobTools } from './tools/index.ts';
 export { describeRun } from './tools/inspect.ts';
 export { recoverFields } from './tools/launch.ts';
+export { viewTools } from './tools/view.ts';

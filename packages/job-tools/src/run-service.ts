@@ -18,7 +18,7 @@ const DETACHED_LAUNCH = 'exec {command} >/dev/null 2>&1';
 
 export type RunRequest = Omit<
   RunOptions,
-  'registry' | 'terminal' | 'askPrompt' | 'onEvent' | 'stepExecutor' | 'forceSignal'
+  'registry' | 'terminal' | 'askPrompt' | 'onEvent' | 'stepExecutor' | 'forceSignal' | 'fromClient'
 >;
 
 export interface RunLogger {
@@ -31,6 +31,7 @@ export interface RunServiceOptions {
   logger?: RunLogger;
   /** Gives every run a process of its own, which outlives this one. */
   detach?: boolean;
+  fromClient?: RunOptions['fromClient'];
 }
 
 /** Runs workflows for a host, without touching its terminal. */
@@ -52,7 +53,7 @@ export class RunService extends Interruptible {
     const cwd = resolve(given.cwd ?? '.');
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
       throw new AutomationError('NotFound', `There is no directory ${cwd} to run in`);
-    const request = { ...given, cwd };
+    const request = { ...given, cwd, fromClient: this.#options.fromClient };
     const launchCommand = this.#launchCommand(request, cwd);
     if (launchCommand) {
       const name = request.name ?? request.recover?.record.runKey;

@@ -1,4 +1,10 @@
-import { type Fields, type ToolArguments, type ToolEvent, type ToolRegistry } from '@terminator-kit/core';
+import {
+  type Fields,
+  type Scope,
+  type ToolArguments,
+  type ToolEvent,
+  type ToolRegistry,
+} from '@terminator-kit/core';
 
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 
@@ -38,6 +44,8 @@ export interface ToolService {
   paging?: boolean;
   /** Its tools keep state for a client between calls, such as indexes. */
   remembers?: boolean;
+  /** What a client must know to read any reply rightly. It goes into the `warnings` of each JSON reply. */
+  caveat?(connection: Scope): string | undefined;
   /** Answers `GET /ready`. Without it, the service is ready as soon as it listens. */
   probe?(): Promise<Readiness>;
   log?(level: LogLevel, message: string): void;

@@ -68,7 +68,8 @@ export async function callTool(
     const needsSession = setting.stateless && hasCode(error, 'StaleIndex');
     result = { data: failureReply(name, needsSession ? withAffinityHint(failure) : failure) };
   }
-  const { data: reply, images = [] } = result;
+  const { data, images = [] } = result;
+  const reply = typeof data === 'string' ? data : withWarning(data, service.caveat?.(setting.connection));
   service.onCall?.({
     requestId: origin.requestId,
     tool: name,
@@ -125,6 +126,10 @@ function run(name: string, args: ToolArguments, setting: CallSetting): Promise<T
     }
   };
   return Progress.run({ signal }, (progress) => progress.within({ signal: origin.signal }, work));
+}
+
+function withWarning(reply: Record<string, unknown>, warning: string | undefined): Record<string, unknown> {
+  return warning ? { ...reply, warnings: [reply.warnings ?? [], warning].flat() } : reply;
 }
 
 function readBudget(given: unknown): number {

@@ -12,8 +12,8 @@ import {
   jobTools,
   reasonField,
   recoverFields,
-  selectorFields,
   type Session,
+  viewTools,
 } from '@terminator-kit/job-tools';
 import {
   readWorkflowProgress,
@@ -37,24 +37,7 @@ const TOOL_FOR_ACTION = {
   discard: 'discard_workflow',
 } as const;
 
-const definePiTool = toolFamily<{ session: Session; views: () => Views; tools: Tool[] }>();
-
-const followWorkflow = definePiTool({
-  name: 'follow_workflow',
-  description:
-    "Pin a run's live output above the editor, for the user to watch. To read it yourself, use tail_workflow.",
-  effect: 'read',
-  input: objectSchema(selectorFields, ['runKey']),
-  run: async (args, { session, views }) => ({ data: await views().follow(await session.find(args)) }),
-});
-
-const openWorkflow = definePiTool({
-  name: 'open_workflow',
-  description: "Open a run's panel, where the user sees its jobs and terminal and can type to it.",
-  effect: 'read',
-  input: objectSchema(selectorFields, ['runKey']),
-  run: async (args, { session, views }) => ({ data: await views().open(await session.find(args)) }),
-});
+const definePiTool = toolFamily<{ session: Session; tools: Tool[] }>();
 
 const workflowRun = definePiTool({
   name: 'workflow_run',
@@ -120,9 +103,7 @@ function evidenceOf(session: Session, record: RunRecord): string {
 }
 
 export function piTools(session: Session, views: () => Views): Tool[] {
-  const tools = jobTools(session);
-  tools.push(
-    ...[followWorkflow, openWorkflow, workflowRun].map((define) => define({ session, views, tools })),
-  );
+  const tools = [...jobTools(session), ...viewTools(session, views)];
+  tools.push(workflowRun({ session, tools }));
   return tools;
 }

@@ -1,10 +1,11 @@
-import { describeError, Progress, type Tool, type ToolRegistry } from '@terminator-kit/core';
+import { describeError, Progress, type Scope, type Tool, type ToolRegistry } from '@terminator-kit/core';
 import { type Desktop, listApplications } from '@terminator-kit/desktop';
 import { describeScreen, desktopTools, INSTRUCTIONS } from '@terminator-kit/desktop-tools';
 import { commandTools, StoppableRegistry } from '@terminator-kit/scripting';
 import { executeSequenceTool, workflowFileTools } from '@terminator-kit/workflow';
 import { desktopLink } from '@terminator-kit/classic/link';
 import { DesktopConnection, type DisplayOptions } from './desktop-connection.ts';
+import { displayCaveat } from './display-caveat.ts';
 import { programEnvironment } from './program-environment.ts';
 import { recordWorkflowTool } from '@terminator-kit/recorder/tool';
 import { recorded, saveSequenceTool } from '@terminator-kit/recording';
@@ -37,6 +38,8 @@ export interface Runtime {
   instructions: string;
   desktop(progress: Progress): Promise<Desktop>;
   probe(): Promise<Probe>;
+  /** Says so once a private display that nobody asked for stands in for the user's desktop. */
+  displayCaveat(client: Scope): string | undefined;
   /** Removes a private display, and the applications on it. */
   close(): Promise<void>;
 }
@@ -72,6 +75,7 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
     instructions: INSTRUCTIONS,
     desktop,
     probe: () => probe(connection),
+    displayCaveat: (client) => displayCaveat(connection, options, client),
     close: () => connection.close(),
   };
 }

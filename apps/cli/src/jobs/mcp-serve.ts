@@ -9,9 +9,8 @@ const INSTRUCTIONS =
 
 export async function serveWorkflowTools(flags: ServeFlags): Promise<void> {
   const registry = new WorkflowRegistryService();
-  const session = new Session(registry, new RunService({ registry, detach: true }), {
-    onLateFailure: console.error,
-  });
+  const runs = new RunService({ registry, detach: true, fromClient: flags.transport === 'stdio' });
+  const session = new Session(registry, runs, { onLateFailure: console.error });
   const service: ToolService = {
     name: 'workflow-mcp',
     version: packageVersion(),

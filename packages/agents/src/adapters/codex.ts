@@ -1,7 +1,13 @@
 import { namesIn, unlessMissing } from '@terminator-kit/core';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Adapter, detailOf, flag, homeOf, type Reading } from './adapter.ts';
+
+interface Settings {
+  profile?: string;
+  model_provider?: string;
+  model_providers?: Record<string, { env_key?: string }>;
+}
 
 /** Of the whole conversation. */
 interface Tokens {
@@ -103,13 +109,16 @@ export const codex: Adapter = {
   },
   async missingLogin({ env, ask }) {
     const settings = unlessMissing(() => readFileSync(join(folderOf(env), 'config.toml'), 'utf8')) ?? '';
+    const { parse } = await import('smol-toml');
+    const { model_provider: provider = 'openai', model_providers, profile } = parse(settings) as Settings;
     // Its own answer is only about a stored login to OpenAI.
-    if (
-      env.CODEX_API_KEY ||
-      env.OPENAI_API_KEY ||
-      /^\s*model_provider\s*=(?!\s*["']openai["'])/m.test(settings)
-    )
-      return undefined;
+    if (provider !== 'openai') {
+      const key = profile === undefined ? model_providers?.[provider]?.env_key : undefined;
+      // Codex also reads variables from a file of its own.
+      if (!key || env[key] || existsSync(join(folderOf(env), '.env'))) return undefined;
+      return `Set ${key}, from which its provider "${provider}" takes its key.`;
+    }
+    if (env.CODEX_API_KEY || env.OPENAI_API_KEY || profile !== undefined) return undefined;
     const { stdout, stderr } = await ask('login', 'status');
     return /^Not logged in/m.test(stdout + stderr) ? 'Run "codex login", or set CODEX_API_KEY.' : undefined;
   },

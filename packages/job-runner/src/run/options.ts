@@ -43,6 +43,8 @@ export interface RunOptions {
   vars?: Record<string, string>;
   /** Globs of actions whose steps are skipped. */
   skipUses?: string[];
+  /** An MCP client started the launching process, and may have kept the user's variables from it. */
+  fromClient?: boolean;
   /** Treats any file as hosted. */
   github?: boolean;
   /** A hosted job checks out the last commit, without what is uncommitted. */

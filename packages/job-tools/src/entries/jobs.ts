@@ -37,3 +37,5 @@ export type { RecoverRequest, RecoverService } from '../recover-service.ts';
 export type { RunControl, RunControlEvents } from '../run-control.ts';
 /** @public */
 export type { RunRequest, RunService } from '../run-service.ts';
+/** @public */
+export type { WorkflowView } from '../tools/view.ts';

@@ -67,3 +67,27 @@ export type {
   WaitOptions,
   WindowQuery,
 } from '../library/types.ts';
+/** @public */
+export {
+  createEmbeddedWorkflowFeature,
+  diagnoseWorkflow,
+  gateStepDecision,
+  readStepDecision,
+  readWorkflowCatalog,
+  readWorkflowProgress,
+  summarizeWorkflow,
+  summarizeWorkflowProgress,
+  WORKFLOW_DECISION_FILE_ENV,
+  WORKFLOW_DECISION_STEERING_ENV,
+  WORKFLOW_DECISION_STEERING_HOST,
+  WorkflowRegistryService,
+  WorkflowTerminalService,
+} from '../library/jobs.ts';
+/** @public */
+export type {
+  EmbeddedTool,
+  EmbeddedWorkflowFeature,
+  EmbeddedWorkflowFeatureOptions,
+  StepExecutor,
+  WorkflowView,
+} from '@terminator-kit/job-tools/public';
