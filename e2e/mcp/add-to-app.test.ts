@@ -15,14 +15,13 @@ function homeWith(standIns = {}) {
   writeFileSync(notes, '');
   for (const [name, behaviour] of Object.entries(standIns)) {
     const script = `#!${process.execPath}
-      const fs = require('fs'), args = process.argv.slice(2), state = ${JSON.stringify(join(bin, 'state'))};
+      const fs = require('fs'), args = process.argv.slice(2);
       fs.appendFileSync(${JSON.stringify(notes)}, JSON.stringify(args) + '\\n');
       ${behaviour}`;
     writeFileSync(join(bin, name), script, { mode: 0o755 });
   }
   return {
     ...home,
-    state: join(bin, 'state'),
     add: (args, input = '') => runBin(NAME, ['--add-to-app', ...args], { env: home.env, input }),
     calls: () =>
       readFileSync(notes, 'utf8')
@@ -44,6 +43,7 @@ test.each([
   ['boltai', '.boltai/mcp.json'],
   ['amazon-bedrock', 'Amazon Bedrock Client/mcp_config.json'],
   ['amazonq', '.aws/amazonq/mcp.json'],
+  ['gemini', '.gemini/settings.json'],
 ])('%s gets its file', async (client, file) => {
   const home = homeWith();
   await succeeded(home.add([client]));
@@ -103,25 +103,27 @@ test('VS Code and Insiders are given the entry as JSON, and a failure is passed 
   expect(home.calls().map(([flag, json]) => [flag, JSON.parse(json)])).toEqual([expected, expected]);
 });
 
-const mcpCommand = (refusesTwice) => `
-  const known = fs.existsSync(state);
-  if (args[1] === 'get') known ? console.log(fs.readFileSync(state, 'utf8')) : process.exit(1);
-  if (args[1] === 'remove') fs.rmSync(state);
-  if (args[1] === 'add' && known && ${refusesTwice}) console.error('MCP server x already exists in user config'), process.exit(1);
-  if (args[1] === 'add') fs.writeFileSync(state, args.slice(args.indexOf('--') + 1).join(' '));`;
+test('Claude Code is given a new entry through its own command', async () => {
+  const home = homeWith({ claude: '' });
+  await succeeded(home.add(['claude-code']));
+  expect(home.calls()).toEqual([
+    ['mcp', 'add', '--scope', 'user', NAME, '--', launch.command, ...launch.args],
+  ]);
+});
 
 test.each([
-  ['claude-code', 'claude', ['--scope', 'user']],
-  ['codex', 'codex', []],
-])('%s is set up through its own command, once', async (client, program, scope) => {
-  const home = homeWith({ [program]: mcpCommand(program === 'claude') });
-  await succeeded(home.add([client]));
-  expect(home.calls().at(-1)).toEqual(['mcp', 'add', ...scope, NAME, '--', launch.command, ...launch.args]);
-  const written = readFileSync(home.state, 'utf8');
-  writeFileSync(home.state, `${written} --read-only`);
-  expect(await succeeded(home.add([client]))).toContain('already has');
-  expect(readFileSync(home.state, 'utf8')).toBe(`${written} --read-only`);
-  writeFileSync(home.state, `npx -y ${NAME}`);
-  await succeeded(home.add([client]));
-  expect(readFileSync(home.state, 'utf8')).toBe(written);
-});
+  ['claude-code', '.claude.json', 'mcpServers'],
+  ['vscode', '.config/Code/User/mcp.json', 'servers'],
+])(
+  "%s's existing entry is updated in its file, since its command would replace it",
+  async (client, file, key) => {
+    const home = homeWith();
+    const entry = { type: 'stdio', command: 'npx', args: ['-y', NAME], env: { A: 'b' } };
+    mkdirSync(dirname(join(home.path, file)), { recursive: true });
+    writeFileSync(join(home.path, file), JSON.stringify({ [key]: { terminator: entry } }));
+    await succeeded(home.add([client]));
+    expect(JSON.parse(readFileSync(join(home.path, file), 'utf8'))).toEqual({
+      [key]: { terminator: { ...entry, ...launch } },
+    });
+  },
+);

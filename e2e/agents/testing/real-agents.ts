@@ -79,6 +79,18 @@ export function withRealAgent(agent: AgentName, files: Record<string, string>) {
   });
   const folder = temporaryFolder();
   const log = join(folder, 'requests.ndjson');
+  /** Runs a command while the model plays `turns`, and gives what the model was sent too. */
+  async function playTo(command: string[], turns: Turn[] = []) {
+    writeFileSync(join(folder, 'turns.json'), JSON.stringify(turns));
+    rmSync(log, { force: true });
+    const isolated = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+    const finished = await run('unshare', [...isolated, 'node', MODEL, folder, ...command], {
+      ...p,
+      timeoutMs: 400_000,
+    });
+    const requests = existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n') : [];
+    return { ...finished, requests };
+  }
   return {
     ...p,
     logIn() {
@@ -89,15 +101,8 @@ export function withRealAgent(agent: AgentName, files: Record<string, string>) {
         writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content));
       }
     },
-    /** Runs workflow-mcp while the model plays `turns`, and gives what the model was sent too. */
-    async play(turns: Turn[], ...args: string[]) {
-      writeFileSync(join(folder, 'turns.json'), JSON.stringify(turns));
-      rmSync(log, { force: true });
-      const isolated = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
-      const command = ['node', MODEL, folder, 'node', entryPath('workflow-mcp'), ...args];
-      const finished = await run('unshare', [...isolated, ...command], { ...p, timeoutMs: 400_000 });
-      const requests = existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n') : [];
-      return { ...finished, requests };
-    },
+    playTo,
+    /** Runs workflow-mcp while the model plays `turns`. */
+    play: (turns: Turn[], ...args: string[]) => playTo(['node', entryPath('workflow-mcp'), ...args], turns),
   };
 }

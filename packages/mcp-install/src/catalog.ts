@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { claudeDesktopSettings } from './claude-desktop.ts';
-import { addThroughClaudeCode, addThroughCodex, addThroughVsCode } from './commands.ts';
+import { addToCodex } from './codex.ts';
+import { addThroughClaudeCode, addThroughVsCode } from './commands.ts';
 import { addToConfigFile } from './config-file.ts';
 import type { Launch } from './launch.ts';
+import { addToOpenCode } from './opencode.ts';
 
 export interface McpClient {
   /** What `--add-to-app` takes; the first is the usual one. */
@@ -23,6 +25,7 @@ function configDirectory(): string {
 /** In the order of the menu. */
 export function knownClients(): McpClient[] {
   const [home, config] = [homedir(), configDirectory()];
+  const { CODEX_HOME, GEMINI_CLI_HOME, XDG_CONFIG_HOME } = process.env;
   const localAppData = process.platform === 'win32' ? process.env.LOCALAPPDATA : undefined;
   const extensions = join(config, 'Code/User/globalStorage');
   const file = (id: string, label: string, folder: string, path: string): McpClient => ({
@@ -45,11 +48,15 @@ export function knownClients(): McpClient[] {
       label: 'Claude Desktop',
       add: (launch) => addToConfigFile(claudeDesktopSettings(config, localAppData), launch),
     },
-    { ids: ['vscode'], label: 'VS Code', add: (launch) => addThroughVsCode('code', launch) },
+    {
+      ids: ['vscode'],
+      label: 'VS Code',
+      add: (launch) => addThroughVsCode('code', join(config, 'Code/User'), launch),
+    },
     {
       ids: ['insiders', 'vscode-insiders'],
       label: 'VS Code Insiders',
-      add: (launch) => addThroughVsCode('code-insiders', launch),
+      add: (launch) => addThroughVsCode('code-insiders', join(config, 'Code - Insiders/User'), launch),
     },
     file('windsurf', 'Windsurf', windsurf, 'mcp_config.json'),
     file('cline', 'Cline', cline, 'settings/cline_mcp_settings.json'),
@@ -60,6 +67,17 @@ export function knownClients(): McpClient[] {
     file('amazon-bedrock', 'Amazon Bedrock Client', home, 'Amazon Bedrock Client/mcp_config.json'),
     file('amazonq', 'Amazon Q', home, '.aws/amazonq/mcp.json'),
     { ids: ['claude-code'], label: 'Claude Code', add: addThroughClaudeCode },
-    { ids: ['codex'], label: 'Codex', add: addThroughCodex },
+    {
+      ids: ['codex'],
+      label: 'Codex',
+      add: (launch) => addToCodex(join(CODEX_HOME || join(home, '.codex'), 'config.toml'), launch),
+    },
+    file('gemini', 'Gemini CLI', GEMINI_CLI_HOME || home, '.gemini/settings.json'),
+    // It uses ~/.config on every system.
+    {
+      ids: ['opencode'],
+      label: 'OpenCode',
+      add: (launch) => addToOpenCode(join(XDG_CONFIG_HOME || join(home, '.config'), 'opencode'), launch),
+    },
   ];
 }

@@ -1,5 +1,8 @@
 import { AutomationError, hasCode, messageOf } from '@terminator-kit/core';
 import { runProgram } from '@terminator-kit/process';
+import { homedir } from 'node:os';
+import { join, sep } from 'node:path';
+import { updateConfigFile } from './config-file.ts';
 import { ENTRY_NAME, type Launch } from './launch.ts';
 
 const TIMEOUT_MS = 60_000;
@@ -26,35 +29,26 @@ function added(program: string, { ok, output }: Outcome): string {
   return `Added ${ENTRY_NAME} through ${program}.`;
 }
 
-async function isCurrent(program: string, { command, args }: Launch): Promise<boolean> {
-  const { ok, output } = await attempt(program, ['mcp', 'get', ENTRY_NAME]);
-  return ok && [command, ...args].every((word) => output.includes(word));
-}
-
-export async function addThroughVsCode(program: string, launch: Launch): Promise<string> {
+/** `--add-mcp` replaces a whole entry, so one that is there already is edited in its file. */
+export async function addThroughVsCode(program: string, folder: string, launch: Launch): Promise<string> {
+  const updated =
+    updateConfigFile(join(folder, 'mcp.json'), launch, { keys: ['servers'] }) ??
+    updateConfigFile(join(folder, 'settings.json'), launch, { keys: ['mcp', 'servers'] });
+  if (updated) return updated;
   return added(
     program,
     await attempt(program, ['--add-mcp', JSON.stringify({ name: ENTRY_NAME, ...launch })]),
   );
 }
 
-/** Claude Code refuses to add a name twice. */
+/** Its command can only remove an entry and add it anew, which would lose the rest of it. */
 export async function addThroughClaudeCode(launch: Launch): Promise<string> {
-  const entry = ['--scope', 'user', ENTRY_NAME];
-  const add = (): Promise<Outcome> =>
-    attempt('claude', ['mcp', 'add', ...entry, '--', launch.command, ...launch.args]);
-  const first = await add();
-  if (first.ok || !first.output.includes('already exists')) return added('claude', first);
-  if (await isCurrent('claude', launch)) return `Claude Code already has ${ENTRY_NAME}.`;
-  await attempt('claude', ['mcp', 'remove', ...entry]);
-  return `${added('claude', await add())} It replaces an earlier entry of that name, with its flags and environment.`;
-}
-
-/** Codex replaces an entry without a word, and with it whatever the user has added to it. */
-export async function addThroughCodex(launch: Launch): Promise<string> {
-  if (await isCurrent('codex', launch)) return `Codex already has ${ENTRY_NAME}.`;
-  return added(
-    'codex',
-    await attempt('codex', ['mcp', 'add', ENTRY_NAME, '--', launch.command, ...launch.args]),
+  const path = join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
+  const thisProject = ['projects', process.cwd().split(sep).join('/'), 'mcpServers'];
+  const updated = [['mcpServers'], thisProject].flatMap(
+    (keys) => updateConfigFile(path, launch, { keys }) ?? [],
   );
+  if (updated.length > 0) return updated.join('\n');
+  const args = ['mcp', 'add', '--scope', 'user', ENTRY_NAME, '--', launch.command, ...launch.args];
+  return added('claude', await attempt('claude', args));
 }

@@ -114,3 +114,47 @@ test('any other settings survive', () => {
     { seed: 3, numRuns: 60 },
   );
 });
+
+const ours = [launch.command, ...launch.args];
+
+test.each([
+  [['npx -y terminator-mcp-agent@latest'], ours],
+  [
+    ['cmd', '/c', 'npx', '-y', 'terminator-mcp-agent', '--read-only'],
+    [...ours, '--read-only'],
+  ],
+  [['npx', '-p', 'terminator-kit', 'terminator-mcp-agent'], ours],
+  [
+    ['C:\\bin\\terminator-mcp-agent.exe', '--watch-pid', '7'],
+    [...ours, '--watch-pid', '7'],
+  ],
+  [
+    ['env', 'A=b', 'npx', 'terminator-kit'],
+    ['env', 'A=b', ...ours],
+  ],
+  [
+    ['node', '--max-old-space-size=512', '/old/terminator-mcp-agent.js'],
+    [ours[0], '--max-old-space-size=512', ours[1]],
+  ],
+])('an entry that runs %j is updated under its own name', ([command, ...args], [program, ...expected]) => {
+  const limits = { env: { B: 'c' }, excludeTools: ['run_command'], timeout: 5 };
+  const path = saved(JSON.stringify({ mcpServers: { terminator: { command, args, ...limits } } }));
+  addToConfigFile(path, launch);
+  expect(JSON.parse(read(path)).mcpServers).toEqual({
+    terminator: { command: program, args: expected, ...limits },
+  });
+  expect(addToConfigFile(path, launch)).toContain('already has terminator.');
+});
+
+test.each([
+  [['npx', '-p', 'terminator-kit', 'workflow-mcp', 'mcp-serve']],
+  [['npx', 'server-filesystem', '/src/terminator-kit']],
+  [['ssh', 'desk', 'terminator-mcp-agent']],
+  [['sh', '-c', 'ulimit -v 900000; terminator-mcp-agent --read-only']],
+])('an entry that runs %j is never rewritten', ([command, ...args]) => {
+  const path = saved(JSON.stringify({ mcpServers: { other: { command, args } } }));
+  addToConfigFile(path, launch);
+  expect(JSON.parse(read(path)).mcpServers.other).toEqual({ command, args });
+  const named = saved(JSON.stringify({ mcpServers: { 'terminator-mcp-agent': { command, args } } }));
+  expect(() => addToConfigFile(named, launch)).toThrow(`through ${command}`);
+});

@@ -1,11 +1,4 @@
-import {
-  AutomationError,
-  formatPosition,
-  isRecord,
-  PRIVATE_FILE,
-  readTextFile,
-  replaceFile,
-} from '@terminator-kit/core';
+import { formatPosition, isRecord } from '@terminator-kit/core';
 import {
   applyEdits,
   type FormattingOptions,
@@ -14,48 +7,63 @@ import {
   type ParseError,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { existsSync, lstatSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { describeUpdate, relaunches, untouched } from './existing-entry.ts';
 import { ENTRY_NAME, type Launch } from './launch.ts';
+import { readSettings, writeSettings } from './settings-text.ts';
 
-const ENTRY = ['mcpServers', ENTRY_NAME];
-/** An argument that names this server, as a package or as a path. */
-const SERVER_ARGUMENT = /(^|[/\\])terminator-(mcp-agent|kit)(@.*|\.js)?$/;
-
-/** Sets the server's `command` and `args` in a JSON file, and keeps the rest as it is, comments included. */
-export function addToConfigFile(path: string, { command, args }: Launch): string {
-  const exists = existsSync(path);
-  if (!exists && lstatSync(path, { throwIfNoEntry: false }))
-    throw untouched(`${path} is a link to a file that does not exist`);
-  let text = exists ? readTextFile(path) : '';
-  const entry = readEntry(path, text);
-  const launch = { command, args: [...args, ...flagsOf(entry).filter((flag) => !args.includes(flag))] };
-  if (isDeepStrictEqual({ command: entry?.command, args: entry?.args }, launch)) {
-    return `${path} already has ${ENTRY_NAME}.`;
-  }
-
-  // Put last, the entry would come between its neighbour and a comment on that line.
-  const options = { formattingOptions: formattingOf(text), getInsertionIndex: entry ? undefined : () => 0 };
-  if (text.trim() === '') text = '{}\n';
-  if (!entry) text = applyEdits(text, modify(text, ENTRY, launch, options));
-  else {
-    for (const [key, value] of Object.entries(launch))
-      text = applyEdits(text, modify(text, [...ENTRY, key], value, options));
-  }
-  const edited = readEntry(path, text);
-  if (!isDeepStrictEqual({ command: edited?.command, args: edited?.args }, launch)) {
-    throw untouched(`${path} repeats a key on the way to ${ENTRY.join('.')}`);
-  }
-  // Always plain UTF-8, since a client's JSON parser may refuse a byte order mark.
-  replaceFile(path, text, PRIVATE_FILE.mode);
-  return `${entry ? 'Updated' : 'Added'} ${ENTRY_NAME} in ${path}.`;
+/** Where a client's JSON keeps its servers, and how it says to start one. */
+export interface Layout {
+  keys: string[];
+  fields?(launch: Launch): Record<string, unknown>;
 }
 
-function untouched(problem: string): AutomationError {
-  return new AutomationError('InvalidFile', problem, { hint: 'The file was left as it is.' });
+const USUAL: Layout = { keys: ['mcpServers'] };
+
+/** Points the entries that are ours at this installation, or else adds one. The rest stays, comments included. */
+export function addToConfigFile(path: string, launch: Launch, layout = USUAL): string {
+  const updated = updateConfigFile(path, launch, layout);
+  if (updated) return updated;
+  writeSettings(path, withEntry(path, readSettings(path), layout, ENTRY_NAME, launch));
+  return `Added ${ENTRY_NAME} in ${path}.`;
 }
 
-function readEntry(path: string, text: string): Record<string, unknown> | undefined {
+/** Gives undefined if the file has no entry that is ours. */
+export function updateConfigFile(path: string, launch: Launch, layout = USUAL): string | undefined {
+  const before = readSettings(path);
+  const entries = relaunches(path, readServers(path, before, layout), launch);
+  if (entries.length === 0) return undefined;
+  const text = entries.reduce((edited, [name, own]) => withEntry(path, edited, layout, name, own), before);
+  if (text !== before) writeSettings(path, text);
+  return describeUpdate(
+    path,
+    entries.map(([name]) => name),
+    text !== before,
+  );
+}
+
+function withEntry(path: string, before: string, layout: Layout, name: string, launch: Launch): string {
+  const fields = layout.fields?.(launch) ?? { ...launch };
+  const keys = [...layout.keys, name];
+  const entryIn = (text: string): Record<string, unknown> | undefined =>
+    readServers(path, text, layout)[name] as Record<string, unknown> | undefined;
+  const differences = (text: string): [string, unknown][] =>
+    Object.entries(fields).filter(([key, value]) => !isDeepStrictEqual(entryIn(text)?.[key], value));
+
+  const formattingOptions = formattingOf(before);
+  let text = before.trim() === '' ? '{}\n' : before;
+  if (entryIn(text)) {
+    for (const [key, value] of differences(text))
+      text = applyEdits(text, modify(text, [...keys, key], value, { formattingOptions }));
+  } else {
+    // Put last, the entry would come between its neighbour and a comment on that line.
+    text = applyEdits(text, modify(text, keys, fields, { formattingOptions, getInsertionIndex: () => 0 }));
+  }
+  if (differences(text).length > 0) throw untouched(`${path} repeats a key on the way to ${keys.join('.')}`);
+  return text;
+}
+
+function readServers(path: string, text: string, { keys }: Layout): Record<string, unknown> {
   const errors: ParseError[] = [];
   let value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) {
@@ -63,26 +71,13 @@ function readEntry(path: string, text: string): Record<string, unknown> | undefi
     const place = formatPosition({ file: path, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 });
     throw untouched(`${place}: this is not valid JSON (${printParseErrorCode(errors[0].error)})`);
   }
-  for (const [depth, key] of [...ENTRY, undefined].entries()) {
-    if (value === undefined) return undefined;
+  for (const [depth, key] of [...keys, undefined].entries()) {
+    if (value === undefined) return {};
     if (!isRecord(value))
-      throw untouched(`${path}: ${ENTRY.slice(0, depth).join('.') || 'the top level'} must be an object`);
+      throw untouched(`${path}: ${keys.slice(0, depth).join('.') || 'the top level'} must be an object`);
     if (key !== undefined) value = value[key];
   }
-  const entry = value as Record<string, unknown>;
-  if (entry.url !== undefined || entry.serverUrl !== undefined) {
-    throw untouched(
-      `${path} already connects ${ENTRY_NAME} by URL. Remove that entry to start a local server instead`,
-    );
-  }
-  return entry;
-}
-
-/** The flags that the user gave the server that is there now. Dropping `--read-only` would be no small thing. */
-function flagsOf(entry: Record<string, unknown> | undefined): string[] {
-  const words = [entry?.command, entry?.args ?? []].flat().map(String);
-  const server = words.findLastIndex((word) => SERVER_ARGUMENT.test(word));
-  return server === -1 ? [] : words.slice(server + 1);
+  return value as Record<string, unknown>;
 }
 
 function formattingOf(text: string): FormattingOptions {
