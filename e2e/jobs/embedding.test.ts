@@ -89,6 +89,17 @@ test("the manual's host type-checks and runs", async () => {
   expect(await succeeded(run(NODES[24], [host], p))).toMatch(/test > Unit tests: completed\n.*success/s);
 });
 
+test('the root has every name of terminator-kit/jobs, and loads it only when one is used', async () => {
+  const host = hostFile('root.mjs');
+  cpSync(new URL('fixtures/root-host.mjs', import.meta.url), host);
+  const p = project({ 'w.yml': 'jobs: { a: { steps: [run: "true"] } }' });
+  const { stdout, stderr } = await run(NODES[20], [host], p);
+  expect([stderr, JSON.parse(stdout)]).toEqual([
+    '',
+    { loaded: [false, true], exitCode: 0, instances: [true, true, true], runs: 1, differing: [] },
+  ]);
+});
+
 test('nothing that terminator-kit/jobs imports is desktop code', () => {
   const files = new Set([join(installed.root, 'dist/jobs.js')]);
   const sources = new Set();

@@ -79,3 +79,10 @@ test.each([
   const { send } = await startHttp({ service: { probe } });
   expect((await send('GET', '/ready')).status).toBe(status);
 });
+
+test("a service's caveat joins the warnings of a result and of a failure", async () => {
+  const { post } = await startHttp({ service: { caveat: () => 'Hidden' } });
+  const warningsOf = async (...call) => jsonOf((await post(callOf(...call))).json.result).warnings;
+  expect(await warningsOf('count', { unknown: 1 })).toEqual([expect.stringContaining('unknown'), 'Hidden']);
+  expect(await warningsOf('fail', { code: 'WindowNotFound' })).toEqual(['Hidden']);
+});
