@@ -12,7 +12,7 @@ export { printable, tailOutput } from './run-output.ts';
 export { RunService } from './run-service.ts';
 export { type ControlRequest, sendRequest } from './send-request.ts';
 export { Session } from './session.ts';
-export { reasonField, selectorFields } from './tools/define.ts';
+export { reasonField } from './tools/define.ts';
 export { jobTools } from './tools/index.ts';
 export { describeRun } from './tools/inspect.ts';
 export { recoverFields } from './tools/launch.ts';
