@@ -48,4 +48,4 @@ steps:
       selector: ${{ selectors.window }}
       key: '{Ctrl}s'
       # The title starts with a star for as long as there are unsaved changes.
-      verify_element_not_exists: role:Window && name:"*"
+      verify_element_not_exists: role:Window && name:*

@@ -13,10 +13,9 @@ const input = z.object({
 });
 
 const linesIn = (file: string) => readFileSync(file, 'utf8').split('\n').filter(Boolean);
-const windowOf = (file: string) =>
-  `process:mousepad >> role:Window && name:${JSON.stringify(basename(file))}`;
+const windowOf = (file: string) => `process:mousepad >> role:Window && name:${basename(file)}`;
 // The title starts with a star for as long as there are unsaved changes.
-const UNSAVED = 'process:mousepad >> role:Window && name:"*"';
+const UNSAVED = 'process:mousepad >> role:Window && name:*';
 
 export default createWorkflow({ name: 'Enter people into a register', input })
   .step(
@@ -65,7 +64,7 @@ export default createWorkflow({ name: 'Enter people into a register', input })
         editor.typeText(rows[entered] ?? '', { clearBeforeTyping: false });
         editor.pressKey('{Enter}');
         editor.pressKey('{Ctrl}s');
-        await desktop.verifyElementNotExists(editor, 'role:Window && name:"*"', 10_000);
+        await desktop.verifyElementNotExists(editor, 'role:Window && name:*', 10_000);
         context.setState({ entered: entered + 1 });
         emit.progress(entered + 1, rows.length, 'rows entered');
         return next('enter');
