@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { OFFLINE_BROWSER } from '../browser/site.ts';
 import { eventually, startMcp, temporaryHome } from '../support/index.ts';
 import { rounds } from '../desktop/testing/rounds.ts';
+import { placedOrder } from './tasks/order.ts';
 import { offlineFirefoxProfile, startShop } from './testing/shop.ts';
 
 let shop;
@@ -10,8 +11,8 @@ beforeAll(async () => void (shop = await startShop()));
 afterAll(() => shop.close());
 
 describe.each(['chromium', 'firefox'])('%s', (browser) => {
-  const home = temporaryHome(OFFLINE_BROWSER);
-  offlineFirefoxProfile(join(home.path, '.local/share/terminator/browser/firefox'));
+  const order = placedOrder(browser, () => shop);
+  const home = order.home();
   let mcp;
   beforeAll(async () => void (mcp = await startMcp({ env: home.env })));
   afterAll(() => mcp.close());
@@ -31,49 +32,9 @@ describe.each(['chromium', 'firefox'])('%s', (browser) => {
   test.each(rounds)(
     'an order is filled in with a file, its number read, and its receipt downloaded (round %i)',
     async (round) => {
-      const drawing = join(home.path, `plan ${round}.txt`);
-      writeFileSync(drawing, 'two doors');
-      await visit('/order');
-      await act('set_value', 'role:Edit && name:Name', { value: `Zoë ${round}` });
-      await act('type_into_element', 'role:Edit && name:Password', { text_to_type: 'hunter22' });
-      await act('set_value', 'role:Spinner && name:Quantity', { value: '3' });
-      await act('set_value', 'role:Edit && name:Due', { value: '2028-02-29' });
-      await act('type_into_element', 'role:Edit && name:At', { text_to_type: '14:05' });
-      await act('type_into_element', 'role:Edit && name:Pickup', { text_to_type: '12/31/2027 12:00 AM' });
-      await act('select_option', 'role:ComboBox && name:Size', { option_name: 'Large' });
-      // The second time, the list opens far from its top.
-      for (const option_name of ['Land 199', `Land ${round}`])
-        await act('select_option', 'role:ComboBox && name:Country', { option_name });
-      await act('select_option', 'role:List && name:Wrapping', { option_name: 'Cloth' });
-      await act('type_into_element', 'role:Edit && name:Notes', { text_to_type: 'Ring\ntwice' });
-      // The suggestions for this text lie over the slider.
-      await act('type_into_element', 'name:Colour && !role:Text', { text_to_type: 'Re' });
-      await act('click_element', 'role:Slider');
-      await act('set_selected', 'role:CheckBox && name:Gift', { state: true });
-      await act('click_element', 'role:RadioButton && name:Courier');
-      await act('click_element', 'role:Button && name:Drawing');
-      await mcp.call('choose_file', { path: drawing, process: browser });
-      await act('click_element', 'role:Button && name:Place order');
-      const { element } = await act('wait_for_element', 'role:Text && name:Order number');
-      expect(element.name).toBe(`Order number ${4710 + shop.orders.length}`);
-      expect(shop.orders.at(-1)).toEqual({
-        name: `Zoë ${round}`,
-        street: '',
-        password: 'hunter22',
-        quantity: '3',
-        due: '2028-02-29',
-        at: '14:05',
-        pickup: '2027-12-31T00:00',
-        size: 'Large',
-        country: `Land ${round}`,
-        colour: 'Re',
-        wrapped: 'Cloth',
-        notes: 'Ring\r\ntwice',
-        gift: 'on',
-        by: 'courier',
-        tip: '5',
-        drawing: `plan ${round}.txt:two doors`,
-      });
+      const values = order.prepare(round, home);
+      expect(await order.perform(mcp, values)).toBe(`Order number ${4710 + shop.orders.length}`);
+      await order.judge(values);
       await act('click_element', 'role:Hyperlink && name:Receipt');
       const receipt = join(home.path, 'Downloads', `receipt-${shop.orders.length}.csv`);
       // Firefox holds the name with an empty file until the download is whole.

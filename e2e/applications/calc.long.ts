@@ -1,16 +1,9 @@
 import { rounds } from '../desktop/testing/rounds.ts';
-import { cellsOf, isBold, openOffice } from './office.ts';
+import { cellsOf, openOffice, serverIn } from './office.ts';
+import { each, ok, SORT_KEY, sortedTable, stock } from './tasks/office.ts';
 
 const PATIENT_MS = 400_000;
-const STOCK = [
-  ['Item', 'Qty', 'Price', 'Total'],
-  ['Pear', 3, 1.5, '=B2*C2'],
-  ['Apple', 10, 0.25, '=B3*C3'],
-  ['Mango', 2, 4, '=B4*C4'],
-];
-const SORT_KEY = 'name:"Sort Key 1" >> role:ComboBox';
-const ok = (dialog: string) => ({ selector: `role:Window && name:"${dialog}" >> role:Button && name:"OK"` });
-const each = (cells, field: string) => cells.map((row) => row.map((cell) => cell[field]));
+const STOCK = stock();
 const sheet = (rows: string, attributes = '') =>
   `<table:table table:name="S" ${attributes}>${rows}</table:table>`;
 const textCell = (text: string, attributes = '') =>
@@ -18,34 +11,15 @@ const textCell = (text: string, attributes = '') =>
 
 test.each(rounds)(
   'a table is entered, formatted and sorted in 15 calls and 25 kB, round %i',
-  async () => {
-    const { call, save, spent } = await openOffice('spreadsheet');
-    const looked = await call('get_window_tree', { controls_only: true });
+  async (round) => {
+    const home = sortedTable.home();
+    const values = sortedTable.prepare(round, home);
+    const { looked, read, spent } = await sortedTable.perform(await serverIn(home), values);
+    await sortedTable.judge(values);
     expect(JSON.stringify(looked).length).toBeLessThan(4000);
     expect(looked.ui_tree).toMatch(/#\d+ \[Table\] Sheet/);
-    await call('write_table', { at: 'A1', rows: STOCK, formulas: true });
-    await call('press_key', { selector: 'cell:A1:D1', key: '{Ctrl}b' });
-    await call('click_element', { selector: 'cell:C2:D4' });
-    await call('invoke_element', { menu_path: 'Format > Cells' });
-    await call('select_option', { selector: 'name:"Category" >> role:Tree', option_name: 'Currency' });
-    await call('click_element', ok('Format Cells'));
-    await call('click_element', { selector: 'cell:A1:D4' });
-    await call('invoke_element', { menu_path: 'Data > Sort' });
-    await call('select_option', { selector: SORT_KEY, option_name: 'Total' });
-    await call('click_element', ok('Sort'));
-    const read = await call('read_table', { selector: 'cell:A1:D4', formulas: true });
-    const xml = await save();
-
-    const cells = cellsOf(xml, 4, 4);
-    expect(each(cells, 'text')).toEqual([
-      ['Item', 'Qty', 'Price', 'Total'],
-      ['Apple', '10', '$0.25', '$2.50'],
-      ['Pear', '3', '$1.50', '$4.50'],
-      ['Mango', '2', '$4.00', '$8.00'],
-    ]);
-    expect(cells[0].map(({ style }) => isBold(xml, style))).toEqual([true, true, true, true]);
-    expect(cells[1][3].formula).toBe('of:=[.B2]*[.C2]');
-    expect([read.rows[1], read.formulas.D2]).toEqual([['Apple', '10', '0.25', '2.5'], '=B2*C2']);
+    const { apples } = values;
+    expect([read.rows[1], read.formulas.D2]).toEqual([['Apple', apples, '0.25', `${apples / 4}`], '=B2*C2']);
     expect(spent.calls).toBeLessThanOrEqual(15);
     expect(spent.bytes).toBeLessThanOrEqual(25_000);
   },

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quietHome } from '../desktop/testing/applications.ts';
-import { eventually, type Mcp, startMcp } from '../support/index.ts';
+import { eventually, type Home, type Mcp, startMcp } from '../support/index.ts';
 
 const NAMESPACES = ['office', 'table', 'text']
   .map((name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`)
@@ -16,14 +16,31 @@ export function flatDocument(kind: 'spreadsheet' | 'text', body = ''): string {
     <office:body><office:${kind}>${body}</office:${kind}></office:body></office:document>`;
 }
 
-/** Opens a flat OpenDocument file with this body, on a display and a profile of its own. Calls and replies are counted. */
+/** Writes a flat OpenDocument file with this body. */
+export function officeFile(file: string, body = ''): string {
+  writeFileSync(file, flatDocument(file.endsWith('.fodt') ? 'text' : 'spreadsheet', body));
+  return file;
+}
+
+/** Only LibreOffice writes the settings. */
+export const wasSaved = (file: string) => readFileSync(file, 'utf8').includes('<office:settings>');
+
+export async function serverIn(home: Home): Promise<Mcp> {
+  running.push(await startMcp({ env: home.env }));
+  return running.at(-1);
+}
+
+/** Opens a file with this body, on a display and a profile of its own. */
 export async function openOffice(kind: 'spreadsheet' | 'text', body = '') {
   const home = quietHome();
-  const file = join(home.path, kind === 'text' ? 'letter.fodt' : 'stock.fods');
-  const original = flatDocument(kind, body);
-  writeFileSync(file, original);
-  const mcp = await startMcp({ env: home.env });
-  running.push(mcp);
+  return workOn(
+    await serverIn(home),
+    officeFile(join(home.path, kind === 'text' ? 'letter.fodt' : 'stock.fods'), body),
+  );
+}
+
+/** Calls and replies are counted. */
+export async function workOn(mcp: Mcp, file: string) {
   const spent = { calls: 0, bytes: 0 };
   const expecting = (failure: boolean) => async (tool: string, args: object) => {
     const { isError, json, text } = await mcp.attempt(tool, { ...args });
@@ -42,7 +59,6 @@ export async function openOffice(kind: 'spreadsheet' | 'text', body = '') {
       expecting(failure)(tool, { process: 'soffice', timeout_ms: failure ? 3000 : 30_000, ...args });
   const call = inOffice(false);
   return {
-    folder: home.path,
     spent,
     call,
     refused: inOffice(true),
@@ -50,7 +66,7 @@ export async function openOffice(kind: 'spreadsheet' | 'text', body = '') {
     async save(): Promise<string> {
       await call('press_key', { key: '{Ctrl}s' });
       const saved = () => readFileSync(file, 'utf8');
-      await eventually(() => saved() !== original && saved().trimEnd().endsWith('</office:document>'));
+      await eventually(() => wasSaved(file) && saved().trimEnd().endsWith('</office:document>'));
       return saved();
     },
   };

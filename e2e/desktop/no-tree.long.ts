@@ -1,6 +1,8 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { eventually, type Mcp, startMcp, temporaryFolder } from '../support/index.ts';
+import { shellSession, tkForm } from '../applications/tasks/no-tree.ts';
+import { doTask } from '../applications/tasks/task.ts';
+import { type Mcp, startMcp, temporaryFolder } from '../support/index.ts';
 import { fixture, fixtureLog, indexOf, open, quietHome } from './testing/applications.ts';
 import { rounds } from './testing/rounds.ts';
 
@@ -16,62 +18,13 @@ async function openStock() {
   return { ...(await open(mcp, '/usr/bin/python3', fixture('stock.py'), log)), reports };
 }
 
-test.each(rounds)('xterm is opened, typed into, read, scrolled, resized and closed (%i)', async () => {
-  const folder = temporaryFolder();
-  const app = await open(mcp, 'xterm', '-fa', 'DejaVu Sans Mono', '-T', 'Ledger shell', '-e', 'sh');
-  const window = 'role:Window && name:"Ledger shell"';
-  const type = (text_to_type: string) => mcp.call('type_into_element', { selector: window, text_to_type });
-  await type(`cd ${folder}; echo 'naïve 100' > note; clear{Enter}`);
-  await eventually(() => existsSync(join(folder, 'note')));
-  const listed = await type(`printf 'first %s\\n' marker; seq 40; printf 'last %s\\n' marker{Enter}`);
-  expect([listed.effect, readFileSync(join(folder, 'note'), 'utf8')]).toEqual(['confirmed', 'naïve 100\n']);
+test.each(rounds)('xterm is opened, typed into, read, scrolled, resized and closed (%i)', (round) =>
+  doTask(shellSession, round),
+);
 
-  // Another window now covers it.
-  await open(mcp, 'xterm', '-maximized', '-T', 'Other', '-e', 'sh');
-  await mcp.call('wait_for_element', { selector: `${window} >> ocr:"last marker"`, timeout_ms: 30_000 });
-  const unseen = await app.call('validate_element', 'ocr:"first marker"', { timeout_ms: 0 });
-  expect(unseen.exists).toBeNull();
-  const up = { direction: 'up', amount: 3, verify_element_exists: 'ocr:"first marker"', ...PATIENT };
-  await app.call('scroll_element', undefined, up);
-
-  await app.call('activate_element', undefined, { x: 40, y: 60, width: 500, height: 300 });
-  await type('xdotool getactivewindow getwindowgeometry --shell > size{Enter}');
-  const size = await eventually(
-    () => existsSync(join(folder, 'size')) && readFileSync(join(folder, 'size'), 'utf8'),
-  );
-  expect(Math.abs(Number(/WIDTH=(\d+)/.exec(size)[1]) - 490)).toBeLessThanOrEqual(10);
-  await app.call('activate_element', undefined, {
-    window_state: 'closed',
-    verify_element_not_exists: window,
-  });
-  await eventually(() => !existsSync(`/proc/${app.pid}`));
-});
-
-test.each(rounds)('a Tk form is filled in, saved and exported by its text alone (%i)', async () => {
-  const app = await openStock();
-  for (const [name, text_to_type] of [
-    ['Customer', 'Anna Müller'],
-    ['Town', 'Bern'],
-  ])
-    await app.call('type_into_element', `role:Edit && rightof:ocr:"${name}"`, { text_to_type, ...PATIENT });
-  await app.call('click_element', 'ocr:"Order" && rightof:ocr:"Pears"', PATIENT);
-  await app.call('click_element', 'ocr:"Alder"', PATIENT);
-  await app.call('click_element', 'ocr:"Cedar"', { modifiers: ['Ctrl'], ...PATIENT });
-  await app.call('scroll_element', 'ocr:"Beech"', { verify_element_exists: 'ocr:"Walnut"', ...PATIENT });
-  const saved = await app.call('click_element', 'role:Window && name:Stock >> ocr:"Save"', PATIENT);
-  expect([saved.effect, app.reports('Order'), app.reports('Save')]).toEqual([
-    'confirmed',
-    ['Pears'],
-    [{ Customer: 'Anna Müller', Town: 'Bern', Trees: ['Alder', 'Cedar'] }],
-  ]);
-
-  const path = join(temporaryFolder(), 'stock list.csv');
-  writeFileSync(path, 'old');
-  for (const name of ['File', 'Export']) await app.call('click_element', `ocr:"${name}"`, PATIENT);
-  await app.call('choose_file', undefined, { path, overwrite: true, ...PATIENT });
-  await eventually(() => app.reports('Export').length > 0);
-  expect(app.reports('Export')).toEqual([path]);
-});
+test.each(rounds)('a Tk form is filled in, saved and exported by its text alone (%i)', (round) =>
+  doTask(tkForm, round),
+);
 
 test('text for a caption goes to no field, and the refusal names the one beside it', async () => {
   const app = await openStock();

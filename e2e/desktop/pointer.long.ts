@@ -1,5 +1,7 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { tidiedFolder } from '../applications/tasks/files.ts';
+import { doTask } from '../applications/tasks/task.ts';
 import { OFFLINE_FLAGS } from '../browser/site.ts';
 import { eventually, type Mcp, startMcp, temporaryFolder } from '../support/index.ts';
 import { fixture, fixtureLog, open, quietHome } from './testing/applications.ts';
@@ -12,33 +14,9 @@ beforeEach(async () => {
 });
 afterEach(() => mcp.close());
 
-test.each(rounds)('Thunar renames a file, moves two and copies one (%i)', async () => {
-  const folder = temporaryFolder();
-  for (const name of ['Archive', 'Backup']) mkdirSync(join(folder, name));
-  for (const name of ['april.txt', 'draft.txt', 'june.txt', 'notes.txt'])
-    writeFileSync(join(folder, name), name);
-  const holds = (name: string, ...files: string[]) =>
-    eventually(() => readdirSync(join(folder, name)).join() === files.join());
-  const app = await open(mcp, 'thunar', folder);
-
-  // The icon view shows no items to the accessibility API.
-  await app.call('click_element', 'ocr:draft', PATIENT);
-  await app.call('press_key', undefined, { key: 'F2' });
-  await app.call('type_into_element', 'role:dialog >> role:Edit', {
-    text_to_type: 'final.txt{Enter}',
-    ...PATIENT,
-  });
-  await holds('.', 'Archive', 'Backup', 'april.txt', 'final.txt', 'june.txt', 'notes.txt');
-
-  await app.call('press_key', undefined, { key: 'Ctrl+2' });
-  await app.call('set_selected', 'name:"april.txt"', { state: true, ...PATIENT });
-  await app.call('set_selected', 'name:"june.txt"', { state: true, add_to_selection: true });
-  await app.call('mouse_drag', 'name:"june.txt"', { to_selector: 'name:"Archive"' });
-  await holds('Archive', 'april.txt', 'june.txt');
-  await app.call('mouse_drag', 'name:"notes.txt"', { to_selector: 'name:"Backup"', modifiers: ['Ctrl'] });
-  await holds('Backup', 'notes.txt');
-  await holds('.', 'Archive', 'Backup', 'final.txt', 'notes.txt');
-});
+test.each(rounds)('Thunar renames a file, moves two and copies one (%i)', (round) =>
+  doTask(tidiedFolder, round),
+);
 
 test("Chromium's own file dialog, whose tree is empty, is given the very file that was named", async () => {
   const folder = temporaryFolder();

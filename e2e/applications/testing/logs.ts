@@ -5,10 +5,17 @@ import { eventually, temporaryFolder } from '../../support/index.ts';
 
 export const fixture = (name: string) => fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url));
 
-/** A file for an application to write to. `lines` waits until it has that many. */
-export function newLog() {
+export const linesOf = (path: string) => readFileSync(path, 'utf8').split('\n').slice(0, -1);
+
+/** A file for an application to write to. */
+export function newLog(): string {
   const path = join(temporaryFolder(), 'log');
   writeFileSync(path, '');
-  const read = () => readFileSync(path, 'utf8').split('\n').slice(0, -1);
-  return { path, lines: (count: number) => eventually(() => read().length >= count && read(), 10_000) };
+  return path;
+}
+
+/** Waits until it has as many lines, and compares them. */
+export async function expectLog(path: string, lines: string[]): Promise<void> {
+  await eventually(() => linesOf(path).length >= lines.length, 10_000).catch(() => undefined);
+  expect(linesOf(path)).toEqual(lines);
 }

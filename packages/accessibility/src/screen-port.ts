@@ -22,6 +22,8 @@ export interface NativeWindow {
   modal: boolean;
   /** A menu, drop-down or tooltip, which no window manager handles. */
   popup: boolean;
+  /** Where the window system tells them apart. A `list` takes the keys and clicks while it is open. */
+  popupKind?: 'tooltip' | 'list';
   /** The window that a dialog or popup belongs to. */
   parentHandle?: number;
 }

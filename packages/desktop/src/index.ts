@@ -44,6 +44,7 @@ export { locateForKeys } from './input/focus.ts';
 export { bringIntoView } from './input/into-view.ts';
 export { pressKeys } from './input/keys.ts';
 export { betweenActions, sharedTurn, takeTurn, withDisplay, withInputLock } from './input/lock.ts';
+export { closeTooltip } from './input/passing-popups.ts';
 export { click, type ClickOptions, hover, locateForPointer } from './input/pointer.ts';
 export { clickAt, drag } from './input/points.ts';
 export { scroll, scrollIntoView } from './input/scroll.ts';

@@ -16,21 +16,14 @@ export interface Aftermath {
 
 /** What the next action found is what this one led to. What had gone again by then proves nothing. */
 export function learnFromNext(aftermath: Aftermath, { element, before, dialog }: Sightings): void {
-  const { action, seen, takesChecks, markSecrets } = aftermath;
-  if (!element || element.app.owner.pid !== seen.element?.app.owner.pid) return;
-  meet(aftermath, before);
-  if (!takesChecks) return;
-  const isAbsence = ({ argument }: Check): boolean => argument === 'verify_element_not_exists';
+  if (!element || element.app.owner.pid !== aftermath.seen.element?.app.owner.pid) return;
+  const { action } = aftermath;
   const stillShows = ({ selector }: Check): boolean =>
+    selector.includes('nativeid:') ||
     matchAll(parseSelector(selector), element.app.roots).some(({ visible }) => visible);
-  const late = seen
-    .dialogChecks(before)
-    .filter((check) => isAbsence(check) || check.selector === dialog?.check)
-    .map((check) => ({ ...check, selector: markSecrets(check.selector) }));
-  action.seenChecks = [
-    ...late,
-    ...action.seenChecks.filter((check) => isAbsence(check) || stillShows(check)),
-  ];
+  action.seenChecks = action.seenChecks.filter((check) => isAbsence(check) || stillShows(check));
+  meet(aftermath, before);
+  checkLate(aftermath, before, dialog);
 }
 
 /** For when no action follows. */
@@ -43,7 +36,9 @@ export async function lookAgain(
   if (!owner) return;
   try {
     const desktop = await access.desktop(progress);
-    meet(aftermath, await dialogsOf(desktop, await readApp(desktop, owner, 0, progress), progress));
+    const dialogs = await dialogsOf(desktop, await readApp(desktop, owner, 0, progress), progress);
+    meet(aftermath, dialogs);
+    checkLate(aftermath, dialogs);
   } catch {
     // The application may be gone or busy, which must not keep what it did from being saved.
     progress.throwIfEnded();
@@ -54,4 +49,24 @@ function meet({ action, seen, markSecrets }: Aftermath, dialogs: readonly Dialog
   const known = new Set([...seen.before, ...seen.after].map(({ ref }) => ref));
   const fresh = markSecrets(selectorsOf(dialogs.filter(({ ref }) => !known.has(ref))));
   action.dialogs = [...new Set([...(action.dialogs ?? []), ...fresh])];
+}
+
+/** The dialog that it answered has gone by now, or the one that is `used` next has come. */
+function checkLate(
+  { action, seen, takesChecks, markSecrets }: Aftermath,
+  open: Dialog[],
+  used?: Dialog,
+): void {
+  const late = seen
+    .dialogChecks(open)
+    .filter((check) => takesChecks && (isAbsence(check) || check.selector === used?.check))
+    .map((check) => ({ ...check, selector: markSecrets(check.selector) }));
+  const others = action.seenChecks.filter(
+    ({ selector }) => !late.some((check) => check.selector === selector),
+  );
+  action.seenChecks = [...late, ...others];
+}
+
+function isAbsence({ argument }: Check): boolean {
+  return argument === 'verify_element_not_exists';
 }

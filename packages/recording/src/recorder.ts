@@ -18,7 +18,7 @@ import { type Action, type Recording, recordingOf } from './recording.ts';
 import { markAction, secretMarker } from './secret-marks.ts';
 import { Sightings } from './sightings.ts';
 import { withoutPid } from './stable-selectors.ts';
-import { processOf, takesSeenChecks, toAction } from './to-action.ts';
+import { pinToWindow, processOf, takesSeenChecks, toAction } from './to-action.ts';
 
 type Reply = Record<string, unknown>;
 
@@ -54,9 +54,13 @@ export function recorded(tool: Tool, access: DesktopAccess): Tool {
             : `<secret ${recording.namePassword(text, 'derived')}>`;
         };
         const inert = harmless === args ? markData(tool, args, call.dataIn, asSecret) : harmless;
-        const action = markAction(toAction(tool, inert, reply, aim, seen), markSecrets);
+        const latest = call.connection.use(nothingYet);
+        const plain = toAction(tool, inert, reply, aim, seen);
+        if (seen.element) pinToWindow(plain.args, seen.element, latest.opened);
+        if (isRecord(reply.application))
+          latest.opened.set(String(reply.process), Number(reply.application.process_id));
+        const action = markAction(plain, markSecrets);
         recording.add(action);
-        const latest = call.connection.use(noAftermath);
         if (latest.aftermath) learnFromNext(latest.aftermath, seen);
         const aftermath = { action, seen, markSecrets, takesChecks: takesSeenChecks(tool, reply) };
         latest.aftermath = aftermath;
@@ -67,8 +71,9 @@ export function recorded(tool: Tool, access: DesktopAccess): Tool {
   };
 }
 
-function noAftermath(): { aftermath?: Aftermath } {
-  return {};
+/** `opened` has the pid of the copy of each program that was started last. */
+function nothingYet(): { aftermath?: Aftermath; opened: Map<string, number> } {
+  return { opened: new Map() };
 }
 
 function withoutPassword(

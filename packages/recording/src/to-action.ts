@@ -1,8 +1,8 @@
 import { flatten } from '@terminator-kit/accessibility';
 import { isRecord, type Tool, type ToolArguments, traitsOf } from '@terminator-kit/core';
-import type { ElementSummary } from '@terminator-kit/desktop';
+import type { Element, ElementSummary } from '@terminator-kit/desktop';
 import { isBrowserProcess } from '@terminator-kit/desktop-tools';
-import { parseSelector, processScope, splitAtLastLink } from '@terminator-kit/selector';
+import { parseSelector, processScope, quoteName, splitAtLastLink } from '@terminator-kit/selector';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Aim } from './aims.ts';
@@ -14,6 +14,7 @@ import { withoutPid } from './stable-selectors.ts';
 
 type Reply = Record<string, unknown>;
 
+const NAMED_BY_FILE = ['Window', 'Document'];
 const POINTS = { element: ['x', 'y'], points: ['start_x', 'start_y', 'end_x', 'end_y'] };
 
 /** A successful call, in the form in which it can be done again. */
@@ -65,7 +66,9 @@ export function toAction(
     args,
     subject:
       aim?.name ??
-      (element && element.role !== 'Window' ? element.name : basename(String(args.app_name ?? ''))),
+      (element && !NAMED_BY_FILE.includes(element.role)
+        ? element.name
+        : basename(String(args.app_name ?? ''))),
     confirmed: reply.effect === 'confirmed' && !tool.recording?.dependsOnSize,
     askedChecks: CHECK_ARGUMENTS.flatMap((argument) =>
       given[argument]
@@ -86,6 +89,8 @@ export function toAction(
 function keepTarget(args: ToolArguments, element: ElementSummary | undefined, seen: Sightings): void {
   for (const name of ['selector', 'window_selector'])
     if (typeof args[name] === 'string') args[name] = withoutPid(args[name]);
+  if (typeof args.selector === 'string' && seen.element && !args.all_matches)
+    args.selector = withWholeName(args.selector, seen.element.node.name);
   const process = element ? processOf(element.selector) : seen.element?.app.owner.processName;
   if (!processOf(args.selector) && !processOf(args.window_selector)) args.process ??= process;
   // Keys for a dialog that has not opened must not go to the window behind it.
@@ -105,6 +110,34 @@ function keepTarget(args: ToolArguments, element: ElementSummary | undefined, se
   args.fallback_selectors = withId(String(args.selector), args.fallback_selectors, scope + last);
 }
 
+/** Once "Delete" is gone, part of a name would find "Delete all". */
+function withWholeName(selector: string, name: string): string {
+  const [lead, last] = splitAtLastLink(selector);
+  const role = /^role:\w+ && /.exec(last)?.[0] ?? '';
+  return name && last === `${role}name:${name}` ? `${lead}${role}name:${quoteName(name)}` : selector;
+}
+
+/** Of several copies of a program a replay takes the one that it opened last, so another goes by its title. */
+export function pinToWindow(
+  args: ToolArguments,
+  { app, window }: Element,
+  opened: ReadonlyMap<string, number>,
+): void {
+  const { pid, processName } = app.owner;
+  const selector = String(args.selector ?? '');
+  if (
+    (opened.get(processName) ?? pid) === pid ||
+    args.window_selector ||
+    /role:(?:Window|dialog)/i.test(selector)
+  )
+    return;
+  args.process ??= processName;
+  args.window_selector = `role:Window && name:${quoteName(window.node.name)}`;
+  const inside = (one: string): string => one.replace(/^process:[^>]*(?:>> |$)/, '');
+  args.selector = inside(selector) || undefined;
+  args.fallback_selectors = (args.fallback_selectors as string[] | undefined)?.map(inside);
+}
+
 function withId(selector: string, given: unknown, byId: string | undefined): string[] | undefined {
   const fallbacks = (given as string[] | undefined) ?? [];
   const hasId = [selector, ...fallbacks].some((one) => /\bnativeid:/i.test(one));
@@ -118,7 +151,13 @@ function seenChecks(seen: Sightings, reply: Reply): Check[] {
     ? (seen.outcome?.app?.nodes.filter(({ page, visible }) => page && visible) ?? [])
     : [];
   const shown = new Set(pages.flatMap(flatten).map(({ role, name }) => `${role} ${name}`));
-  const diff = seen.outcome?.changes.join('\n') ?? String(reply.ui_diff ?? '');
+  // A list of completions is a window too, and comes only for some texts.
+  const popups = [seen.element?.app, seen.outcome?.app]
+    .flatMap((app) => app?.windows.filter(({ native }) => native?.popup) ?? [])
+    .map(({ node }) => `[Window] ${node.name}`);
+  const isPopup = (line: string): boolean => popups.some((popup) => line.startsWith(popup, 2));
+  const diff =
+    seen.outcome?.changes.filter((line) => !isPopup(line)).join('\n') ?? String(reply.ui_diff ?? '');
   return [
     ...(seen.outcome?.app ? seen.dialogChecks() : []),
     ...checksFromDiff(diff, inBrowser, (role, name) => shown.has(`${role} ${name}`)),

@@ -13,6 +13,8 @@ const SYMBOL_NAMES: Record<string, string> = {
   '=': 'equals',
   '.': 'dot',
 };
+const UNCHECKED =
+  'Nothing was seen to change, so the step has no check. Give it verify_element_exists, or wait for its result before saving.';
 const FIRST_ARGUMENTS = ['process', 'window_selector', 'selector', 'fallback_selectors'];
 
 export interface WrittenSequence {
@@ -30,7 +32,8 @@ export function toSequence(
   const ids = new Set<string>();
   const warnings: string[] = [];
   const steps = actions.map((action) => {
-    const { properties } = registry.get(action.tool).input;
+    const { input, recording } = registry.get(action.tool);
+    const { properties } = input;
     const args = variables.liftAction(action, properties);
     // A fallback would find the element that was recorded, whichever the input names.
     if (args.selector !== action.args.selector) delete args.fallback_selectors;
@@ -52,6 +55,7 @@ export function toSequence(
       ...(mayBeInOtherWords(action, args, checks) && { verify_unless_fallback: true }),
     };
     const dialogs = action.dialogs?.map((selector) => variables.liftShown(selector));
+    if (verifies && !checking && !action.confirmed && !recording?.dependsOnSize) warn(UNCHECKED);
     return {
       id,
       description: action.warnings.join(' ') || undefined,

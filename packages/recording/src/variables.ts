@@ -77,7 +77,17 @@ export class Variables {
       if (Array.isArray(value)) return value.map((item) => lift(place, item));
       return isRecord(value) ? mapFields(value, (field) => lift(place, field)) : value;
     };
-    return mapFields(args, (value, name) => lift(traitsOf(fields, name).variables, value));
+    const lifted = mapFields(args, (value, name) => lift(traitsOf(fields, name).variables, value));
+    if (args.formulas === true) this.#refuseFormulas([lifted.rows].flat(2));
+    return lifted;
+  }
+
+  /** Among formulas, another run's input would be one too if it began with =. */
+  #refuseFormulas(cells: unknown[]): void {
+    for (const [value, name] of this.#names) {
+      if (!value.startsWith('=') && cells.includes(placeholder(name)))
+        this.declarations[name] = { ...this.declarations[name], regex: '^(?:[^=]|$)' };
+    }
   }
 
   /** For a selector of something that may only repeat what was entered, such as a dialog's title. */
@@ -95,7 +105,9 @@ export class Variables {
 
   /** Undefined when what it looks for holds a number that may have come from the inputs or the clock. */
   liftCheck(selector: string, trusted: boolean): string | undefined {
-    const lifted = selector.replace(SHOWN, (text) => this.#echoesIn(text));
+    // The caller may have waited for the very thing that a later step chooses.
+    const named = trusted ? this.#liftValues('names', selector) : selector;
+    const lifted = named.replace(SHOWN, (text) => this.#echoesIn(text));
     const rest = lifted.replace(/\$\{\{.*?\}\}|\b(?:nth|process|cell|nativeid):\S+/g, '');
     const unfit =
       LIKE_A_PLACEHOLDER.test(selector) || selector.includes('<secret ') || this.holdsPassword(selector);

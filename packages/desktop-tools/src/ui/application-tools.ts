@@ -15,11 +15,13 @@ import {
   readTreeDetails,
   summarize,
   summarizeAll,
+  targetOf,
   withInputLock,
   withoutTreeHint,
 } from '@terminator-kit/desktop';
 import { elementId, quoteIfNeeded } from '@terminator-kit/selector';
 import { basename } from 'node:path';
+import { readingTarget } from '../screen/subject.ts';
 import { defineTool, launchesOf, openedPids } from './context.ts';
 import {
   diffFields,
@@ -97,7 +99,8 @@ const openApplicationTool = defineTool({
       application: await summarize(desktop, window, call.progress),
       ...emptyTreeHint(desktop, window),
     };
-    return finishReply(desktop, window, data, args, call);
+    const { reveal } = readingTarget(desktop, targetOf(window, 0), args, call);
+    return finishReply(desktop, window, data, args, { ...call, reveal });
   },
 });
 

@@ -52,7 +52,7 @@ export async function finishReply(
   subject: Element | undefined,
   data: Reply,
   args: SharedArguments,
-  call: ToolCall,
+  call: ToolCall & Pick<Target, 'reveal'>,
   window = subject?.window.native,
 ): Promise<ToolResult> {
   const {
@@ -64,7 +64,7 @@ export async function finishReply(
     const wanted = { exists: exists?.trim(), notExists: notExists?.trim(), timeoutMs };
     const { details, elapsedMs } = await verify(
       desktop,
-      { homePid: subject?.app.owner.pid },
+      { homePid: subject?.app.owner.pid, reveal: call.reveal },
       wanted,
       call.progress,
     );

@@ -3,6 +3,7 @@ import {
   type Acted,
   type ActionOptions,
   afterDelivery,
+  closeTooltip,
   DEFAULT_PATIENCE_MS,
   type Desktop,
   type Element,
@@ -57,6 +58,7 @@ export async function runAction(
   const target: Target = {
     ...toTarget(args, call),
     reveal: revealer(desktop, args),
+    clearView: (window, progress) => closeTooltip(desktop, window, progress),
     async onFound(found, progress) {
       await guard?.before(found.app, progress);
       await witness?.found(found, progress);
@@ -92,7 +94,7 @@ export async function runAction(
       if (described) described.element.text = shorten(described.element.text);
       const reply = { ...outcomeFields(outcome, args), ...described, ...fields };
       const asked = await waiveVerification(desktop, subject, reply, args, call.progress);
-      const result = await finishReply(desktop, subject, reply, asked, call);
+      const result = await finishReply(desktop, subject, reply, asked, { ...call, reveal: target.reveal });
       if (asked.verify_element_exists || asked.verify_element_not_exists)
         await guard?.afterWaiting(outcome.app, call.progress);
       return result;

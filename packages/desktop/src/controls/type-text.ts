@@ -224,7 +224,12 @@ async function typeIntoField(
     method: pastes ? 'clipboard' : 'keyboard',
     cleared,
     readBack,
-    secret: keysWereSecret(element, strokes, typed),
+    // A line break that was read back has taken no keys to another field.
+    secret: keysWereSecret(
+      element,
+      field.multiLine ? textToStrokes(text.replace(/[\r\n]/g, '')) : strokes,
+      typed,
+    ),
   };
   if (trailingKeys.length === 0 || !typed.after) return { ...typed, ...facts };
   try {

@@ -31,6 +31,8 @@ export interface SearchScope {
   needsTree?: boolean;
   /** Brings a window into view, so that its pixels can be read. Without it, only what shows is. */
   reveal?(window: NativeWindow, progress: Progress): Promise<unknown>;
+  /** Takes away what only lies over a window for the moment, before its pixels are read. */
+  clearView?(window: NativeWindow, progress: Progress): Promise<void>;
   /** The application to search when a selector names none. */
   homePid?: number;
   /** Applications to try first, such as those that a sequence opened, latest first. */
@@ -223,13 +225,15 @@ export class Search {
   }
 
   async #readPixels(app: AppView, { lead, parts }: PixelNeeds, twice: boolean): Promise<void> {
-    const { within, pid, reveal, preferredPids } = this.#scope;
+    const { within, pid, reveal, clearView, preferredPids } = this.#scope;
     const from = within && app.byRef(within.window.node.ref);
     const reached = new Set(from ? [from] : matchAll(lead, app.roots));
     const roots = new Set([...reached].map((node) => app.element(node).window));
     const windows = app.windows.filter((window) => roots.has(window));
     const isMeant =
       lead.links.length > 0 || within || pid !== undefined || preferredPids?.[0] === app.owner.pid;
+    const shown = windows.find(({ native }) => native && !native.popup)?.native;
+    if (shown) await clearView?.(shown, this.#progress);
     // Raising a window would close a menu that is open.
     const front = app.windows.some(({ native }) => native?.popup) ? undefined : windows[0]?.native;
     if (isMeant && front) await reveal?.(front, this.#progress);

@@ -12,6 +12,7 @@ import type { ActionOptions } from './action.ts';
 import { bringIntoView, centerInPage } from './into-view.ts';
 import { leaveSuggestions } from './open-list.ts';
 import { letInputLand } from './pacing.ts';
+import { closeCompletions } from './passing-popups.ts';
 import { requirePlace } from './places.ts';
 import { inputOf } from './state.ts';
 import { bringForward } from './windows.ts';
@@ -56,6 +57,10 @@ export async function aim(
   await inputOf(desktop).port.movePointer(first, progress);
   await letInputLand(desktop, element.window, 0, progress);
   const obstacle = await obstacleAt(desktop, element, first, progress);
+  // With no obstacle, a popup at that point is one that holds the element.
+  const inTheWay = obstacle !== undefined || !desktop.driver.windows.at(first)?.popup;
+  const cleared = inTheWay ? await closeCompletions(desktop, element, progress) : undefined;
+  if (cleared) return cleared;
   const point =
     obstacle && !options.position ? await freeCorner(desktop, element, area, progress) : undefined;
   if (obstacle && !point) {

@@ -9,6 +9,7 @@ import { isFromPixels } from '../find/treeless.ts';
 import { detached, type Element, focusedIn, label } from '../find/views.ts';
 import { type ActionOptions, afterDelivery } from './action.ts';
 import { bringIntoView } from './into-view.ts';
+import { closeCompletions } from './passing-popups.ts';
 import { click } from './pointer.ts';
 import { inputOf } from './state.ts';
 import { bringForward } from './windows.ts';
@@ -44,7 +45,9 @@ export async function locateForKeys(
 ): Promise<{ element: Found; moved: boolean }> {
   const check = async (element: Element, checking: Progress): Promise<Objection | undefined> => {
     const objection = usability(element) ?? (await bringForward(desktop, element.window, options, checking));
-    if (objection || element.node.visible) return objection;
+    if (objection) return objection;
+    if (element.node.visible)
+      return element.node.editable ? closeCompletions(desktop, element, checking) : undefined;
     return { ...HIDDEN, prepared: await bringIntoView(desktop, element, checking) };
   };
   const element = await locate(desktop, target, { forInput: true, check }, progress);

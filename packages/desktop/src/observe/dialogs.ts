@@ -9,8 +9,13 @@ import { readWithValues } from './settle.ts';
 const POLL_MS = 100;
 const QUOTED_CHARS = 200;
 
-export function openDialogs({ windows }: AppView): UiNode[] {
-  return windows.flatMap(({ node, native }) => (node.dialog && node.visible && !native?.popup ? node : []));
+/** Not a browser's bubbles, such as its offer to keep a password, which come when they please and take no input. */
+export function openDialogs({ windows, nodes }: AppView): UiNode[] {
+  const isBubble = ({ modal, focused }: UiNode): boolean =>
+    !modal && !focused && nodes.some(({ page }) => page);
+  return windows.flatMap(({ node, native }) =>
+    node.dialog && node.visible && !native?.popup && !isBubble(node) ? node : [],
+  );
 }
 
 /** Throws if the application shows a dialog that no `expected` selector matches, and that outlasts `patienceMs`. */

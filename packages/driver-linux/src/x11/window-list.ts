@@ -14,6 +14,13 @@ const INPUT_OUTPUT = 1;
 const XRES_QUERY_CLIENT_IDS = 4;
 const XRES_PID = 2;
 
+const POPUP_TYPES = [
+  ['TOOLTIP', 'tooltip'],
+  ['COMBO', 'list'],
+  ['DROPDOWN_MENU', 'list'],
+  ['POPUP_MENU', 'list'],
+] as const;
+
 /** Topmost first: popups, and then the windows that the window manager lists. */
 export function listWindows(x: Connection): NativeWindow[] {
   const managed = hasWindowManager(x);
@@ -72,9 +79,11 @@ function askWindow(
       '_NET_WM_DESKTOP',
     ].map((name) => askProperty(x, handle, name)),
   ];
+  const typed = popup ? askProperty(x, handle, '_NET_WM_WINDOW_TYPE') : undefined;
   const connected = askClientPid(x, handle);
   return () => {
     const client = connected();
+    const types = words(typed?.());
     const [size, origin, title, oldTitle, classes, pid, state, parent, shadow, decorations, desktop] =
       replies.map((reply) => reply());
     if (!size || !origin) return undefined;
@@ -90,6 +99,8 @@ function askWindow(
     );
     const is = (name: string): boolean => words(state).includes(x.atom(`_NET_WM_STATE_${name}`));
     const [parentHandle] = words(parent);
+    const [, popupKind] =
+      POPUP_TYPES.find(([name]) => typed && types.includes(x.atom(`_NET_WM_WINDOW_TYPE_${name}`))) ?? [];
     return {
       handle,
       pid: truePid(words(pid)[0], client),
@@ -103,6 +114,7 @@ function askWindow(
       alwaysOnTop: is('ABOVE'),
       modal: is('MODAL'),
       popup,
+      ...(popupKind && { popupKind }),
       ...(words(desktop).some((own) => own !== ALL_DESKTOPS && own !== workspace) && {
         onOtherWorkspace: true,
       }),
