@@ -60,7 +60,7 @@ test(
     expectSorted();
 
     shell.write('stock.fods', flatDocument('spreadsheet'));
-    await shell.ok('mcp', 'run', 'stock.yml');
+    await shell.sh('terminator mcp run stock.yml');
     expectSorted();
   },
   PATIENT_MS,
@@ -102,7 +102,7 @@ test(
     expect(printed).toContain('[Text] Order number 4711\n');
     expect(printed + shell.read('order.yml')).not.toContain('hunter22');
 
-    await shell.ok('mcp', 'run', 'order.yml', '--inputs', '{"customer":"Ada","password":"other one"}');
+    await shell.sh(`terminator mcp run order.yml --inputs '{"customer":"Ada","password":"other one"}'`);
     expect(shop.orders).toMatchObject([order, { ...order, name: 'Ada', password: 'other one' }]);
   },
   PATIENT_MS,

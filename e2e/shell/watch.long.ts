@@ -38,7 +38,7 @@ test('a browser with the token sees the display change, and the actions without 
     const { log, reports } = fixtureLog();
     await shell.ok('open', '/usr/bin/python3', fixture('widgets.py'), '3', log, '0');
     await eventually(async () => (await brightPixels()) > 10_000);
-    await shell.ok('type', 'role:Edit && name:Name', MARKUP);
+    await shell.ok('type', 'role:Edit && name:Customer', MARKUP);
     await shell.sh("echo 'hunter22{Enter}' | terminator type 'role:Edit && name:Passphrase' --stdin");
     expect(reports('Passphrase').at(-1)).toBe('hunter22{Enter}');
     await shell.attempt('click', 'name:Nowhere', '--timeout-ms', '0');
@@ -48,7 +48,6 @@ test('a browser with the token sees the display change, and the actions without 
     expect(listed).toContain(MARKUP);
     expect(listed + (await shell.ok('save'))).not.toContain('hunter22');
     expect([await page.title(), await texts('img')]).toEqual(['terminator: default', []]);
-    await page.screenshot({ path: '/tmp/shell-watch.png' });
 
     await shell.ok('close');
     expect((await watching.finished).code).toBe(0);
