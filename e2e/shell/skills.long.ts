@@ -33,7 +33,7 @@ describe("every command in terminator's skill runs", () => {
       expect(shop.orders).toMatchObject([
         { name: 'Ada Lovelace', password: 'hunter22', drawing: 'plan.txt:two doors' },
       ]);
-      expect(shell.read('order.yml')).toContain('{{customer}}');
+      expect(shell.read('order.yml')).toContain('{{ customer }}');
     },
     PATIENT_MS,
   );
@@ -75,7 +75,10 @@ test(
       if (line.includes('logs cache')) expect((await running).code).toBe((await cache.finished).code);
       else await succeeded(running);
     }
-    expect([p.read('tries'), p.record('cache').status]).toEqual(['5\n', 'completed']);
+    expect([p.read('tries'), p.directoryOf('cache')]).toEqual([
+      '5\n',
+      expect.stringContaining('/completed/'),
+    ]);
   },
   PATIENT_MS,
 );
@@ -90,7 +93,10 @@ test.each(AGENTS)(
     const names = ['terminator', 'workflow-mcp'] as const;
     for (const name of names) await succeeded(runBin(name, ['skill', 'install'], p));
     const { requests } = await p.play([{ say: 'Hello\n\n**OUTCOME: complete**' }], 'run-workflow', 'w.yml');
-    for (const name of names) expect(requests[0]).toContain(/^description: (.{60})/m.exec(skillOf(name))![1]);
+    // Codex gives a model that it does not know only the names and places.
+    const mention = (name: string) =>
+      agent === 'codex' ? `${name}/SKILL.md` : /^description: (.{60})/m.exec(skillOf(name))![1];
+    expect(names.filter((name) => requests[0].includes(mention(name)))).toEqual(names);
   },
   PATIENT_MS,
 );

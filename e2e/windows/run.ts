@@ -18,6 +18,7 @@ const UNDER_WINE = [
   'stacking',
   'ocr',
   'notepad',
+  'session',
   'launching',
   'calculator',
   'refusals',

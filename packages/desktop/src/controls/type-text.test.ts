@@ -93,6 +93,25 @@ test('a password is confirmed by its length, and is in nothing that comes back',
   expect(JSON.stringify(typed)).not.toContain('swordfish');
 });
 
+test('several lines beside a password field are no secret', async () => {
+  const { run } = scene(
+    {
+      role: 'Edit',
+      name: 'Notes',
+      multiLine: true,
+      onPress: (field) => {
+        field.text += '\n';
+        field.selection = [2, 2];
+      },
+    },
+    { role: 'Edit', name: 'Key', password: true },
+  );
+  expect(await run(typeText, at('name:Notes'), 'a\nb', {})).toMatchObject({
+    readBack: 'a\nb',
+    secret: false,
+  });
+});
+
 test('keys stop when another application takes the focus', async () => {
   const { run, app, other } = scene({ ...city, text: '' });
   let thief;
