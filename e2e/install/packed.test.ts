@@ -1,5 +1,5 @@
 import { packageRoot, packageVersion } from '@terminator-kit/core';
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { installedPackage, NODES, run, startMcp, succeeded } from '../support/index.ts';
 import { envOn, runCalculator } from './calculator.ts';
@@ -42,6 +42,14 @@ test("the SDK's client does a sum through it on Node 20", async () => {
   } finally {
     await mcp.close();
   }
+});
+
+test('init makes a TypeScript workflow whose types check, and which runs on Node 20', async () => {
+  const options = { cwd: mkdtempSync(join(process.env.TEST_RUN_FOLDER!, 'init ')), env: envOn(20) };
+  await succeeded(run(installed.bin('terminator'), ['init', 'demo', '--skip-install'], options));
+  const ran = await run(installed.bin('terminator'), ['mcp', 'run', 'demo', '--no-log'], options);
+  expect(ran).toMatchObject({ stdout: expect.stringMatching(/SUCCESS[^]*Hello, world/), stderr: '' });
+  expect(existsSync(join(options.cwd, 'demo/.mediar/type-check.json'))).toBe(true);
 });
 
 describe('the library, compiled against its declarations', () => {

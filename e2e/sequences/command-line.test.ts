@@ -242,7 +242,7 @@ test.each([
   [['mcp', 'run'], 2, 'missing required argument'],
   [['mcp', 'run', 'absent.yml'], 1, 'absent.yml does not exist'],
   [['mcp', 'run', '.'], 1, 'holds no workflow'],
-  [['init', 'mine', '--use-bun'], 1, '"init" is not supported'],
+  [['init', '.', '--use-bun'], 1, 'exists'],
 ])('terminator %j exits %i', async (args, expected, text) => {
   const { code, stdout, stderr } = await runBin('terminator', args);
   expect([code, stdout + stderr]).toEqual([expected, expect.stringContaining(text)]);

@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Plugin } from 'rollup';
 import type TypeScript from 'typescript';
+import { copyChecker } from './checker.ts';
 import { externalPackages, readManifest, workspaceFiles } from './manifest.ts';
 
 /** Types that an entry takes from another file of ours: two copies of a class with private members do not mix. */
@@ -41,6 +42,7 @@ export async function bundleDeclarations(root: string, entries: string[]): Promi
     const values = Object.keys((await import(pathToFileURL(`${name}.js`).href)) as object);
     writeFileSync(`${name}.d.ts`, markTypeExports(text, values));
   }
+  copyChecker(root);
 }
 
 /** Each entry is bundled alone: a type in a shared chunk could not be named by a user's own declarations. */

@@ -1,7 +1,7 @@
 import { refusedTools } from './refusals.ts';
 import { toolCaller } from './testing/call-tool.ts';
 
-test.each(['gemini_computer_use', 'typecheck_workflow', 'wait_for_output_parser'])(
+test.each(['gemini_computer_use', 'wait_for_output_parser'])(
   '%s is refused by name',
   async (name) => {
     await expect(toolCaller(refusedTools)(name, { goal: 'x' })).rejects.toMatchObject({

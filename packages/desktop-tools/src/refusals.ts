@@ -2,8 +2,6 @@ import { AutomationError, objectSchema, toolFamily } from '@terminator-kit/core'
 
 const REASONS = {
   gemini_computer_use: 'no model drives the desktop here. Let your MCP client call the tools instead.',
-  typecheck_workflow:
-    'TypeScript workflows do not run here. Check a YAML sequence with `terminator mcp run --dry-run`.',
   wait_for_output_parser:
     'Terminator removed it with the declarative parser. Use wait_for_element, and a JavaScript output_parser.',
 };

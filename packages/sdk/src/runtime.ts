@@ -2,6 +2,7 @@ import { describeError, Progress, type Scope, type Tool, type ToolRegistry } fro
 import { type Desktop, listApplications } from '@terminator-kit/desktop';
 import { describeScreen, desktopTools, INSTRUCTIONS } from '@terminator-kit/desktop-tools';
 import { commandTools, StoppableRegistry } from '@terminator-kit/scripting';
+import { typecheckTool } from '@terminator-kit/ts-authoring';
 import { executeSequenceTool, workflowFileTools } from '@terminator-kit/workflow';
 import { desktopLink } from '@terminator-kit/classic/link';
 import { DesktopConnection, type DisplayOptions } from './desktop-connection.ts';
@@ -56,6 +57,7 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
   const tools: Tool[] = [
     ...(record && !readOnly ? actions.map((tool) => recorded(tool, { desktop })) : actions),
     ...workflowFileTools(),
+    typecheckTool(),
   ];
   const registry: ToolRegistry = new StoppableRegistry(
     tools.filter(({ effect }) => !readOnly || effect === 'read'),

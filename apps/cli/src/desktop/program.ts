@@ -1,4 +1,5 @@
 import { AutomationError, packageVersion } from '@terminator-kit/core';
+import type { InitOptions } from '@terminator-kit/ts-authoring/init';
 import { BAD_USAGE, VERBS } from '@terminator-kit/verbs/command';
 import { Command, CommanderError, Option } from 'commander';
 import module from 'node:module';
@@ -42,7 +43,7 @@ function createProgram(): Command {
   addFleetCommands(program);
   addSkillCommand(program, 'terminator');
   for (const name of ['snippet', 'chat', 'ai-chat']) addUnsupported(mcp, name);
-  addUnsupported(program, 'init');
+  addInit(program);
   return program;
 }
 
@@ -103,6 +104,7 @@ function addRun(mcp: Command): void {
     .argument('<input>', "a file, a workflow's folder, a URL or a gist")
     .option('--inputs <json>', 'values for the variables: a JSON object, or @FILE', parseJsonObject)
     .option('--dry-run', 'check the sequence, and run nothing')
+    .option('--skip-type-check', "do not check a TypeScript workflow's types first")
     .option('-v, --verbose', "print the scripts' logs and the whole run record")
     .option('--start-from-step <id>', 'start here, with the saved env (also --start-from)')
     .option('--override-inputs', 'resume the latest state even if it had other inputs')
@@ -131,8 +133,7 @@ function addRun(mcp: Command): void {
     .addOption(hidden('--continue-on-error'))
     // A job's desktop step gives the time, in milliseconds since the epoch, by which it needs the evidence.
     .addOption(hidden('--deadline <time>').argParser(Number))
-    .addOption(hidden('--from-job'))
-    .addOption(hidden('--skip-type-check'));
+    .addOption(hidden('--from-job'));
   withConnectionOptions(addRowOptions(run)).action(async (input: string, options: RunOptions) => {
     if (options.each !== undefined && (options.startFromStep ?? options.startFrom))
       run.error("error: --each cannot start from a step: every row would get one row's saved env");
@@ -194,6 +195,17 @@ function addRecord(program: Command): void {
       const applications = words.slice(0, words.length - command.length);
       process.exitCode = await (await import('./record.ts')).record(applications, command, options);
     });
+}
+
+function addInit(program: Command): void {
+  program
+    .command('init')
+    .description('start a TypeScript workflow in a new folder')
+    .argument('[name]', 'the folder', 'my-workflow')
+    .option('--skip-install', 'do not install TypeScript')
+    .option('--use-bun', 'install with bun')
+    .option('--types', "only copy our declarations into an existing project, for its editor")
+    .action(async (name: string, options: InitOptions) => (await import('./init.ts')).init(name, options));
 }
 
 function addUnsupported(parent: Command, name: string): void {

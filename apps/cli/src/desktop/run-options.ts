@@ -6,6 +6,7 @@ export interface RunOptions extends ConnectOptions, RowChoices {
   inputs?: Record<string, unknown>;
   inputType?: InputType;
   dryRun?: boolean;
+  skipTypeCheck?: boolean;
   verbose?: boolean;
   json?: boolean;
   log: boolean;

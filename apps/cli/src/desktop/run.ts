@@ -1,5 +1,6 @@
 import { messageOf, Progress, type ToolArguments, type ToolImage } from '@terminator-kit/core';
 import { createRuntime } from '@terminator-kit/sdk';
+import { checkBeforeRun } from '@terminator-kit/ts-authoring';
 import {
   inlined,
   inputUrl,
@@ -57,6 +58,7 @@ export async function runSequenceCommand(input: string, options: RunOptions): Pr
 
 async function start(launch: Launch): Promise<number> {
   const { options, terminal, progress } = launch;
+  if (!options.skipTypeCheck) await checkBeforeRun(String(launch.args.url), progress, terminal);
   const prepared = await check(launch);
   const { schedule } = prepared;
   if (options.update) requireUpdatable(prepared);

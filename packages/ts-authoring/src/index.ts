@@ -1,0 +1,2 @@
+export { checkBeforeRun } from './before-run.ts';
+export { typecheckTool } from './tool.ts';
