@@ -72,14 +72,14 @@ export const tasks = (site: () => Site): Record<string, Task> => ({
   },
 });
 
-/** Does the task through an MCP client, and gives the YAML that save_sequence wrote. */
-export async function record(task: Task): Promise<string> {
+/** Does the task through an MCP client, and gives the text that save_sequence wrote. */
+export async function record(task: Task, file = 'task.yml'): Promise<string> {
   const { path, env } = temporaryHome(OFFLINE_BROWSER);
   const mcp = await startMcp({ env });
   try {
     await task.perform(mcp, path);
-    await mcp.call('save_sequence', { path: 'task.yml', variables: task.variables(path) });
-    return readFileSync(join(path, 'task.yml'), 'utf8');
+    await mcp.call('save_sequence', { path: file, variables: task.variables(path) });
+    return readFileSync(join(path, file), 'utf8');
   } finally {
     await mcp.close();
   }

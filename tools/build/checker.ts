@@ -10,7 +10,8 @@ export function copyChecker(root: string): void {
     dirname(createRequire(join(from, 'package.json')).resolve(`${name}/package.json`));
   const checker = join(root, 'dist', 'checker');
   const typescript = folderOf('typescript', join(root, 'tools'));
-  const copy = (from: string, to: string): void => cpSync(join(typescript, from), join(checker, 'typescript', to));
+  const copy = (from: string, to: string): void =>
+    cpSync(join(typescript, from), join(checker, 'typescript', to));
   copy('lib/_tsc.js', 'tsc.cjs');
   for (const name of ['LICENSE.txt', 'ThirdPartyNoticeText.txt']) copy(name, name);
   for (const name of readdirSync(join(typescript, 'lib'))) if (/^lib\./.test(name)) copy(`lib/${name}`, name);

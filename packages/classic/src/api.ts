@@ -130,6 +130,16 @@ export interface Desktop {
   ): void;
   hideInspectOverlay(): void;
   stopHighlighting(): number;
+
+  /**
+   * Calls any tool as a sequence's step does, and gives its reply. Put values into text with `fill`.
+   * `expectEffect` fails the call unless the screen confirms it. Terminator has no such method.
+   */
+  perform(
+    tool: string,
+    args?: Opt<Record<string, unknown>>,
+    options?: Opt<{ expectEffect?: boolean }>,
+  ): Promise<Record<string, unknown>>;
 }
 
 /** A search, made afresh by each call. A timeout of 0 is one attempt. */

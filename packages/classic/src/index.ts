@@ -51,3 +51,5 @@ export { Desktop, Element, Locator } from './classes.ts';
 export { classicError } from './server/error-forms.ts';
 export { serveScript } from './server/serve.ts';
 export { type FromWorker, HEARTBEAT_MS, Slot, type ToWorker, type WorkerSetup } from './worker-protocol.ts';
+/** @public */
+export { fill, raw } from './fill.ts';

@@ -25,6 +25,7 @@ export const DESKTOP_METHODS: Timing<Desktop> = {
   ...all('async', 'ocrImagePath', 'ocrScreenshot', 'performOcrForProcess', 'getClusteredTree'),
   ...all('async', 'performGeminiVisionForProcess', 'performOmniparserForProcess', 'geminiComputerUse'),
   ...all('sync', 'showInspectOverlay', 'hideInspectOverlay', 'stopHighlighting'),
+  perform: 'async',
 };
 
 export const LOCATOR_METHODS: Timing<Locator> = {

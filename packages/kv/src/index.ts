@@ -1,2 +1,2 @@
-export { createClient, defaultClient } from './create-client.ts';
+export { createClient } from './create-client.ts';
 export type { KVClient } from './types.ts';

@@ -53,7 +53,7 @@ export class Journal {
   }
 
   save(steps: readonly Step[]): void {
-    const text = steps.length > 0 ? this.render(steps).yaml : undefined;
+    const text = steps.length > 0 ? this.render(steps).textFor(this.path) : undefined;
     if (text === this.#written) return;
     const content = text ?? this.#original;
     if (content === undefined) rmSync(this.path, { force: true });

@@ -21,7 +21,10 @@ const saveSequence = toolFamily<{ registry: ToolRegistry }>()({
   effect: 'input',
   keepsPlaceholders: true,
   input: objectSchema({
-    path: withTraits({ kind: 'path' }, { type: 'string', minLength: 1, description: 'The file to write.' }),
+    path: withTraits(
+      { kind: 'path' },
+      { type: 'string', minLength: 1, description: 'A .yml or .ts file to write.' },
+    ),
     name: { type: 'string', description: 'A title for the sequence.' },
     variables: {
       type: 'object',
@@ -37,7 +40,7 @@ const saveSequence = toolFamily<{ registry: ToolRegistry }>()({
     const recording = recordingOf(connection);
     const picked = pick(recording, args);
     await recording.catchUp?.(progress);
-    const { yaml, stepIds, variables, warnings } = toSequence([...picked.values()], {
+    const { yaml, textFor, stepIds, variables, warnings } = toSequence([...picked.values()], {
       name: args.name,
       variables: new Variables(args.variables ?? {}, recording.passwords),
       registry,
@@ -47,7 +50,7 @@ const saveSequence = toolFamily<{ registry: ToolRegistry }>()({
       throw new AutomationError('Conflict', `${path} exists`, {
         hint: 'Choose another path, or set overwrite.',
       });
-    if (path) replaceFile(path, yaml);
+    if (path) replaceFile(path, textFor(path));
     const actions = [...picked.keys()].map((number, at) => `${number} ${stepIds[at]}`);
     return { data: { saved: path !== undefined, path, actions, variables, warnings, yaml } };
   },

@@ -1,5 +1,6 @@
 import { type ToolArguments, type ToolRegistry, toYaml } from '@terminator-kit/core';
 import { type Action, type Check, unusedName } from './recording.ts';
+import { toTypeScript } from './to-typescript.ts';
 import type { Variables } from './variables.ts';
 
 /** A replay has none of the pauses in which the caller was thinking. */
@@ -19,6 +20,8 @@ const FIRST_ARGUMENTS = ['process', 'window_selector', 'selector', 'fallback_sel
 
 export interface WrittenSequence {
   yaml: string;
+  /** What a file of that name gets: TypeScript if it ends in `.ts`, and otherwise the YAML. */
+  textFor(path: string): string;
   /** One for each action. */
   stepIds: string[];
   variables: string[];
@@ -66,8 +69,10 @@ export function toSequence(
   });
   variables.requireAllUsed();
   const names = Object.keys(variables.declarations);
-  const yaml = format({ name, variables: names.length > 0 ? variables.declarations : undefined, steps });
-  return { yaml, stepIds: [...ids], variables: names, warnings };
+  const sequence = { name, variables: names.length > 0 ? variables.declarations : undefined, steps };
+  const yaml = format(sequence);
+  const textFor = (path: string): string => (/\.[cm]?ts$/i.test(path) ? toTypeScript(sequence) : yaml);
+  return { yaml, textFor, stepIds: [...ids], variables: names, warnings };
 }
 
 /** The step can find its element in another language, where the words that it saw come will not. */

@@ -206,7 +206,7 @@ describe('Node', () => {
     ['Promise.reject(new Error("lost")); return 1', 'lost'],
     ['return { status: "failed", message: "no rows" }', 'no rows'],
     ['const a = {}; a.a = a; return a', 'not JSON'],
-    ['require("@mediar-ai/kv")', 'UnsupportedOperation'],
+    ['await kv.set("a", {})', 'JSON.stringify'],
   ])('%s fails the step', async (run, message) => {
     await expect(resultOf('nodejs', run)).rejects.toThrow(message);
   });

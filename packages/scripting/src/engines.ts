@@ -5,6 +5,7 @@ import {
   messageOf,
   type Scope,
   type ToolCall,
+  type ToolEvent,
 } from '@terminator-kit/core';
 import { randomUUID } from 'node:crypto';
 import { dirname } from 'node:path';
@@ -12,11 +13,12 @@ import { fillJavaScript } from './data/javascript.ts';
 import { markPython } from './data/python.ts';
 import type { DesktopLink, ScriptCall } from './desktop-link.ts';
 import { PYTHON_HOST } from './hosts/python-host.ts';
-import type { ScriptJob } from './protocol.ts';
+import { EVENTS_HANDLE, type ScriptJob } from './protocol.ts';
 import { type JobReport, ScriptHost, type ServeDesktop } from './script-host.ts';
 import { scriptInputs } from './script-inputs.ts';
 import { stripTypes, usesImports } from './script-source.ts';
 import { PYTHON } from './shell.ts';
+import { relayedEvent } from './workflow-events.ts';
 
 const ENGINES = {
   javascript: 'node',
@@ -135,6 +137,8 @@ function desktopServer(link: DesktopLink | undefined, call: ScriptCall): ServeDe
   let serve: ServeDesktop | undefined;
   return async (request) => {
     try {
+      if (request.handle === EVENTS_HANDLE)
+        return { value: call.emit(relayedEvent(request.args[0] as ToolEvent)) };
       if (!link) throw new Error('This script has no desktop');
       return await (serve ??= link.open(call))(request);
     } catch (error) {

@@ -6,6 +6,9 @@ export const BLOCKING_FD = 3;
 /** Jobs, and the replies to calls that gave the script a promise. */
 export const EVENT_FD = 4;
 
+/** A call on this handle carries what a script gave to `emit`, and never reaches the desktop. */
+export const EVENTS_HANDLE = 'events';
+
 export const MAX_SCRIPT_MEMORY_MB = 1024;
 /** How long work that a script did not await may go on, once the script has returned a value. */
 export const LOOSE_END_GRACE_MS = 1000;

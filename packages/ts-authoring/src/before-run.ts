@@ -34,7 +34,11 @@ export async function checkBeforeRun(url: string, progress: Progress, listener: 
     });
 }
 
-async function errorsIn({ folder, entry }: Project, progress: Progress, listener: Listener): Promise<TypeProblem[]> {
+async function errorsIn(
+  { folder, entry }: Project,
+  progress: Progress,
+  listener: Listener,
+): Promise<TypeProblem[]> {
   const { Checker, installTypes } = await import('./check.ts');
   const warn = (message: string | undefined): void => void (message && listener.warn(`warning: ${message}`));
   const hasAll = await installTypes(folder, progress, warn, (missing) =>
@@ -57,7 +61,9 @@ async function errorsIn({ folder, entry }: Project, progress: Progress, listener
       ? `the types cannot be judged with this project's set-up, so it runs unchecked:\n${listed(relevant, MOST_WARNED_OF)}`
       : undefined;
   warn(warning);
-  const installs = ['package.json', 'node_modules', join('node_modules', '@types')].map((name) => join(folder, name));
+  const installs = ['package.json', 'node_modules', join('node_modules', '@types')].map((name) =>
+    join(folder, name),
+  );
   rememberCheck(folder, { settings, files: [...files, ...inUse, ...installs], warning, started });
   return [];
 }

@@ -20,11 +20,11 @@ test('a passed check stands until a file that it read changes', async () => {
   write('src/n.ts', WRONG);
   await expect(beforeRun()).rejects.toThrow(`${folder}/src/n.ts:1:14: TS2322`);
   await expect(beforeRun()).rejects.toThrow('TS2322');
-  expect(readdirSync(folder, { recursive: true }).filter((name) => !name.startsWith('src')).sort()).toEqual([
-    '.mediar',
-    '.mediar/type-check.json',
-    'tsconfig.json',
-  ]);
+  expect(
+    readdirSync(folder, { recursive: true })
+      .filter((name) => !name.startsWith('src'))
+      .sort(),
+  ).toEqual(['.mediar', '.mediar/type-check.json', 'tsconfig.json']);
 });
 
 test('a file that the workflow does not import fails the tool, and not the run', async () => {
@@ -64,7 +64,10 @@ test("Bun's import.meta does not excuse another error", async () => {
 test('a tsconfig is read as people save it, with what it extends', async () => {
   const { typecheck } = project({
     'tsconfig.json': '\ufeff// Ours\r\n{ "extends": "./config/base.json", }\r\n',
-    'config/base.json': { compilerOptions: { composite: true, paths: { '~/*': ['../lib/*'] } }, include: ['../lib'] },
+    'config/base.json': {
+      compilerOptions: { composite: true, paths: { '~/*': ['../lib/*'] } },
+      include: ['../lib'],
+    },
     'lib/n.ts': RIGHT,
     // Not strict, as TypeScript 5 had it.
     'terminator.ts': "import { n } from '~/n'; export default (untyped) => n + untyped + process.pid;",
@@ -77,5 +80,7 @@ test("the project's own compiler is used, and a lone file is checked strictly", 
   mkdirSync(join(folder, 'node_modules'));
   symlinkSync(join(packageRoot(), 'node_modules/typescript'), join(folder, 'node_modules/typescript'));
   expect((await typecheck()).raw_output).toContain('TS7006');
-  expect((await project({ 'flow.ts': 'export default (x) => x;' }).typecheck('flow.ts')).raw_output).toContain('TS7006');
+  expect(
+    (await project({ 'flow.ts': 'export default (x) => x;' }).typecheck('flow.ts')).raw_output,
+  ).toContain('TS7006');
 });

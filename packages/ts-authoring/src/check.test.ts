@@ -25,7 +25,9 @@ test("a project of Terminator's is checked against our declarations, with nothin
     error_count: 1,
     errors: [{ file: join(folder, 'src/step.ts'), line: 6, column: 25, code: 'TS2345' }],
   });
-  expect(reply.errors[0].context).toMatch(/^ {5}3 \| import type.*\n.*\n.*\n> {4}6 \| {3}await kv.*\n {5}7 \| \} \}\);$/);
+  expect(reply.errors[0].context).toMatch(
+    /^ {5}3 \| import type.*\n.*\n.*\n> {4}6 \| {3}await kv.*\n {5}7 \| \} \}\);$/,
+  );
 });
 
 test('a folder that does not use TypeScript is not checked before a run', async () => {

@@ -86,7 +86,9 @@ export async function installTypes(
   onStart?: (missing: string[]) => void,
 ): Promise<boolean> {
   const { needed, all } = dependenciesOf(folder);
-  const names = Object.keys(all).filter((name) => (FOR_THE_CHECK.test(name) || name in needed) && !SHIPPED.includes(name));
+  const names = Object.keys(all).filter(
+    (name) => (FOR_THE_CHECK.test(name) || name in needed) && !SHIPPED.includes(name),
+  );
   try {
     await installMissing(folder, names, progress, onStart);
     return true;

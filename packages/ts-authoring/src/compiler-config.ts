@@ -35,7 +35,7 @@ const OUTPUT_OPTIONS = [
 export interface Compilation {
   tsc: string;
   /** A tsconfig that extends the project's, with our modules' declarations. Its paths are absolute. */
-  config: { extends?: string; compilerOptions: object; files: string[]; include: string[]; };
+  config: { extends?: string; compilerOptions: object; files: string[]; include: string[] };
   /** The project's own, with what it extends. */
   own?: TsConfigJsonResolved;
 }

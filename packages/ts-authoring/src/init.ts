@@ -31,7 +31,9 @@ export async function initProject(
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
       throw new AutomationError('NotFound', `${folder} is not a folder`);
     const paths = JSON.stringify(copyTypes(folder));
-    return terminal.say(`Wrote ${join(name, TYPES)}. The compilerOptions of tsconfig.json need:\n"paths": ${paths}`);
+    return terminal.say(
+      `Wrote ${join(name, TYPES)}. The compilerOptions of tsconfig.json need:\n"paths": ${paths}`,
+    );
   }
   writeProject(folder);
   terminal.say(`Created ${name}`);
@@ -47,7 +49,9 @@ export async function initProject(
       terminal.warn(`warning: ${messageOf(error)}\nThe workflow runs without it; "npm run build" does not.`);
     }
   }
-  terminal.say(`Run it with: terminator mcp run ${/^[\w./@:\\-]+$/.test(name) ? name : JSON.stringify(name)}`);
+  terminal.say(
+    `Run it with: terminator mcp run ${/^[\w./@:\\-]+$/.test(name) ? name : JSON.stringify(name)}`,
+  );
 }
 
 function writeProject(folder: string): void {
@@ -60,7 +64,11 @@ function writeProject(folder: string): void {
     throw new AutomationError('Conflict', `${folder} exists`, { hint: 'Choose another name.' });
   }
   try {
-    const words = basename(folder).normalize('NFKD').toLowerCase().replace(/\p{M}/gu, '').match(/[a-z\d]+/g);
+    const words = basename(folder)
+      .normalize('NFKD')
+      .toLowerCase()
+      .replace(/\p{M}/gu, '')
+      .match(/[a-z\d]+/g);
     const files = projectFiles(words?.join('-') ?? 'workflow', copyTypes(folder));
     for (const [path, text] of Object.entries(files)) replaceFile(join(folder, path), text);
   } catch (error) {
@@ -73,7 +81,9 @@ function writeProject(folder: string): void {
 function copyTypes(folder: string): Record<string, string[]> {
   const dist = join(packageRoot(), 'dist');
   const supplied = Object.entries(suppliedTypes(dependenciesOf(folder).all));
-  const files = supplied.map(([name, [file = '']]) => [name, relative(dist, file).replaceAll('\\', '/')] as const);
+  const files = supplied.map(
+    ([name, [file = '']]) => [name, relative(dist, file).replaceAll('\\', '/')] as const,
+  );
   // zod's are a folder, which the workflow library's own need too.
   for (const top of new Set(files.map(([, file]) => file.replace(/\/.*/, ''))))
     cpSync(join(dist, top), join(folder, TYPES, top), { recursive: true });

@@ -24,7 +24,9 @@ export function standingCheck(folder: string, settings: string): Pick<LastCheck,
   try {
     const last = JSON.parse(readFileSync(pathIn(folder), 'utf8')) as LastCheck;
     const isSame = last.version === VERSION && last.settings === settings;
-    return isSame && Object.entries(last.files).every(([file, mark]) => markOf(file) === mark) ? last : undefined;
+    return isSame && Object.entries(last.files).every(([file, mark]) => markOf(file) === mark)
+      ? last
+      : undefined;
   } catch {
     return undefined;
   }
@@ -32,7 +34,12 @@ export function standingCheck(folder: string, settings: string): Pick<LastCheck,
 
 export function rememberCheck(
   folder: string,
-  { settings, files, warning, started }: { settings: string; files: string[]; warning?: string; started: number },
+  {
+    settings,
+    files,
+    warning,
+    started,
+  }: { settings: string; files: string[]; warning?: string; started: number },
 ): void {
   const marks = files.map((file) => [file, markOf(file)] as const);
   // A file that was saved meanwhile may have been read before that.

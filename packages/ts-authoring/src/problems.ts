@@ -60,7 +60,9 @@ export function contextOf({ file, line }: TypeProblem): string | undefined {
   if (!file || !line) return undefined;
   const first = Math.max(1, line - CONTEXT_LINES);
   try {
-    const lines = readTextFile(file).split(/\r\n?|\n/).slice(first - 1, line + CONTEXT_LINES);
+    const lines = readTextFile(file)
+      .split(/\r\n?|\n/)
+      .slice(first - 1, line + CONTEXT_LINES);
     return lines
       .map((text, at) => `${first + at === line ? '>' : ' '} ${String(first + at).padStart(4)} | ${text}`)
       .join('\n');

@@ -13,7 +13,12 @@ const typecheckWorkflow = toolFamily<object>()({
   // It installs what the project lacks, and runs the project's own compiler.
   effect: 'execute',
   input: objectSchema(
-    { workflow_path: withTraits({ kind: 'path' }, { type: 'string', minLength: 1, description: 'Its folder or file.' }) },
+    {
+      workflow_path: withTraits(
+        { kind: 'path' },
+        { type: 'string', minLength: 1, description: 'Its folder or file.' },
+      ),
+    },
     ['workflow_path'],
   ),
   async run({ workflow_path: given }, { directory = '.', progress }) {

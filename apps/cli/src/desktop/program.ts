@@ -204,7 +204,7 @@ function addInit(program: Command): void {
     .argument('[name]', 'the folder', 'my-workflow')
     .option('--skip-install', 'do not install TypeScript')
     .option('--use-bun', 'install with bun')
-    .option('--types', "only copy our declarations into an existing project, for its editor")
+    .option('--types', 'only copy our declarations into an existing project, for its editor')
     .action(async (name: string, options: InitOptions) => (await import('./init.ts')).init(name, options));
 }
 

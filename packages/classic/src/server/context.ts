@@ -70,6 +70,13 @@ export class Context {
     }
   }
 
+  /** Calls a tool whose events are not the script's own, so that only its warnings are passed on. */
+  quietly<Reply>(name: string, args: ToolArguments): Promise<Reply> {
+    const emit: ToolCall['emit'] = (event) => void (event.type === 'warning' && this.call.emit(event));
+    const host = { registry: this.#registry, desktop: this.call.desktop };
+    return new Context(host, { ...this.call, emit }, this.#readings).tool(name, args);
+  }
+
   /** Terminator has one set of options for every action, and each takes those that apply to it. */
   takenBy(tool: string, args: ToolArguments): ToolArguments {
     const { properties } = this.#registry.get(tool).input;

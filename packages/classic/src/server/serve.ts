@@ -11,6 +11,7 @@ import { classicError } from './error-forms.ts';
 import { findingMethods } from './finding.ts';
 import { imageMethods } from './images.ts';
 import { locatorMethods } from './locator-methods.ts';
+import { performMethods } from './perform.ts';
 import { fromHandle, RemoteElement, type RemoteHighlight, RemoteLocator } from './remote.ts';
 import { treeMethods } from './trees.ts';
 
@@ -22,6 +23,7 @@ const DESKTOP: Omit<Served<Desktop>, 'stopExecution' | 'isCancelled'> = {
   ...treeMethods,
   ...imageMethods,
   ...browserMethods,
+  ...performMethods,
 };
 
 const ELEMENT: Served<Element, [RemoteElement]> = { ...elementReads, ...elementActions };

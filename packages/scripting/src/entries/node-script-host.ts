@@ -6,16 +6,17 @@ import { runInThisContext } from 'node:vm';
 import { serveJobs, toScriptError, transport } from '../hosts/channel.ts';
 import { activeResources, runToTheEnd } from '../hosts/loose-ends.ts';
 import { asFunctionSource, createScriptScope, type ScriptSdk } from '../hosts/script-scope.ts';
+import { scriptServices } from '../hosts/script-services.ts';
 import { watchForPrograms } from '../hosts/started-programs.ts';
 import type { JobEnd, ScriptJob } from '../protocol.ts';
 
 const SDK_NAMES = new Set(['@mediar-ai/terminator', 'terminator.js', 'terminator-kit']);
-const UNSUPPORTED_NAMES = new Set(['@mediar-ai/workflow', '@mediar-ai/kv']);
 
 const load = createRequire(import.meta.url);
 const startedPrograms = watchForPrograms();
 let sdk: ScriptSdk | undefined;
 let sdkEntry: string | undefined;
+let services: ReturnType<typeof scriptServices> | undefined;
 let failJob: (error: unknown) => void = () => process.exit(1);
 
 function loadSdk(): ScriptSdk {
@@ -31,8 +32,7 @@ function resolveSdkNames(): void {
   const { require: original } = prototype;
   prototype.require = function (name) {
     if (SDK_NAMES.has(name)) return loadSdk();
-    if (!UNSUPPORTED_NAMES.has(name)) return original.call(this, name);
-    throw Object.assign(new Error(`${name} is not supported`), { name: 'UnsupportedOperation' });
+    return services?.modules.get(name)?.() ?? original.call(this, name);
   };
 }
 
@@ -80,7 +80,9 @@ async function runJob(job: ScriptJob): Promise<Omit<JobEnd, 'type'>> {
   Object.assign(process.env, job.processEnv);
   if (/\brequire\(['"]\.\.?\//.test(job.code)) await loadTypeScriptFiles();
   const module = { exports: {} };
+  services = scriptServices(job.env.ORG_TOKEN ?? job.variables.ORG_TOKEN);
   const { bindings, updates } = createScriptScope(job, {
+    ...services.globals,
     desktop: sdkEntry ? new (loadSdk().Desktop)() : undefined,
     log: console.log,
     sleep: (ms: number) => sleep(ms),

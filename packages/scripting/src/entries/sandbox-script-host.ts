@@ -1,9 +1,19 @@
 import type { DesktopRequest } from '../desktop-link.ts';
 import { hasUnansweredCalls, serveJobs, toScriptError, transport } from '../hosts/channel.ts';
+import { createEmitter, stepEmitter } from '../hosts/emitters.ts';
 import { asFunctionSource, createScriptScope } from '../hosts/script-scope.ts';
-import { type JobEnd, LOOSE_END_GRACE_MS, MAX_SANDBOX_MEMORY_MB, type ScriptJob } from '../protocol.ts';
+import {
+  EVENTS_HANDLE,
+  type JobEnd,
+  LOOSE_END_GRACE_MS,
+  MAX_SANDBOX_MEMORY_MB,
+  type ScriptJob,
+} from '../protocol.ts';
 import type { Bridges } from '../sandbox/sandbox.ts';
 import { openV8Isolate } from '../sandbox/v8-isolate.ts';
+
+/** In the order in which `SET_UP` gives them. */
+const GLOBALS = ['desktop', 'log', 'sleep', 'emit', 'createStepEmitter', 'createKVClient', 'kv'];
 
 /** Runs inside the isolate. The references to this process stay in its closure, out of the script's reach. */
 const SET_UP = `
@@ -26,10 +36,21 @@ const SET_UP = `
     callSync: (request) => parse(callSync(stringify(request))),
     call: async (request) => parse(await later(stringify(request))),
   });
+  const emit = (${createEmitter.toString()})(
+    (event) => void callSync(stringify({ handle: '${EVENTS_HANDLE}', method: 'emit', args: [event] })),
+    () => '',
+  );
+  const createKVClient = () => {
+    throw new Error('The sandbox has no key-value store. Use the javascript engine.');
+  };
   const { bindings, updates } = (${createScriptScope.toString()})(parse(inputs), {
     desktop: sdk && new sdk.Desktop(),
     log,
     sleep: async (ms) => void (await later(Number(ms))),
+    emit,
+    createStepEmitter: (...step) => (${stepEmitter.toString()})(emit, ...step),
+    createKVClient,
+    kv: new Proxy({}, { get: createKVClient }),
   });
   return {
     deliver(id, reply) {
@@ -69,7 +90,7 @@ async function runJob(job: ScriptJob): Promise<Omit<JobEnd, 'type'>> {
       callSync: (request) => JSON.stringify(transport.callSync(requestIn(request))),
       begin,
     };
-    const { bindings } = createScriptScope(job, { desktop: null, log: null, sleep: null });
+    const { bindings } = createScriptScope(job, Object.fromEntries(GLOBALS.map((name) => [name, null])));
     const source = asFunctionSource(job.code, Object.keys(bindings));
     const inputs = JSON.stringify({ env, variables, names, globals });
     const { sdkEntry, filename } = job;

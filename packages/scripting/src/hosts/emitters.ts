@@ -1,7 +1,5 @@
-// `emit`, for workflows and for scripts. It uses nothing of Node.
-
-/** A longer string is the image itself, and not its path. */
-const LONGEST_PATH = 500;
+// `emit`, for workflows and for scripts. The sandbox gets both functions as source text, so they
+// refer to nothing outside themselves.
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
 type Payload = any;
@@ -93,6 +91,8 @@ export function createEmitter(
   send: (event: WorkflowEvent) => void,
   toBase64Png: (image: Pixels) => string,
 ): Emitter {
+  // A longer string is the image itself, and not its path.
+  const LONGEST_PATH = 500;
   const raw: Emitter['raw'] = (event) =>
     send({ __mcp_event__: true, timestamp: new Date().toISOString(), ...event } as WorkflowEvent);
   const imageOf = (image: string | Pixels): object => {

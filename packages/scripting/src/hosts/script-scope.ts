@@ -22,13 +22,6 @@ export function createScriptScope(
       if (!(key in items)) Object.defineProperty(items, key, { value });
     }
   }
-  const unsupported = (name: string): unknown => {
-    const refuse = (): never => {
-      const message = `${name} belongs to TypeScript workflows, which are not supported`;
-      throw Object.assign(new Error(message), { name: 'UnsupportedOperation' });
-    };
-    return new Proxy(refuse, { get: refuse });
-  };
   const values = { ...variables, ...env };
   const bindings = {
     ...Object.fromEntries(job.names.map((name) => [name, values[name]])),
@@ -40,10 +33,6 @@ export function createScriptScope(
       Object.assign(env, changes);
       Object.assign(updates, changes);
     },
-    emit: unsupported('emit'),
-    createStepEmitter: unsupported('createStepEmitter'),
-    createKVClient: unsupported('createKVClient'),
-    kv: 'ORG_TOKEN' in env ? unsupported('kv') : undefined,
   };
   return { bindings, updates };
 }

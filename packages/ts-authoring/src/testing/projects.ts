@@ -40,7 +40,9 @@ export function project(files: Record<string, string | object>) {
     typecheck: (path = '.') =>
       Progress.run({}, async (progress) => {
         const call = { progress, connection: new Scope(), run: new Scope(), emit() {}, directory: folder };
-        return (await new ToolRegistry([typecheckTool()]).call('typecheck_workflow', { workflow_path: path }, call)).data;
+        return (
+          await new ToolRegistry([typecheckTool()]).call('typecheck_workflow', { workflow_path: path }, call)
+        ).data;
       }),
   };
 }

@@ -1,5 +1,5 @@
 /** @public */
-export { Desktop, Element, Locator } from '@terminator-kit/classic/client';
+export { Desktop, Element, fill, Locator, raw } from '@terminator-kit/classic/client';
 /** @public */
 export type {
   DataEvent,

@@ -73,7 +73,8 @@ export class HostedWorkflow {
       steps: this.#steps.map((step) => step.getMetadata()),
       ...describeInput(config),
       hasOnSuccess: onSuccess !== undefined,
-      startsPrograms: this.#loader.mentions(/\bchild_process\b/) && this.#loader.mentions(/\bdesktop\b/),
+      startsPrograms:
+        this.#loader.mentions(/\b(?:child_process|run_command)\b/) && this.#loader.mentions(/\bdesktop\b/),
       files: this.#loader.files,
     };
   }
