@@ -35,7 +35,7 @@ test('a recording saved as TypeScript keeps data as data, and secrets and failur
     await mcp.call('run_command', { run: 'touch stop' });
     expect((await mcp.attempt('execute_sequence', replay)).json).toMatchObject({
       status: 'failed',
-      failure: { file: join(path, 'flow.ts'), error: expect.stringContaining('exited with status 1') },
+      failure: { file: 'flow.ts', error: expect.stringContaining('exited with status 1') },
     });
   } finally {
     await mcp.close();

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { project, UPSTREAM_CONFIG } from './testing/projects.ts';
 
-test("a project of Terminator's is checked against our declarations, with nothing installed", async () => {
+test("a project of Terminator's is checked against our declarations, with no compiler installed", async () => {
   const { folder, typecheck } = project({
     'package.json': { dependencies: { '@mediar-ai/workflow': 'latest', zod: '^3', typescript: '^5' } },
     'tsconfig.json': UPSTREAM_CONFIG,
+    'node_modules/@types/node/package.json': {},
+    'node_modules/@types/node/index.d.ts': 'declare const __dirname: string;',
     'src/terminator.ts': `import { createWorkflow } from '@mediar-ai/workflow';
       import { z } from 'zod';
       import { step } from '@/step';
