@@ -80,7 +80,7 @@ export default defineConfig(
           depConstraints,
           checkDynamicDependenciesExceptions: ['.*'],
           // The library takes only types from the second, for the names that it loads on first use.
-          allow: ['../../tools/setup/run.js', '@terminator-kit/job-tools/public'],
+          allow: ['../../tools/setup/run.js', 'terminator-kit/workflow', '@terminator-kit/job-tools/public'],
         },
       ],
       '@typescript-eslint/no-unused-vars': [

@@ -97,6 +97,27 @@ test("a resume reads Terminator's state, and follows a loop back past its start"
   expect((await record('workflows/loop', '--start-from-step', 'again')).data).toEqual({ again: 3 });
 });
 
+test('a large state is saved as its changes, and a killed step resumes from its last setState', async () => {
+  const { begin, read, record } = home({
+    'flow.ts': workflowText({
+      read: `() => ({ rows: Array.from({ length: 20000 }, (_, n) => 'row ' + n), done: 0, scratch: 1 })`,
+      tidy: '({ context }) => void delete context.state.scratch',
+      work: `async ({ context, context: { state } }) => {
+        if (state.done > 0) return { data: [state.done, state.rows.length, 'scratch' in state] };
+        for (const done of [1, 2, 3, 4, 5, 6]) { context.setState({ done }); await new Promise((resolve) => setTimeout(resolve, 1)) }
+        await new Promise(setImmediate);
+        await (${FOREVER})();
+      }`,
+    }),
+  });
+  const running = begin('flow.ts');
+  await eventually(() => read('pid') !== '');
+  running.child.kill('SIGKILL');
+  await running.finished;
+  expect(read('.mediar/workflows/flow/changes.jsonl')).toContain('"done":6');
+  expect((await record('flow.ts', '--start-from-step', 'work')).data).toEqual({ work: [6, 20000, false] });
+});
+
 test('a cron trigger is followed only on request', async () => {
   const config = `input: z.object({}), trigger: { type: 'cron', schedule: '* * * * * *' }`;
   const text = workflowText({ a: `() => fs.appendFileSync('ticks', 'x')` }, config);

@@ -32,11 +32,12 @@ function writeProject(folder: string): void {
 /** The whole command, from its start to its exit. */
 export async function benchmarkTypeScript(): Promise<Row[]> {
   const folder = mkdtempSync(join(tmpdir(), 'bench-typescript-'));
+  const env = { ...process.env, HOME: folder, XDG_DATA_HOME: folder };
   const run = (): void => {
     const args = [entryPath('terminator'), 'mcp', 'run', '.', '--json'];
     const printed = execFileSync(process.execPath, args, {
       cwd: folder,
-      env: { HOME: folder },
+      env,
       stdio: 'pipe',
       encoding: 'utf8',
     });
@@ -49,7 +50,7 @@ export async function benchmarkTypeScript(): Promise<Row[]> {
     run();
     const { ours, node } = await sideBySide(ROUNDS, {
       ours: () => timed(run),
-      node: () => timed(() => spawnSync(process.execPath, ['-e', '0'])),
+      node: () => timed(() => spawnSync(process.execPath, ['-e', '0'], { env })),
     });
     return [
       {

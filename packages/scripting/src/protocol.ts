@@ -64,6 +64,9 @@ export interface JobEnd {
   startedPrograms?: boolean;
 }
 
+/** The id of a call that wants no reply. */
+export const UNANSWERED = 0;
+
 /** A call without an id blocks the host until it is answered. */
 export type HostMessage = JobEnd | { type: 'call'; id?: number; request: DesktopRequest };
 

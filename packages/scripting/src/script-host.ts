@@ -7,7 +7,7 @@ import { DRAIN_MS, startChild } from './child.ts';
 import type { DesktopReply, DesktopRequest } from './desktop-link.ts';
 import { linesOf, Output } from './output.ts';
 import { BLOCKING_FD, EVENT_FD, type HostEvent, type HostMessage, type JobEnd } from './protocol.ts';
-import { MAX_SCRIPT_MEMORY_MB, type HostJob, toLine } from './protocol.ts';
+import { MAX_SCRIPT_MEMORY_MB, type HostJob, toLine, UNANSWERED } from './protocol.ts';
 
 export type ServeDesktop = (request: DesktopRequest) => Promise<DesktopReply>;
 
@@ -108,7 +108,7 @@ export class ScriptHost {
 
   #answer(id: number | undefined, reply: DesktopReply): void {
     if (id === undefined) this.#send(BLOCKING_FD, reply);
-    else this.#send(EVENT_FD, { type: 'reply', id, reply });
+    else if (id !== UNANSWERED) this.#send(EVENT_FD, { type: 'reply', id, reply });
   }
 
   #send(descriptor: number, message: HostEvent | DesktopReply): void {

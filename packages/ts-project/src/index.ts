@@ -2,6 +2,7 @@ export { installMissing } from './install.ts';
 export { dependenciesOf, findProject, isWorkflowPath, type Project, projectName } from './project.ts';
 export { suppliedTypes } from './supplied.ts';
 export type {
+  ContextChanges,
   Description,
   Fault,
   InputProblem,

@@ -1,7 +1,7 @@
 import type { Position, ToolEvent } from '@terminator-kit/core';
 import type { Project } from './project.ts';
 
-// A workflow's process is a script host. Its jobs are these orders, and its notices are blocking calls on this handle.
+// A workflow's process is a script host. Its jobs are these orders, and its notices are calls on this handle.
 export const NOTICES = 'workflow';
 
 type Values = Record<string, unknown>;
@@ -63,12 +63,17 @@ export interface VisitNotice {
   tolerated?: boolean;
 }
 
+/** The whole context, or the keys that have changed, or neither. */
+export interface ContextChanges {
+  context?: { data: unknown; state: unknown };
+  patch?: { data: Values; state: Values };
+}
+
 export type Notice =
   | { kind: 'event'; event: ToolEvent }
   | { kind: 'begin'; index: number }
   | VisitNotice
-  /** The context is left out when it has not changed. */
-  | { kind: 'state'; context?: unknown; lastStepId?: string; lastStepIndex: number }
+  | ({ kind: 'state'; lastStepId?: string; lastStepIndex: number } & ContextChanges)
   | { kind: 'warning'; message: string }
   /** An attempt with a time limit begins or, with no `ms`, is over. */
   | { kind: 'limit'; ms?: number };

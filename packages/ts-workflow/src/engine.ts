@@ -49,7 +49,9 @@ export async function runSteps(course: Course, state: WorkflowState): Promise<En
   for (let index = first, visits = 0; index <= last; visits++) {
     if (visits >= maxVisits)
       return {
-        error: new Error(`Workflow exceeded maximum iterations (${maxVisits}). A jump may be looping.`),
+        error: new Error(
+          `Workflow exceeded maximum iterations (${maxVisits}). A jump may be looping. To go through more items, loop inside a step.`,
+        ),
       };
     const { target, ...report } = await visit(course, index, state);
     const isInRange = target !== undefined && target <= last && (target >= first || course.jumpsBack);

@@ -129,10 +129,13 @@ async function executeSequence(
         tally: { executed: 0, hadErrors: false, usedFallback: false, jumpsInGroups: 0, exhausted: false },
         statusIsRead: statusReaders(plan, (path) => readTextFile(findScriptFile(path, run.call))),
         warn,
-        save(stepId) {
+        save(stepId, unnoted) {
           const changes = data.takeChanges();
           if (changes)
-            state.save({ last_step_id: stepId ?? null, last_step_index: stepIndex, env: data.env }, changes);
+            state.save(
+              { last_step_id: stepId ?? null, last_step_index: stepIndex, env: data.env },
+              { ...changes, ...unnoted },
+            );
         },
       };
       const onStep = (index: number): void => void (stepIndex = index);

@@ -2,9 +2,9 @@ import { readSync, writeSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { Worker } from 'node:worker_threads';
-import type { DesktopReply, DesktopTransport } from '../desktop-link.ts';
+import type { DesktopReply, DesktopRequest, DesktopTransport } from '../desktop-link.ts';
 import { BLOCKING_FD, EVENT_FD, type HostEvent, type HostMessage, type JobEnd } from '../protocol.ts';
-import { MAX_SCRIPT_MEMORY_MB, type ScriptError, type HostJob, toLine } from '../protocol.ts';
+import { MAX_SCRIPT_MEMORY_MB, type ScriptError, type HostJob, toLine, UNANSWERED } from '../protocol.ts';
 
 const NEWLINE = 10;
 const { parse, stringify } = JSON;
@@ -47,6 +47,11 @@ export const transport: DesktopTransport = {
       awaited.set(lastCallId, resolve);
     }),
 };
+
+/** Sends a request in its turn among the calls, and waits for nothing. */
+export function post(request: DesktopRequest): void {
+  send({ type: 'call', id: UNANSWERED, request });
+}
 
 export function hasUnansweredCalls(): boolean {
   return awaited.size > 0;

@@ -1,3 +1,3 @@
 // For a host that another package builds.
-export { serveJobs, transport } from './channel.ts';
+export { post, serveJobs, transport } from './channel.ts';
 export { runToTheEnd } from './loose-ends.ts';

@@ -1,6 +1,6 @@
 // The process in which a TypeScript workflow is imported and run. Its desktop is that of its parent.
 import { useTransport } from '@terminator-kit/classic/client';
-import { runToTheEnd, serveJobs, transport } from '@terminator-kit/scripting/host';
+import { post, runToTheEnd, serveJobs, transport } from '@terminator-kit/scripting/host';
 import type { Fault, Notice, Order, Project } from '@terminator-kit/ts-project';
 import { Loader, NOTICES } from '@terminator-kit/ts-project/loader';
 import { Console } from 'node:console';
@@ -38,7 +38,10 @@ let stray: { error: unknown } | undefined;
 let failOrder: (error: unknown) => void = () => undefined;
 
 function tell(notice: Notice): void {
-  transport.callSync({ handle: NOTICES, method: notice.kind, args: [notice] });
+  const request = { handle: NOTICES, method: notice.kind, args: [notice] };
+  // No step may begin until the one before it is on disk.
+  if (notice.kind === 'state') transport.callSync(request);
+  else post(request);
 }
 
 /** Lines that went through a pipe could not be told apart by step. */

@@ -7,7 +7,8 @@ import { originOf } from '../step.ts';
 import type { VisitReport } from '../supervision.ts';
 import { surroundings } from '../surroundings.ts';
 import type { AnyStep, Range, Unchecked, Values, Workflow, WorkflowState } from '../types.ts';
-import { plainData, restoredData, savedData } from '../values.ts';
+import { plainData, restoredData } from '../values.ts';
+import { ContextWatch } from './context-changes.ts';
 import { describeInput } from './variables.ts';
 
 const MAX_POSITIONS = 8;
@@ -51,7 +52,8 @@ export class HostedWorkflow {
   readonly #loader: Loader;
   readonly #tell: (notice: Notice) => void;
   #state: WorkflowState | undefined;
-  #savedContext = '';
+  readonly #watch = new ContextWatch();
+  #savedIndex = -1;
   #isDirty = false;
 
   constructor(exported: unknown, loader: Loader, tell: (notice: Notice) => void) {
@@ -120,11 +122,11 @@ export class HostedWorkflow {
   #save(): void {
     this.#isDirty = false;
     if (!this.#state) return;
-    const { context: live, lastStepId, lastStepIndex } = this.#state;
-    const context = { data: savedData(live.data), state: savedData(live.state) };
-    const text = JSON.stringify(context);
-    this.#tell({ kind: 'state', lastStepId, lastStepIndex, ...(text !== this.#savedContext && { context }) });
-    this.#savedContext = text;
+    const { context, lastStepId, lastStepIndex } = this.#state;
+    const changes = this.#watch.changesIn(context);
+    if (changes.context || changes.patch || lastStepIndex !== this.#savedIndex)
+      this.#tell({ kind: 'state', lastStepId, lastStepIndex, ...changes });
+    this.#savedIndex = lastStepIndex;
   }
 
   #reportVisit({ error, swallowed, data, marker: _marker, ...report }: VisitReport): void {

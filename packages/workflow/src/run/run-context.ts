@@ -40,6 +40,6 @@ export interface RunContext {
   /** The shell steps whose exit status the sequence goes on to read. */
   statusIsRead(step: Step): boolean;
   warn(message: string): void;
-  /** Writes the saved state, if a step has changed it. */
-  save(stepId: string | undefined): void;
+  /** Writes the saved state, if a step has changed it. `unnoted` is a change that `data` does not know of. */
+  save(stepId: string | undefined, unnoted?: object): void;
 }

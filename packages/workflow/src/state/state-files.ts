@@ -96,6 +96,14 @@ function digestOf(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 32);
 }
 
+/** In a journal, the keys of a TypeScript workflow's `context.data` and `context.state` that have changed. */
+export const CONTEXT_PATCH = '<context patch>';
+
+export function patched(context: unknown, patch: unknown): Values {
+  const [old, changed] = [context, patch].map((one) => Object(one) as Record<string, object>);
+  return { data: { ...old?.data, ...changed?.data }, state: { ...old?.state, ...changed?.state } };
+}
+
 /** The file's content, with the changes in its journal applied to its `env`. */
 export function readState(path: string): Values & { env: Values } {
   const refuse = (problem: string): never => {
@@ -123,7 +131,12 @@ export function readState(path: string): Values & { env: Values } {
     .slice(0, -1)
     .map(read)
     .filter((line) => line.revision === state.revision);
-  const env = Object.fromEntries([state, ...changes].flatMap((part) => Object.entries(part.env)));
+  const values = new Map<string, unknown>();
+  for (const [key, value] of [state, ...changes].flatMap((part) => Object.entries(part.env))) {
+    if (key === CONTEXT_PATCH) values.set('context', patched(values.get('context'), value));
+    else values.set(key, value);
+  }
+  const env = Object.fromEntries(values);
   // Terminator keeps the inputs of a TypeScript workflow in its context.
   if (state.version === undefined && isRecord(env.context) && isRecord(env.context.variables))
     env.inputs ??= env.context.variables;

@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import type { Failure, StepRecord } from '../run/records.ts';
 import type { RunContext } from '../run/run-context.ts';
 import { reportProgress } from '../run/run-frame.ts';
+import { CONTEXT_PATCH, patched } from '../state/state-files.ts';
 import type { WorkflowFile } from './workflow-source.ts';
 
 const MAX_LINES_KEPT = 10_000;
@@ -39,9 +40,11 @@ export class StepLog {
     else if (notice.kind === 'warning') this.#run.warn(notice.message);
     else if (notice.kind === 'event') this.#relay(notice.event);
     else if (notice.kind === 'state') {
-      const { kind: _kind, ...changes } = notice;
-      this.#run.data.setEnv(changes);
-      this.#run.save(notice.lastStepId);
+      const { kind: _kind, patch, ...changes } = notice;
+      const { data } = this.#run;
+      data.setEnv(changes);
+      if (patch) data.env.context = patched(data.env.context, patch);
+      this.#run.save(notice.lastStepId, patch && { [CONTEXT_PATCH]: patch });
     }
   }
 
