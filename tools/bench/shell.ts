@@ -11,7 +11,14 @@ const MOST_TIMES_NODE = 3;
 /** Presses that follow each other more closely are held back, and no agent is that quick. */
 const BETWEEN_CLICKS_MS = 300;
 
-/** Whole commands in a running session, on galculator, beside a Node that does nothing. */
+const COUNTER = `import gi, itertools
+gi.require_version("Gtk", "3.0")
+from gi.repository import Gtk
+window, box, label, button, counts = Gtk.Window(), Gtk.Box(), Gtk.Label(label="0"), Gtk.Button(label="Add"), itertools.count(1)
+button.connect("clicked", lambda _: label.set_text(str(next(counts))))
+box.add(label), box.add(button), window.add(box), window.show_all(), Gtk.main()`;
+
+/** Whole commands in running sessions, beside a Node that does nothing. */
 export async function benchmarkShell(): Promise<Row[]> {
   const home = mkdtempSync(join(tmpdir(), 'bench-shell-'));
   const env = { HOME: home, PATH: process.env.PATH, TERMINATOR_HEADLESS: 'true' };
@@ -25,18 +32,21 @@ export async function benchmarkShell(): Promise<Row[]> {
     });
   try {
     terminator('open', 'galculator');
+    terminator('open', '--session=counter', '/usr/bin/python3', '--', '-c', COUNTER);
     let round = 0;
     const { peer, ...ours } = await sideBySide(ROUNDS, {
-      tree: () => measure(/@\d+ \[Button\] 7/, 'tree'),
-      read: () => measure(/^\d/, 'read', 'role:Text'),
-      async click() {
+      'tree on galculator': () => measure(/@\d+ \[Button\] 7/, 'tree'),
+      'read on galculator': () => measure(/^\d/, 'read', 'role:Text'),
+      'click on a window of two controls': () =>
+        measure(/^ok: .*\+ \[Text\] \d/s, 'click', 'name:Add', '--session=counter'),
+      async 'click on galculator'() {
         await sleep(BETWEEN_CLICKS_MS);
         return measure(/^ok: .*\+ \[Text\] \d/s, 'click', `role:Button && name:"${round++ % 2 ? 'C' : 7}"`);
       },
       peer: () => timed(() => node('-e', '0')),
     });
-    return Object.entries(ours).map(([verb, ms]) => ({
-      work: `A warm \`terminator ${verb}\``,
+    return Object.entries(ours).map(([work, ms]) => ({
+      work: `A warm ${work}`,
       ours: ms,
       peer,
       peerName: 'node -e 0',
@@ -45,7 +55,7 @@ export async function benchmarkShell(): Promise<Row[]> {
       met: ms <= MOST_TIMES_NODE * peer,
     }));
   } finally {
-    terminator('close');
+    for (const name of ['default', 'counter']) terminator('close', '--session', name);
     rmSync(home, { recursive: true, force: true });
   }
 }

@@ -1,7 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
+
+// Every shell verb loads this file, and an import would also load the streams and promises of fs: 9 ms.
+const { existsSync, readFileSync } = process.getBuiltinModule('node:fs');
 
 /** The installed package's folder, or the checkout. Only it holds a licence, from source and bundle alike. */
 export function packageRoot(): string {

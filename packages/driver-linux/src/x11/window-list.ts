@@ -1,7 +1,7 @@
 import type { NativeWindow, Rect } from '@terminator-kit/accessibility';
 import { innerPidsOf } from '../session/processes.ts';
 import type { Connection } from './connection.ts';
-import { askProperty, hasWindowManager } from './properties.ts';
+import { askProperty, windowExists } from './properties.ts';
 import { Op, shorts, words } from './wire.ts';
 
 /** The class of every run's overlay windows. */
@@ -14,6 +14,13 @@ const INPUT_OUTPUT = 1;
 const XRES_QUERY_CLIENT_IDS = 4;
 const XRES_PID = 2;
 
+const ROOT_PROPERTIES = [
+  '_NET_SUPPORTING_WM_CHECK',
+  '_NET_CLIENT_LIST_STACKING',
+  '_NET_ACTIVE_WINDOW',
+  '_NET_CURRENT_DESKTOP',
+];
+
 const POPUP_TYPES = [
   ['TOOLTIP', 'tooltip'],
   ['COMBO', 'list'],
@@ -23,18 +30,20 @@ const POPUP_TYPES = [
 
 /** Topmost first: popups, and then the windows that the window manager lists. */
 export function listWindows(x: Connection): NativeWindow[] {
-  const managed = hasWindowManager(x);
-  const stacking = managed ? words(askProperty(x, x.root, '_NET_CLIENT_LIST_STACKING')()) : [];
-  const unmanaged = words(x.call(Op.QueryTree, 0, x.root).subarray(32))
-    .map((handle) => ({ handle, reply: x.ask(Op.GetWindowAttributes, 0, handle) }))
-    .flatMap(({ handle, reply }) => {
-      const attributes = reply();
-      if (attributes?.[26] !== VIEWABLE || attributes.readUInt16LE(12) !== INPUT_OUTPUT) return [];
-      const popup = attributes[27] === 1;
-      return popup || !managed ? [{ handle, popup }] : [];
-    });
-  const active = activeWindow(x, managed);
-  const [workspace] = words(askProperty(x, x.root, '_NET_CURRENT_DESKTOP')());
+  // An action lists the windows a dozen times, so these share a round trip.
+  const asked = ROOT_PROPERTIES.map((name) => askProperty(x, x.root, name));
+  const children = words(x.call(Op.QueryTree, 0, x.root).subarray(32));
+  const [[check] = [], listed = [], [marked] = [], [workspace] = []] = asked.map((reply) => words(reply()));
+  const described = children.map((handle) => ({ handle, reply: x.ask(Op.GetWindowAttributes, 0, handle) }));
+  const managed = check !== undefined && windowExists(x, check);
+  const stacking = managed ? listed : [];
+  const unmanaged = described.flatMap(({ handle, reply }) => {
+    const attributes = reply();
+    if (attributes?.[26] !== VIEWABLE || attributes.readUInt16LE(12) !== INPUT_OUTPUT) return [];
+    const popup = attributes[27] === 1;
+    return popup || !managed ? [{ handle, popup }] : [];
+  });
+  const active = managed ? marked : focusedWindow(x);
   return [...stacking.map((handle) => ({ handle, popup: false })), ...unmanaged]
     .reverse()
     .map(({ handle, popup }) => askWindow(x, handle, popup, handle === active, workspace))
@@ -42,8 +51,7 @@ export function listWindows(x: Connection): NativeWindow[] {
     .filter((window) => window.className !== OVERLAY_CLASS && !isHelper(window));
 }
 
-function activeWindow(x: Connection, managed: boolean): number | undefined {
-  if (managed) return words(askProperty(x, x.root, '_NET_ACTIVE_WINDOW')())[0];
+function focusedWindow(x: Connection): number | undefined {
   for (let window = x.call(Op.GetInputFocus, 0).readUInt32LE(8); window > 1;) {
     const parent = x.ask(Op.QueryTree, 0, window)()?.readUInt32LE(12) ?? 0;
     if (parent === x.root) return window;
