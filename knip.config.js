@@ -35,6 +35,7 @@ export default {
         ...tests,
         'write-*.ts',
         'build/index.ts',
+        'build/runtime/run-command.ts',
         'nx/{lint,typecheck}.js',
 
         'bench/desktop/xa11y-peer.ts',

@@ -46,7 +46,7 @@ describe('doctor --self-test', () => {
       ...['open', 'add', 'screenshot', 'close'].map((step) => `Calculator: ${step} ok`),
       ...['open', 'type', 'save', 'close'].map((step) => `Editor: ${step} ok`),
     ]);
-    expect([code, readdirSync(env.TMPDIR)]).toEqual([0, []]);
+    expect([code, readdirSync(env.TMPDIR)]).toEqual([0, [`terminator-kit-code-${process.getuid()}`]]);
   });
 
   test('fails, with what each application said, when they do not start', async () => {

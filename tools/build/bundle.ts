@@ -1,6 +1,7 @@
 import { build, type BuildOptions } from 'esbuild';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { asPart, launcherOf, PARTS } from './commands.ts';
 import { externalPackages, readManifest } from './manifest.ts';
 import { licenceNotices } from './notices.ts';
 
@@ -8,8 +9,6 @@ import { licenceNotices } from './notices.ts';
 const STANDALONE = ['script-sdk', 'fleet-workflow'];
 
 const FOR_TESTS_ONLY = /^packages\/(?:driver-memory|[^/]+\/src\/(?:.+\/)?testing)\//;
-
-const SHEBANG = '#!/usr/bin/env node\n';
 
 /** Bundles each `src/entries/NAME.ts` to `dist/NAME.js`. */
 export async function bundle(root: string, entries: string[]): Promise<void> {
@@ -28,21 +27,32 @@ export async function bundle(root: string, entries: string[]): Promise<void> {
     write: false,
     logLevel: 'warning',
   } satisfies BuildOptions;
+  const forNode = {
+    ...shared,
+    platform: 'node',
+    splitting: true,
+    external: externalPackages(manifest),
+    alias: {
+      // Its default build hides its own require() calls from the bundler.
+      'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+      // The one for Node loads an Ajv of its own at every start, for checks that our servers never ask for.
+      '@modelcontextprotocol/server/_shims':
+        './node_modules/@modelcontextprotocol/server/dist/shimsBrowser.mjs',
+    },
+  } satisfies BuildOptions;
+  const bins = [...new Set(Object.values(manifest.bin ?? {}))].map((file) => join(root, file));
+  const isCommand = ({ out }: { out: string }): boolean => bins.some((bin) => basename(bin, '.js') === out);
   const results = await Promise.all([
     build({
-      ...shared,
-      entryPoints: named.filter(({ out }) => !STANDALONE.includes(out)),
-      platform: 'node',
-      splitting: true,
+      ...forNode,
+      entryPoints: named.filter(isCommand),
+      outdir: `dist/${PARTS}`,
+      chunkNames: '[name]-[hash]',
+    }),
+    build({
+      ...forNode,
+      entryPoints: named.filter((entry) => !isCommand(entry) && !STANDALONE.includes(entry.out)),
       chunkNames: 'chunks/[name]-[hash]',
-      external: externalPackages(manifest),
-      alias: {
-        // Its default build hides its own require() calls from the bundler.
-        'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
-        // The one for Node loads an Ajv of its own at every start, for checks that our servers never ask for.
-        '@modelcontextprotocol/server/_shims':
-          './node_modules/@modelcontextprotocol/server/dist/shimsBrowser.mjs',
-      },
       // Bundled CommonJS libraries call require() for Node's own modules.
       banner: {
         js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
@@ -62,15 +72,17 @@ export async function bundle(root: string, entries: string[]): Promise<void> {
   const stray = inputs.find((input) => FOR_TESTS_ONLY.test(input));
   if (stray) throw new Error(`${stray} is only for tests, and must not be published`);
 
+  const [commands, ...others] = results;
+  const files = await Promise.all([
+    ...commands.outputFiles.map(asPart),
+    ...bins.map((bin) => launcherOf(root, bin)),
+    ...others.flatMap(({ outputFiles }) => outputFiles),
+  ]);
   const dist = join(root, 'dist');
-  const bins = Object.values(manifest.bin ?? {}).map((file) => join(root, file));
   rmSync(dist, { recursive: true, force: true });
-  mkdirSync(dist);
-  for (const { path, text } of results.flatMap(({ outputFiles }) => outputFiles)) {
+  for (const { path, text } of files) {
     mkdirSync(dirname(path), { recursive: true });
-    if (bins.includes(path))
-      writeFileSync(path, text.startsWith('#!') ? text : SHEBANG + text, { mode: 0o755 });
-    else writeFileSync(path, text);
+    writeFileSync(path, text, { mode: bins.includes(path) ? 0o755 : 0o644 });
   }
   writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(root, inputs));
 }

@@ -2,7 +2,6 @@ import { AutomationError, packageVersion } from '@terminator-kit/core';
 import type { InitOptions } from '@terminator-kit/ts-authoring/init';
 import { BAD_USAGE, VERBS } from '@terminator-kit/verbs/command';
 import { Command, CommanderError, Option } from 'commander';
-import module from 'node:module';
 import { addFleetCommands } from '../fleet/commands.ts';
 import { addSkillCommand } from '../skill-command.ts';
 import { addDoctorCommands } from './doctor-commands.ts';
@@ -139,8 +138,6 @@ function addRun(mcp: Command): void {
       run.error("error: --each cannot start from a step: every row would get one row's saved env");
     if (options.each !== undefined && (options.endAtStep ?? options.endAt))
       run.error('error: --each cannot end at a step: rows that were half done would count as done');
-    // Node 22 and later keep the compiled code of whatever is imported after this.
-    module.enableCompileCache?.();
     (await import('@terminator-kit/ts-project')).expectWorkflow(input);
     process.exitCode = await (await import('./run.ts')).runSequenceCommand(input, options);
   });

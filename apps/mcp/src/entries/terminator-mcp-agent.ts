@@ -1,10 +1,7 @@
 import { describeError } from '@terminator-kit/core';
 import { CommanderError } from 'commander';
-import module from 'node:module';
 import { createProgram } from '../program.ts';
 
-// Node 22 and later keep the compiled code of the server, which is imported after this.
-module.enableCompileCache?.();
 createProgram()
   .parseAsync()
   .catch((error: unknown) => {
