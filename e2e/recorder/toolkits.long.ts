@@ -57,6 +57,7 @@ test.each([3, 4])('a form on GTK %i replays elsewhere, with other inputs', async
   await pointAt('role:Button && name:Delete');
   await press('F8');
   const { lines, yaml, stdout } = await recorder.finish();
+  console.log(recorder.output.stdout, recorder.output.stderr);
 
   expect(lines).toEqual([
     'type "Ada Lovelace" into Edit "Customer"',
@@ -100,6 +101,7 @@ test('a form on Qt replays elsewhere, with other inputs', async () => {
   await click('role:TabItem && name:Names');
   await click('role:ListItem && name:"Name 003"');
   const { lines, yaml, stdout } = await recorder.finish();
+  console.log(recorder.output.stdout, recorder.output.stderr);
 
   expect(lines).toEqual([
     'choose "Blue" in ComboBox "Colour"',
@@ -134,20 +136,21 @@ test('an editor is opened, written in, and saved through its menus and file dial
   await press('Escape');
   await click('role:MenuItem && name:"File"');
   await click('role:MenuItem && name:"Save As..."');
-  await person.find('role:dialog >> role:Edit');
+  await click('role:dialog >> role:Edit');
   await press('ctrl+a');
-  await type(join(home, 'first.txt'));
-  await press('Return');
+  await type('first.txt');
+  await click('role:dialog >> role:Button && name:"Save"');
   await person.find('role:Window && name:first.txt');
   const pid = (await person.find('role:Window')).process_id;
   const { lines, sequence, stdout, yaml } = await recorder.finish();
+  console.log(recorder.output.stdout, recorder.output.stderr);
 
   expect(lines).toEqual([
     'open mousepad',
     'type "Dear all,\\nsee you {soon}" into the Edit',
     'choose File > Save As...',
-    expect.stringMatching(/^type ".*" into Edit "Name:?"/),
-    expect.stringMatching(/^press \{Enter\}/),
+    'type "first.txt" into Edit "Name:"',
+    'click Button "Save"',
   ]);
   await end(pid);
   await succeeded(person.replay(recorder.file, { text: 'One\nTwo', name: join(home, 'second.txt') }));
@@ -180,11 +183,15 @@ test('a page replays in a window of another size, with other inputs', async () =
   await click('role:CheckBox && name:Gift');
   await click('role:RadioButton && name:Courier');
   await click('role:Button && name:Redeem');
+  await recorder.printed(/click Button "Redeem"/);
   await pointAt('name:"Voucher declined"');
-  await xdotool('sleep', 0.4, 'key', 'F8', 'click', '--repeat', 30, '--delay', 20, 5, 'sleep', 1);
+  await press('F8');
+  await recorder.printed(/expect/);
+  await xdotool('click', '--repeat', 30, '--delay', 20, 5, 'sleep', 1);
   await click('role:Button && name:"Place order"');
   await person.find('name:"Order received"');
   const { lines, yaml, stdout } = await recorder.finish();
+  console.log(recorder.output.stdout, recorder.output.stderr);
 
   expect(lines).toEqual([
     `go to "${origin}/order"`,

@@ -19,6 +19,7 @@ const UNDER_WINE = [
   'ocr',
   'notepad',
   'session',
+  'recorder',
   'launching',
   'calculator',
   'refusals',

@@ -21,6 +21,8 @@ export interface Capture {
 
 /** Watching a person's keyboard and pointer, in every application. */
 export interface CapturePort {
+  /** No key is seen while a password field has the focus. */
+  missesPasswords?: boolean;
   /** `reserved` is a function key that is reported like any other, and kept from the applications. */
   start(reserved: `F${number}`, progress: Progress): Promise<Capture>;
 }

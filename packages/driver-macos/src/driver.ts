@@ -1,12 +1,13 @@
 import { asksForHeadless, type Driver, type InputPort } from '@terminator-kit/accessibility';
 import { AutomationError, entryPath } from '@terminator-kit/core';
-import { DriverHost } from '@terminator-kit/driver-host';
+import { DriverHost, startListener } from '@terminator-kit/driver-host';
 import { Applications } from './applications.ts';
 import type { HostCalls } from './host-calls.ts';
 import { sendKeys } from './input/keyboard.ts';
 import { Pointer } from './input/pointer.ts';
 import { createLauncher } from './launcher.ts';
 import { System } from './native/system.ts';
+import { ACCESSIBILITY, requirePermission } from './permissions.ts';
 import { capture } from './screen/capture.ts';
 import { listMonitors } from './screen/displays.ts';
 import { Overlays } from './screen/overlays.ts';
@@ -49,6 +50,13 @@ export function openMacDriver(options: MacOptions): Driver {
       write: (text, progress) => host.act(0, 'writeClipboard', [text], progress),
     },
     launcher: createLauncher(system, host, env),
+    capture: {
+      missesPasswords: true,
+      async start(reserved, progress) {
+        requirePermission(system, ACCESSIBILITY);
+        return startListener({ entry: entryPath('macos-tap-host'), args: [root] }, reserved, progress);
+      },
+    },
     displayName: 'macos',
     private: false,
     wayland: false,

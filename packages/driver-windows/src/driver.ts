@@ -1,6 +1,6 @@
 import { asksForHeadless, type ClipboardPort, type Driver, type Owner } from '@terminator-kit/accessibility';
 import { AutomationError, entryPath, type Progress, Scope } from '@terminator-kit/core';
-import { DriverHost } from '@terminator-kit/driver-host';
+import { DriverHost, startListener } from '@terminator-kit/driver-host';
 import { Input } from './input/input.ts';
 import { Launcher } from './launch/launcher.ts';
 import { capture } from './screen/capture.ts';
@@ -43,6 +43,10 @@ export async function openWindowsDriver(options: WindowsOptions, progress: Progr
     overlays,
     clipboard: clipboardPort(env),
     launcher,
+    capture: {
+      start: (reserved, starting) =>
+        startListener({ entry: entryPath('windows-hooks'), env }, reserved, starting),
+    },
     displayName: 'windows',
     private: false,
     wayland: false,

@@ -37,11 +37,24 @@ export class Addressee {
     if (this.#looks.push({ windows, endedAt: performance.now() }) > REMEMBERED_LOOKS) this.#looks.shift();
   }
 
-  of(input: HandInput, time: number): NativeWindow | undefined {
-    const at = Math.max(
+  /** Whether an application had a menu or the like open just before a time. */
+  hadPopup(pid: number, time: number): boolean {
+    return (
+      this.#looks[this.#lookBefore(time)]?.windows.some(
+        (window) => window.popup && [pid, 0].includes(window.pid),
+      ) ?? false
+    );
+  }
+
+  #lookBefore(time: number): number {
+    return Math.max(
       0,
       this.#looks.findLastIndex(({ endedAt }) => endedAt < time - CLOCK_SLACK_MS),
     );
+  }
+
+  of(input: HandInput, time: number): NativeWindow | undefined {
+    const at = this.#lookBefore(time);
     const { windows: before = [], endedAt = 0 } = this.#looks[at] ?? {};
     const after = this.#looks[at + 1]?.windows ?? this.windows;
     const [wasActive, isActive] = [before, after].map((windows) => windows.find(({ active }) => active));
@@ -55,8 +68,9 @@ export class Addressee {
       windows.find((window) => isShowing(window) && containsPoint(window.frame, input.at));
     const [then, now] = [under(before), this.#port.at(input.at)];
     // The window system knows shapes, and which windows let clicks through. It is believed unless the stack has changed.
-    const window =
-      then && (then.handle !== under(this.windows)?.handle || then.handle === now?.handle) ? then : now;
+    const hasChanged = (): boolean =>
+      [after, this.windows, this.#port.list()].some((list) => under(list)?.handle !== then?.handle);
+    const window = then && (then.handle === now?.handle || hasChanged()) ? then : now;
     if (input.kind === 'button' && input.down) this.#click = { time, handle: window?.handle };
     // Some toolkits do not say whose a popup is.
     return window?.popup && window.pid === 0 ? { ...window, pid: wasActive?.pid ?? 0 } : window;

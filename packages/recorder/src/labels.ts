@@ -3,6 +3,8 @@ import { type Element, label as nodeLabel } from '@terminator-kit/desktop';
 
 const LABELLED = ['Edit', 'ComboBox', 'Slider', 'Spinner'];
 const FARTHEST_LABEL_PIXELS = 300;
+/** A sentence beside a field is no name for it. */
+const LIKE_A_LABEL = /^.{0,39}[^.]$/;
 const MOST_WORDS = 4;
 /** These mean something else inside `${{ }}`. */
 const RESERVED = ['env', 'inputs', 'variables', 'selectors', 'true', 'false', 'null', 'raw'];
@@ -15,7 +17,10 @@ export function labelOf({ node, window, app }: Element): string {
   const box = node.bounds;
   if (wrapper || !box) return wrapper?.name ?? '';
   const [nearest] = flatten(window.node)
-    .filter(({ role, name, visible, editable }) => role === 'Text' && name && visible && !editable)
+    .filter(
+      ({ role, name, visible, editable }) =>
+        role === 'Text' && visible && !editable && LIKE_A_LABEL.test(name),
+    )
     .map(({ name, bounds }) => ({ name, gap: bounds ? gapTo(box, bounds) : Infinity }))
     .filter(({ gap }) => gap <= FARTHEST_LABEL_PIXELS)
     .sort((a, b) => a.gap - b.gap);

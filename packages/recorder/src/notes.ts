@@ -1,6 +1,7 @@
 import { AutomationError, describeError, type ToolRegistry } from '@terminator-kit/core';
 import { joinSelectors, parseSelector, processScope, quoteIfNeeded } from '@terminator-kit/selector';
 import { CHECKING } from './calls.ts';
+import { withoutEchoes } from './echoes.ts';
 import { Journal } from './journal.ts';
 import { plainStep, type Step } from './steps.ts';
 
@@ -45,7 +46,8 @@ export class Notes {
   }
 
   /** Only the `firm` steps are told, since the rest are about to change. If it is `complete`, no others remain. */
-  update(steps: Step[], firm: Step[], complete: boolean): void {
+  update(draft: Step[], firm: Step[], complete: boolean): void {
+    const steps = withoutEchoes(draft);
     // Readings come many times a second, and mostly change nothing.
     const saving = JSON.stringify(steps.map(({ action }) => action));
     if (saving !== this.#saved) {
@@ -57,11 +59,11 @@ export class Notes {
         if (failure !== this.#lastFailure) this.#options.warn?.((this.#lastFailure = failure));
       }
     }
-    this.#tell(firm, complete);
+    this.#tell(withoutEchoes(firm), complete);
   }
 
   finish(draft: Step[], last: { path?: string; overwrite?: boolean; expect?: readonly string[] }): Summary {
-    const steps = this.#withChecks(draft, last.expect);
+    const steps = this.#withChecks(withoutEchoes(draft), last.expect);
     this.#tell(steps, true);
     const { yaml, variables, secrets, warnings } = this.#journal.render(steps);
     const old = this.#journal;

@@ -74,6 +74,7 @@ export class Recorder {
       make: (outcome) => this.#make(outcome),
       hotkey: this.#hotkey,
       scrolling,
+      missesPasswords: desktop.driver.capture?.missesPasswords,
       unaided: !desktop.driver.capture,
     });
     this.#subjects = new Subjects(desktop, options.applications ?? []);
@@ -223,7 +224,14 @@ export class Recorder {
       this.#options.say?.(this.status);
     }
     this.#watch(window.pid).noteInput(window.handle);
-    this.#machine.feed({ kind: 'touch', input, time, pid: window.pid, window });
+    this.#machine.feed({
+      kind: 'touch',
+      input,
+      time,
+      pid: window.pid,
+      window,
+      popupShows: this.#addressee.hadPopup(window.pid, time),
+    });
   }
 
   /** Starts reading each application that may be given the next click, and stops reading the rest. */

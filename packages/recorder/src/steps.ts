@@ -5,6 +5,7 @@ import { type Action, shownAction } from '@terminator-kit/recording';
 import { type Call, callOf } from './calls.ts';
 import { differ } from './machine/controls.ts';
 import type { Outcome } from './machine/outcomes.ts';
+import type { Print } from './machine/prints.ts';
 
 /** What goes by one of these names is the application's own, even if the same word was typed somewhere. */
 const COMMANDS = ['Button', 'MenuItem', 'TabItem', 'CheckBox', 'RadioButton', 'Edit', 'ComboBox'];
@@ -13,6 +14,7 @@ const ONLY_THE_WINDOW = 'Nothing with a name was under the pointer, so it checks
 /** A step as it is saved, and as a person is told of it. */
 export interface Step extends Pick<Call, 'line' | 'input'> {
   action: Action;
+  prints?: Print[];
   process?: string;
   bounds?: Rect;
 }
@@ -61,6 +63,7 @@ export async function stepOf(
   return {
     line,
     input,
+    prints: outcome.kind === 'secret' ? outcome.prints : undefined,
     process: node.owner.processName,
     bounds: node.bounds,
     action: {

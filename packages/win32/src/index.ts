@@ -10,6 +10,7 @@ export {
   callOffThread,
   callSlot,
   integerFrom,
+  lastingCallback,
   memoryAt,
   type NativeFunction,
   pointerFrom,

@@ -48,6 +48,14 @@ export const win = new Proxy({} as Record<FunctionName, NativeFunction>, {
   get: (bound, name: FunctionName) => (bound[name] ??= bind(name)),
 });
 
+/** A callback that Windows may go on calling after the function that it was given to has returned. */
+export function lastingCallback(
+  name: keyof typeof CALLBACKS,
+  callback: (...args: number[]) => number,
+): bigint {
+  return koffi().register(callback, koffi().pointer(prototypeOf(CALLBACKS[name])));
+}
+
 const boundForThreads = new Map<FunctionName, ReturnType<typeof bind>>();
 
 /** Makes a call on another thread. It cannot be cancelled, so it must have a time limit of its own. */

@@ -29,6 +29,7 @@ function kindOf(type: string) {
 function theirKinds(parameters: string, result: string) {
   const list = parameters
     .replace(/^this: This(, )?/, '')
+    .replace(/\([^()]*\) => /g, '')
     .split(/(?:^|, )\w+: /)
     .slice(1);
   return [result, ...list].map(kindOf);

@@ -6,7 +6,13 @@ export const AXValueType = { CGPoint: 1, CGSize: 2, CFRange: 4, AXError: 5 };
 export const AXMenuItemModifiers = { Shift: 1, Option: 2, Control: 4, NoCommand: 8 };
 export const CFNumberType = { Float64: 6 };
 
-export const CGEventField = { MouseEventClickState: 1 };
+export const CGEventField = {
+  MouseEventClickState: 1,
+  MouseEventButtonNumber: 3,
+  KeyboardEventKeycode: 9,
+  ScrollWheelEventDeltaAxis1: 11,
+  ScrollWheelEventDeltaAxis2: 12,
+};
 export const CGEventFlags = {
   Shift: 0x20000,
   Control: 0x40000,
@@ -15,7 +21,9 @@ export const CGEventFlags = {
   NumericPad: 0x200000,
   SecondaryFn: 0x800000,
 };
-export const CGEventTapLocation = { HID: 0 };
+export const CGEventTapLocation = { HID: 0, Session: 1 };
+export const CGEventTapOptions = { Default: 0 };
+export const CGEventTapPlacement = { HeadInsert: 0 };
 export const CGEventType = {
   LeftMouseDown: 1,
   LeftMouseUp: 2,
@@ -24,9 +32,13 @@ export const CGEventType = {
   MouseMoved: 5,
   LeftMouseDragged: 6,
   RightMouseDragged: 7,
+  KeyDown: 10,
+  ScrollWheel: 22,
   OtherMouseDown: 25,
   OtherMouseUp: 26,
   OtherMouseDragged: 27,
+  TapDisabledByTimeout: -2,
+  TapDisabledByUserInput: -1,
 };
 export const CGMouseButton = { Left: 0, Right: 1, Center: 2 };
 export const CGScrollEventUnit = { Pixel: 0 };

@@ -51,6 +51,11 @@ export const CORE_FOUNDATION = {
   CFDataGetBytePtr: [ref, ref],
   // CFRunLoop.h
   CFRunLoopRunInMode: [int32, ref, double, uint8],
+  CFRunLoopGetCurrent: [ref],
+  CFRunLoopAddSource: [none, ref, ref, ref],
+  // CFMachPort.h
+  CFMachPortCreateRunLoopSource: [nullable, nullable, ref, long],
+  CFMachPortInvalidate: [none, ref],
 } as const;
 
 export const APPLICATION_SERVICES = {
@@ -109,6 +114,11 @@ export const CORE_GRAPHICS = {
   CGEventSetIntegerValueField: [none, ref, uint32, long],
   CGEventKeyboardSetUnicodeString: [none, ref, ulong, buffer],
   CGEventPost: [none, uint32, ref],
+  CGEventGetFlags: [ulong, ref],
+  CGEventGetIntegerValueField: [long, ref, uint32],
+  CGEventKeyboardGetUnicodeString: [none, ref, ulong, buffer, buffer],
+  CGEventTapCreate: [nullable, uint32, uint32, uint32, ulong, ref, nullable],
+  CGEventTapEnable: [none, ref, bool],
 } as const;
 
 export const CARBON = {

@@ -126,6 +126,11 @@ function virtualKeyOf(key: NamedKey): number {
   return key in KEYS ? KEYS[key as keyof typeof KEYS] : WIN.VK_F1 + Number(key.slice(1)) - 1;
 }
 
+export function keyNamedBy(virtualKey: number): NamedKey | undefined {
+  if (virtualKey >= WIN.VK_F1 && virtualKey < WIN.VK_F1 + 24) return `F${virtualKey - WIN.VK_F1 + 1}`;
+  return Object.entries(KEYS).find(([, code]) => code === virtualKey)?.[0] as NamedKey | undefined;
+}
+
 function keysFor(character: string, layout: number): number[] | undefined {
   const found = character.length === 1 ? win.VkKeyScanExW(character.charCodeAt(0), layout) : -1;
   if (found === -1) return undefined;

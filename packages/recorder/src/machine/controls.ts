@@ -4,9 +4,11 @@ import {
   diffTrees,
   type Element,
   focusedIn,
+  isInPage,
   looksLikeTick,
   textOf,
 } from '@terminator-kit/desktop';
+import { isBrowserProcess } from '@terminator-kit/desktop-tools';
 import { type Gesture, isSettled, type Reading } from './gestures.ts';
 import type { Outcome } from './outcomes.ts';
 
@@ -24,6 +26,11 @@ export function isField({ node, app }: Element): boolean {
   if (node.password) return true;
   if (!node.editable || node.terminal || (NEVER_FIELDS.includes(node.role) && !node.textBox)) return false;
   return !app.ancestorsOf(node).some(({ role, editable, page }) => role === 'Document' && editable && !page);
+}
+
+/** A field of a browser's own, which selects its text when it is clicked. */
+export function isAddressBar(field: Element): boolean {
+  return isBrowserProcess(field.node.owner.processName) && !isInPage(field) && !field.window.node.dialog;
 }
 
 /** A password that a person has chosen to see is one all the same. */

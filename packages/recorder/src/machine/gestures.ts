@@ -53,6 +53,7 @@ export type Deed =
 export interface Gesture<D extends Deed = Deed> extends Place {
   deed: D;
   pid: number;
+  popupShows?: boolean;
   start: number;
   end: number;
   /** What the application was given last, and when that ended. */
@@ -68,6 +69,8 @@ export interface Gesture<D extends Deed = Deed> extends Place {
   own?: Reading;
   /** One that shows all of its effect, and perhaps more. */
   after?: Reading;
+  /** A later `after` may still show what this one lacks. */
+  inDoubt?: boolean;
 }
 
 export interface Release {
@@ -84,6 +87,8 @@ export interface Touch {
   input: HandInput;
   pid: number;
   window: NativeWindow;
+  /** The application had a popup open. */
+  popupShows?: boolean;
 }
 
 const isNear = (a: Point, b: Point): boolean => Math.hypot(a.x - b.x, a.y - b.y) <= SLACK_PIXELS;

@@ -29,10 +29,19 @@ const INERT: readonly Role[] = ['Text', 'Separator', 'StatusBar', 'TitleBar', 'W
 const UNSEEN = 'It came before what it hit had been read, so it goes by its place in the window.';
 const HASTY = 'It came before the window had been read again, so check what it names.';
 
-/** What lay under the press. Only where that window had not been read yet does a later reading decide. */
+/** What lay under the press. A later reading decides only where the one before it was plainly out of date. */
 export function targetOf(gesture: Gesture): Hit | undefined {
-  const focused = focusIn(gesture.own, gesture)?.node;
-  return hitIn(gesture.before, gesture, focused) ?? hitIn(gesture.early, gesture, focused);
+  const { before, early, own, start } = gesture;
+  const focused = focusIn(own ?? early, gesture)?.node;
+  const [then, soon] = [before, early].map((reading) => hitIn(reading, gesture, focused));
+  if (!then || !soon || !isControl(soon.node) || soon.node.ref === then.node.ref) return then ?? soon;
+  const wasUnderWay = (early?.from ?? start) < start;
+  const tookFocus = soon.node.ref === focused?.ref;
+  // What a click on a control brings up may lie under the pointer and take the focus too.
+  const missed = isControl(then.node)
+    ? tookFocus && wasUnderWay && !isFresh(gesture)
+    : tookFocus || wasUnderWay;
+  return missed && !isInPopup(soon) ? soon : then;
 }
 
 export function judgeClick(gesture: Gesture<Click>): Outcome[] {
@@ -43,6 +52,7 @@ export function judgeClick(gesture: Gesture<Click>): Outcome[] {
   if (!containsPoint(window.bounds, gesture.at) || closest(hit, ({ role }) => role === 'TitleBar'))
     return onFrame(gesture, hit);
   if (
+    gesture.popupShows &&
     !window.popup &&
     hit.node.role !== 'MenuItem' &&
     before?.app.nodes.some((node) => isOpenItem(before.app.element(node)))
@@ -111,7 +121,7 @@ function judgeHit(gesture: Gesture<Click>, hit: Hit): Outcome[] {
 
   const dropDown = closest(hit, ({ role }) => role === 'ComboBox');
   const option = dropDown && optionsIn(dropDown.node).find(({ node }) => flatten(node).includes(hit.node));
-  if (dropDown && option && (window.popup || isInPopup(hit)))
+  if (dropDown && option && (window.popup || (dropDown.node.expanded && isInPopup(hit))))
     return [{ kind: 'option', element: dropDown, value: option.name }];
   if (dropDown && !window.popup) return [{ ...click, element: dropDown, opens: 'list' }];
   const set = newSetting(gesture, hit) ?? newState(gesture, hit);

@@ -7,6 +7,7 @@ import {
   effectOf,
   fieldsIn,
   focusIn,
+  isAddressBar,
   isField,
   isSecret,
   newSetting,
@@ -16,6 +17,7 @@ import {
 import { type Deed, type Gesture, isSettled } from './gestures.ts';
 import { pressOf } from './judge-pointer.ts';
 import type { Outcome } from './outcomes.ts';
+import { printsOf } from './prints.ts';
 import { enters, selects, textsAfter, withoutCorrections, wordsIn } from './typed-text.ts';
 
 type Typing = Gesture<Extract<Deed, { kind: 'typing' }>>;
@@ -94,7 +96,7 @@ function inField(
   const [seen, now] = [own?.app.byRef(node.ref), afterwards(gesture, node)];
   const typed = deed.strokes.some(enters);
   if ([node, seen, now].some((one) => one && isSecret(one)))
-    return typed ? [{ kind: 'secret', element }] : [];
+    return typed ? [{ kind: 'secret', element, prints: printsOf(wordsIn(deed.strokes)) }] : [];
   const was = node.value ?? '';
   const text = (value: string, warning?: string): Outcome[] =>
     value === was && !warning && (!typed || isSettled(own, end) || !next)
@@ -103,7 +105,8 @@ function inField(
   if (shared) return text(now?.value ?? was);
 
   // Tab and a new dialog select a field's text, and a click does not.
-  const replaces = gesture.previous?.deed.kind === 'click' ? gesture.previous.deed.count > 1 : true;
+  const clicked = gesture.previous?.deed.kind === 'click' && gesture.previous.deed.count === 1;
+  const replaces = !clicked || isAddressBar(element);
   const ways = [replaces, !replaces].map((allSelected) => textsAfter(was, allSelected, deed.strokes));
   const ends = ways.map((texts) => texts[deed.strokes.length - 1]);
   if (now?.value !== undefined && ends.includes(now.value))

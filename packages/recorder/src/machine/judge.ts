@@ -1,7 +1,16 @@
 import { flatten, type KeyStroke } from '@terminator-kit/accessibility';
-import { type Element, isInPage } from '@terminator-kit/desktop';
-import { isBrowserProcess } from '@terminator-kit/desktop-tools';
-import { closest, differ, effectOf, focusIn, isField, newSetting, newText, windowIn } from './controls.ts';
+import type { Element } from '@terminator-kit/desktop';
+import {
+  closest,
+  differ,
+  effectOf,
+  focusIn,
+  isAddressBar,
+  isField,
+  newSetting,
+  newText,
+  windowIn,
+} from './controls.ts';
 import { type Gesture, isFresh, isSettled, isShortcut } from './gestures.ts';
 import { worded } from './hit.ts';
 import { judgeClick, pressOf, targetOf } from './judge-pointer.ts';
@@ -17,7 +26,8 @@ export interface Verdict {
 }
 
 /** What a gesture brought about. `expected` is the last verdict's `focus`. */
-export function judge(gesture: Gesture, expected: Element | undefined): Verdict {
+export function judge(seen: Gesture, expected: Element | undefined): Verdict {
+  const gesture = withKnown(seen, expected);
   const { deed } = gesture;
   const window = [gesture.before, gesture.early].flatMap((reading) => windowIn(reading, gesture) ?? [])[0];
   const within = expected?.window.node.ref === window?.node.ref ? expected : undefined;
@@ -34,15 +44,30 @@ export function judge(gesture: Gesture, expected: Element | undefined): Verdict 
     return { outcomes: judgeClick({ ...gesture, deed }), focus: hit && isField(hit) ? hit : undefined };
   if (deed.kind === 'mark') {
     // The person has seen the effect of the last input, which the reading before the key may not show yet.
-    const seen =
+    const meant =
       (isSettled(gesture.before, gesture.previous?.end)
         ? undefined
         : targetOf({ ...gesture, before: gesture.own })) ?? hit;
-    return { outcomes: seen ? [{ kind: 'expect', element: worded(seen) }] : [], focus: expected };
+    return { outcomes: meant ? [{ kind: 'expect', element: worded(meant) }] : [], focus: expected };
   }
   const setting = hit && newSetting(gesture, hit);
   const scroll: Outcome[] = hit ? [{ ...deed, kind: 'scroll', element: hit }] : [];
   return { outcomes: setting ? [setting] : scroll, focus: expected };
+}
+
+/** Keys may follow a click on a field that came too lately for the reading before them. */
+function withKnown(gesture: Gesture, field: Element | undefined): Gesture {
+  const { before, deed } = gesture;
+  const isKeys = deed.kind === 'typing' || deed.kind === 'key';
+  if (
+    !isKeys ||
+    !before ||
+    !field ||
+    field.app.owner.pid !== gesture.pid ||
+    field.app.readAt <= before.app.readAt
+  )
+    return gesture;
+  return { ...gesture, before: { ...before, app: field.app } };
 }
 
 function judgeKey(
@@ -97,7 +122,7 @@ function judgeKey(
   }
   const longer = field.node.multiLine ? newText(gesture, field) : undefined;
   if (longer?.kind === 'text' && longer.value.includes('\n')) return { outcomes: [longer], focus };
-  const navigates = isBrowserProcess(field.node.owner.processName) && !isInPage(field) && !window.node.dialog;
+  const navigates = isAddressBar(field);
   return { outcomes: [{ ...loose, element: field, navigates }], focus };
 }
 

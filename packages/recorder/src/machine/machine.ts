@@ -12,13 +12,14 @@ import {
 import { judge } from './judge.ts';
 import type { Outcome } from './outcomes.ts';
 import { firmPart, type Script, withEntry, withOutcome } from './script.ts';
-import { unaidedOutcomes } from './unaided.ts';
+import { enteredPasswords, unaidedOutcomes } from './unaided.ts';
 
 /** Gestures that wait for a reading. Past this many, as when the application hangs, the oldest is judged without. */
 const MOST_WAITING = 200;
 /** A pause in typing after which the text is taken to be finished. */
 const TYPING_REST_MS = 1200;
 const REST_MS = 250;
+const PATIENCE_MS = 3000;
 
 /** What the machine is told, in the order in which it happened. A reading happens when it ends. */
 export type Happening<Step> =
@@ -36,9 +37,11 @@ export interface Rules<Step> {
   scrolling?: boolean;
   /** No input will be seen, so outcomes come from the differences between readings. */
   unaided?: boolean;
+  /** Keys for a password field are not seen, so one that gets the focus is taken to be typed into. */
+  missesPasswords?: boolean;
 }
 
-type Waiting<Step> = Gesture | { step: Step };
+type Waiting<Step> = Gesture | { step: Step } | { outcome: Outcome };
 
 /**
  * Turns raw input and readings into steps. It has no clock and does no I/O: the same happenings always give the
@@ -67,11 +70,8 @@ export class Machine<Step> {
     else if (happening.kind === 'release') this.#release(happening);
     else if (happening.kind === 'step') this.#waiting.push(happening);
     else this.#close();
-    for (
-      let first;
-      (first = this.#waiting[0]) && (isJudgeable(first) || this.#waiting.length > MOST_WAITING);
-    ) {
-      this.#waiting.shift();
+    for (let first; (first = this.#waiting[0]); this.#waiting.shift()) {
+      if (this.#waiting.length <= MOST_WAITING && 'deed' in first && !this.#isClear(first)) break;
       ({ script: this.#script, focus: this.#focus } = this.#apply(this.#script, this.#focus, first));
     }
   }
@@ -99,7 +99,16 @@ export class Machine<Step> {
 
   /** Whether some input's effect has yet to be read. */
   awaitsReading(): boolean {
-    return this.#waiting.some((one) => 'deed' in one && !isSettled(one.after, one.end));
+    return this.#waiting.some((one) => 'deed' in one && (one.inDoubt || !isSettled(one.after, one.end)));
+  }
+
+  /** A busy application's tree may trail by more than it usually does, so text that has not shown is waited for. */
+  #isClear(gesture: Gesture): boolean {
+    const { next, after, end, deed } = gesture;
+    if (!next || !isSettled(after, end)) return false;
+    const mayWait = deed.kind === 'typing' && (after?.from ?? 0) < end + PATIENCE_MS;
+    gesture.inDoubt = mayWait && judge(gesture, this.#focus).outcomes.some(({ warning }) => warning);
+    return !gesture.inDoubt;
   }
 
   #apply(
@@ -109,6 +118,7 @@ export class Machine<Step> {
   ): { script: Script<Step> | undefined; focus: Element | undefined } {
     if ('step' in waiting)
       return { script: withEntry(firmPart(script), { step: waiting.step }), focus: undefined };
+    if ('outcome' in waiting) return { script: this.#add(script, [waiting.outcome]), focus: undefined };
     const { outcomes, focus } = judge(waiting, expected);
     return {
       script: this.#add(
@@ -140,7 +150,7 @@ export class Machine<Step> {
   }
 
   #touch(touch: Touch): void {
-    const { pid, time, window, input } = touch;
+    const { pid, time, window, input, popupShows } = touch;
     const open = this.#open;
     if (open?.pid === pid && extend(open, touch)) {
       this.#previous.set(pid, { deed: open.deed, end: time });
@@ -152,7 +162,7 @@ export class Machine<Step> {
     for (const one of this.#waiting)
       if ('deed' in one && one.pid === pid && one.next && deed.kind !== 'mark') one.next.deed ??= deed;
     const [before, previous] = [this.#readings.get(pid), this.#previous.get(pid)];
-    this.#open = { deed, pid, window, at: input.at, start: time, end: time, before, previous };
+    this.#open = { deed, pid, window, popupShows, at: input.at, start: time, end: time, before, previous };
     this.#waiting.push(this.#open);
     if (deed.kind !== 'mark') this.#previous.set(pid, { deed, end: time });
   }
@@ -168,18 +178,16 @@ export class Machine<Step> {
     const outcomes = this.#rules.unaided && last ? unaidedOutcomes(last.app, reading.app) : [];
     if (outcomes.length > 0)
       [this.#script, this.#unaidedAt] = [this.#add(this.#script, outcomes), reading.to];
+    if (this.#rules.missesPasswords)
+      for (const outcome of enteredPasswords(last?.app, reading.app)) this.#waiting.push({ outcome });
     for (const gesture of this.#waiting) {
       if (!('deed' in gesture) || gesture.pid !== pid) continue;
       gesture.early ??= reading;
       if (gesture.deed.kind === 'click' && gesture.deed.held) gesture.held = reading;
       const isOwn = !gesture.next?.deed && (!gesture.next || !isSettled(gesture.own, gesture.end));
       if (isOwn && reading.from >= gesture.start) gesture.own = reading;
-      if (reading.from >= gesture.end && (isOwn || !isSettled(gesture.after, gesture.end)))
+      if (reading.from >= gesture.end && (isOwn || gesture.inDoubt || !isSettled(gesture.after, gesture.end)))
         gesture.after = reading;
     }
   }
-}
-
-function isJudgeable<Step>(waiting: Waiting<Step>): boolean {
-  return 'step' in waiting || (waiting.next !== undefined && isSettled(waiting.after, waiting.end));
 }

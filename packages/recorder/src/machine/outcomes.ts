@@ -1,5 +1,6 @@
 import type { Direction, KeyStroke, Modifier, MouseButton, Point } from '@terminator-kit/accessibility';
 import type { AppView, Element } from '@terminator-kit/desktop';
+import type { Print } from './prints.ts';
 
 /** What a person brought about. None holds the text of a password. */
 export type Outcome = Circumstances &
@@ -7,7 +8,7 @@ export type Outcome = Circumstances &
     | { kind: 'click'; at: Point; button: MouseButton; modifiers: readonly Modifier[]; double?: boolean }
     | { kind: 'text'; was: string; value: string }
     /** Typing whose text is not kept. */
-    | { kind: 'secret' }
+    | { kind: 'secret'; prints?: Print[] }
     | { kind: 'option' | 'number' | 'address'; value: string }
     | { kind: 'state'; on: boolean }
     | { kind: 'keys'; strokes: readonly KeyStroke[] }

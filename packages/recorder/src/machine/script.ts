@@ -1,8 +1,10 @@
 import type { Element } from '@terminator-kit/desktop';
 import type { Outcome } from './outcomes.ts';
+import type { Print } from './prints.ts';
 
 /** How far back among the fields of a form a correction is looked for. */
 const FARTHEST_CORRECTION = 50;
+const MOST_PRINTS = 20;
 const SETTINGS: readonly Outcome['kind'][] = ['text', 'secret', 'option', 'number', 'state'];
 const ADDRESS = /^(?:[a-z][\w+.-]*:\S+|[\w-]+(?:\.[\w-]+)+(?:[:/]\S*)?)$/i;
 
@@ -10,7 +12,7 @@ const ADDRESS = /^(?:[a-z][\w+.-]*:\S+|[\w-]+(?:\.[\w-]+)+(?:[:/]\S*)?)$/i;
  * The steps so far, last first. It is never changed, so a draft can be built on it and thrown away. It keeps what
  * was made of each outcome, and not the readings behind it.
  */
-export interface Script<Step> extends Pick<Outcome, 'prepares' | 'opens'> {
+export interface Script<Step> extends Pick<Outcome, 'prepares' | 'opens' | 'warning'> {
   step: Step;
   /** Absent for a step that is no outcome, such as the opening of an application. */
   kind?: Outcome['kind'];
@@ -18,6 +20,7 @@ export interface Script<Step> extends Pick<Outcome, 'prepares' | 'opens'> {
   text?: { was: string; value: string };
   /** A drop-down that it opened, as it was while closed. */
   opened?: Element;
+  prints?: Print[];
   length: number;
   earlier: Script<Step> | undefined;
   /** For a step that prepares: the last that does not, and the last that does more than move the focus. */
@@ -67,8 +70,10 @@ export function withOutcome<Step>(
       kind: final.kind,
       ref,
       text,
+      prints: final.kind === 'secret' ? final.prints : undefined,
       opened: opens === 'list' ? element : undefined,
       prepares,
+      warning: final.warning,
       opens,
     });
   };
@@ -80,7 +85,12 @@ export function withOutcome<Step>(
   // These go to whatever has the focus.
   if ((isWindow && (kind === 'keys' || kind === 'secret')) || opens === 'menu') return add(script);
   if (outcome.navigates && script?.ref === ref && script.text && ADDRESS.test(script.text.value))
-    return add(firmPart(script.earlier), { kind: 'address', element, value: script.text.value });
+    return add(firmPart(script.earlier), {
+      kind: 'address',
+      element,
+      value: script.text.value,
+      warning: script.warning,
+    });
   if (!SETTINGS.includes(kind)) return add(withoutFocusing(script));
 
   const base = firmPart(kind === 'state' ? script : closed(firmPart(script), ['list']));
@@ -94,13 +104,23 @@ export function withOutcome<Step>(
   }
   if (!old?.kind || old.ref !== ref || !SETTINGS.includes(old.kind))
     return add(base, script?.opened?.node.ref === ref ? { ...outcome, element: script.opened } : outcome);
-  // A field that has once held a secret may only be showing it now.
-  if (old.kind === 'secret') return base;
-  const whole = outcome.kind === 'text' && old.text ? { ...outcome, was: old.text.was } : outcome;
+  const whole = merged(old, outcome);
   return later.reduceRight<Script<Step>>(
     (earlier, entry) => withEntry(earlier, entry),
     add(old.earlier, whole),
   );
+}
+
+function merged({ kind, text, prints = [] }: Script<unknown>, outcome: Outcome): Outcome {
+  // A field that has once held a secret may only be showing it now.
+  if (kind !== 'secret') return outcome.kind === 'text' && text ? { ...outcome, was: text.was } : outcome;
+  const more = (outcome.kind === 'secret' && outcome.prints) || [];
+  return {
+    kind,
+    element: outcome.element,
+    warning: outcome.warning,
+    prints: [...prints, ...more].slice(-MOST_PRINTS),
+  };
 }
 
 /** Less the opening of a menu or list in which nothing has been chosen yet. */

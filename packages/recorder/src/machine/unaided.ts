@@ -3,6 +3,8 @@ import { type AppView, type Element, focusedIn } from '@terminator-kit/desktop';
 import { closest, isField, isSecret, numberIn } from './controls.ts';
 import type { Outcome } from './outcomes.ts';
 
+const UNSEEN_KEYS = 'No key in a password field can be seen here, not even Enter.';
+
 /**
  * What a person has set between two readings, where no input can be seen. Only the control that has or had the
  * focus counts: any other has been changed by the application.
@@ -18,16 +20,26 @@ export function unaidedOutcomes(before: AppView, after: AppView): Outcome[] {
         : (closest(element, ({ role }) => role === 'ComboBox') ?? element).node.ref;
     }),
   );
-  return [...new Set(holders)].flatMap((ref) => {
+  const changes = [...new Set(holders)].flatMap((ref) => {
     const [was, now] = [before.byRef(ref), after.byRef(ref)];
     return (was && now?.visible && changeOf(before.element(was), now)) || [];
   });
+  return [...changes, ...enteredPasswords(before, after)];
+}
+
+/** Where its keys are not seen, a password field that gets the focus is taken to be typed into. */
+export function enteredPasswords(before: AppView | undefined, after: AppView): Outcome[] {
+  return after.nodes
+    .filter((node) => node.password && node.focused && node.visible && !before?.byRef(node.ref)?.focused)
+    .map((node) => ({ kind: 'secret', element: after.element(node), warning: UNSEEN_KEYS }));
 }
 
 function changeOf(element: Element, now: UiNode): Outcome | undefined {
   const { node } = element;
   if (isSecret(node) || isSecret(now))
-    return now.focused && !node.focused ? { kind: 'secret', element } : undefined;
+    return now.value === node.value && now.password === node.password
+      ? undefined
+      : { kind: 'secret', element };
   if (
     now.toggled !== undefined &&
     now.toggled !== node.toggled &&

@@ -28,8 +28,10 @@ export const LAYOUTS = {
   ],
   JOBOBJECT_BASIC_ACCOUNTING_INFORMATION: [48, { ActiveProcesses: [40, 4] }],
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION: [144, { 'BasicLimitInformation.LimitFlags': [16, 4] }],
+  KBDLLHOOKSTRUCT: [24, { vkCode: [0, 4], scanCode: [4, 4] }],
   MONITORINFOEXW: [104, { cbSize: [0, 4], rcMonitor: [4, 16], dwFlags: [36, 4], szDevice: [40, 64] }],
   MSG: [48, {}],
+  MSLLHOOKSTRUCT: [32, { 'pt.x': [0, 4], 'pt.y': [4, 4], mouseData: [8, 4] }],
   POINT: [8, { x: [0, 4], y: [4, 4] }],
   PROCESSENTRY32W: [
     568,

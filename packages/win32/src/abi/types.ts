@@ -34,10 +34,12 @@ export const TYPES = {
     'HFONT',
     'HGDIOBJ',
     'HGLOBAL',
+    'HHOOK',
     'HINSTANCE',
     'HKEY',
     'HKL',
     'HMENU',
+    'HMODULE',
     'HMONITOR',
     'HWND',
     'LPARAM',
@@ -74,6 +76,7 @@ export const TYPES = {
 } as const;
 
 export const CALLBACKS = {
+  HOOKPROC: 'LRESULT (int, WPARAM, LPARAM)',
   MONITORENUMPROC: 'WINBOOL (HMONITOR, HDC, LPRECT, LPARAM)',
   WNDENUMPROC: 'WINBOOL (HWND, LPARAM)',
 } as const;

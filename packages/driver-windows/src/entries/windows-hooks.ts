@@ -1,0 +1,4 @@
+import { serveListener } from '@terminator-kit/driver-host';
+import { setHooks } from '../input/hooks.ts';
+
+serveListener(setHooks);
