@@ -57,7 +57,6 @@ test.each([3, 4])('a form on GTK %i replays elsewhere, with other inputs', async
   await pointAt('role:Button && name:Delete');
   await press('F8');
   const { lines, yaml, stdout } = await recorder.finish();
-  console.log(recorder.output.stdout, recorder.output.stderr);
 
   expect(lines).toEqual([
     'type "Ada Lovelace" into Edit "Customer"',
@@ -101,7 +100,6 @@ test('a form on Qt replays elsewhere, with other inputs', async () => {
   await click('role:TabItem && name:Names');
   await click('role:ListItem && name:"Name 003"');
   const { lines, yaml, stdout } = await recorder.finish();
-  console.log(recorder.output.stdout, recorder.output.stderr);
 
   expect(lines).toEqual([
     'choose "Blue" in ComboBox "Colour"',
@@ -143,7 +141,6 @@ test('an editor is opened, written in, and saved through its menus and file dial
   await person.find('role:Window && name:first.txt');
   const pid = (await person.find('role:Window')).process_id;
   const { lines, sequence, stdout, yaml } = await recorder.finish();
-  console.log(recorder.output.stdout, recorder.output.stderr);
 
   expect(lines).toEqual([
     'open mousepad',
@@ -191,7 +188,6 @@ test('a page replays in a window of another size, with other inputs', async () =
   await click('role:Button && name:"Place order"');
   await person.find('name:"Order received"');
   const { lines, yaml, stdout } = await recorder.finish();
-  console.log(recorder.output.stdout, recorder.output.stderr);
 
   expect(lines).toEqual([
     `go to "${origin}/order"`,

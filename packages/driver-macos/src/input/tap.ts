@@ -112,6 +112,7 @@ function translate(
     return { kind: 'wheel', direction: up > 0 ? 'up' : up < 0 ? 'down' : left > 0 ? 'left' : 'right', at };
   }
   const code = field('KeyboardEventKeycode');
+  if (String(KEY_NAMES.get(code)) in MODIFIER_FLAGS) return undefined;
   return {
     kind: 'key',
     at,

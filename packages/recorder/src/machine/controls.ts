@@ -1,4 +1,4 @@
-import { flatten, type Role, type UiNode } from '@terminator-kit/accessibility';
+import { containsPoint, flatten, type Role, type UiNode } from '@terminator-kit/accessibility';
 import {
   type AppView,
   diffTrees,
@@ -97,7 +97,14 @@ export function newSetting(gesture: Gesture, part: Element): Outcome | undefined
 
 /** The new state of a check box or radio button. */
 export function newState(gesture: Gesture, element: Element): Outcome | undefined {
-  const { role, toggled } = element.node;
+  const { role, toggled, bounds } = element.node;
+  // With its state before in doubt, only a click is sure to do the same again.
+  if (
+    role === 'CheckBox' &&
+    bounds &&
+    gesture.unread.some(({ deed, at }) => deed.kind === 'click' && containsPoint(bounds, at))
+  )
+    return undefined;
   if (toggled === undefined || !['CheckBox', 'RadioButton'].includes(role)) return undefined;
   const now = afterwards(gesture, element.node);
   if (!now || now.mixed || (now.toggled === true) === toggled) return undefined;

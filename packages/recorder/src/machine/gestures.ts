@@ -58,6 +58,10 @@ export interface Gesture<D extends Deed = Deed> extends Place {
   end: number;
   /** What the application was given last, and when that ended. */
   previous?: { deed: Deed; end: number };
+  /** The earlier input that `before` may not show. */
+  unread: Pick<Gesture, 'deed' | 'at'>[];
+  /** The later input that `after` may show. */
+  overtaken: Deed[];
   /** Set once other input has come. `deed` is the next that this application was given. */
   next?: { deed?: Deed };
   /** The last reading that ended before it began, and the first that did not. */

@@ -18,7 +18,7 @@ import { type Deed, type Gesture, isSettled } from './gestures.ts';
 import { pressOf } from './judge-pointer.ts';
 import type { Outcome } from './outcomes.ts';
 import { printsOf } from './prints.ts';
-import { enters, selects, textsAfter, withoutCorrections, wordsIn } from './typed-text.ts';
+import { enters, onlyMoves, selects, textsAfter, withoutCorrections, wordsIn } from './typed-text.ts';
 
 type Typing = Gesture<Extract<Deed, { kind: 'typing' }>>;
 
@@ -97,6 +97,7 @@ function inField(
   const typed = deed.strokes.some(enters);
   if ([node, seen, now].some((one) => one && isSecret(one)))
     return typed ? [{ kind: 'secret', element, prints: printsOf(wordsIn(deed.strokes)) }] : [];
+  if (deed.strokes.every(onlyMoves)) return [];
   const was = node.value ?? '';
   const text = (value: string, warning?: string): Outcome[] =>
     value === was && !warning && (!typed || isSettled(own, end) || !next)
@@ -109,11 +110,10 @@ function inField(
   const replaces = !clicked || isAddressBar(element);
   const ways = [replaces, !replaces].map((allSelected) => textsAfter(was, allSelected, deed.strokes));
   const ends = ways.map((texts) => texts[deed.strokes.length - 1]);
-  if (now?.value !== undefined && ends.includes(now.value))
+  const mayAlter = gesture.overtaken.some(mayChangeText);
+  if (now?.value !== undefined && ends.includes(now.value) && (now.value !== '' || !mayAlter))
     return [{ kind: 'text', element, was, value: now.value }];
   if (seen?.value !== undefined && isSettled(own, end)) return text(seen.value);
-  const mayAlter =
-    next?.deed && !(next.deed.kind === 'key' && 'key' in next.deed.stroke && next.deed.stroke.key === 'Tab');
   if (now?.value !== undefined && !mayAlter && (proven || now.value !== was)) return text(now.value);
 
   const took = seen?.value !== undefined && seen.value !== was;
@@ -127,13 +127,29 @@ function inField(
   if (typed && mayHide && !stayed && (!proven || node.mayHideText))
     return [{ kind: 'secret', element, warning: WITHHELD }];
   const followed = took ? ways.findIndex((texts) => texts.includes(seen.value ?? '')) : -1;
-  const sure = followed >= 0 ? ends[followed] : !took && ends[0] === ends[1] ? ends[0] : undefined;
+  const wasKnown = !gesture.unread.some((earlier) => earlier.deed.kind === 'typing');
+  const sure =
+    followed >= 0 ? ends[followed] : !took && wasKnown && ends[0] === ends[1] ? ends[0] : undefined;
   if (sure !== undefined) return [{ kind: 'text', element, was, value: sure }];
-  if (!took) return typed || ends[0] !== was ? text(ends[0] ?? now?.value ?? was, GUESSED) : [];
+  const holdsThem = typed && wordsIn(deed.strokes).every((word) => now?.value?.includes(word));
+  const guess = (holdsThem ? now?.value : ends[0]) ?? now?.value ?? was;
+  if (!took) return typed || guess !== was || !wasKnown ? text(guess, GUESSED) : [];
   const rest = deed.strokes.filter((_, at) => (deed.times[at] ?? 0) > (own?.from ?? 0));
   if (rest.length === 0) return text(seen.value ?? '');
   return text(textsAfter(seen.value ?? '', false, rest).at(-1) ?? seen.value ?? '', GUESSED);
 }
+
+/** Tab leaves a field as it is, and so does what is typed into the next ones. */
+function mayChangeText(deed: Deed, at: number, all: Deed[]): boolean {
+  if (deed.kind === 'typing') return at === 0 || !isTab(all[at - 1]);
+  return !isTab(deed);
+}
+
+const isTab = (deed?: Deed): boolean =>
+  deed?.kind === 'key' &&
+  'key' in deed.stroke &&
+  deed.stroke.key === 'Tab' &&
+  deed.stroke.modifiers.length === 0;
 
 function outsideFields(gesture: Typing, window: Element, focus: Element | undefined): Outcome[] {
   const { strokes } = gesture.deed;
@@ -180,6 +196,8 @@ function isHarmless(gesture: Typing, window: Element, focus: Element | undefined
   );
   const shows = (word: string): boolean =>
     later.some((text) => text.split(word).length > earlier.split(word).length);
+  // What a terminal prints after Enter says nothing of whether it echoed.
+  if (flatten(window.node).some(({ terminal }) => terminal) && (!own || later[0] === earlier)) return false;
   if (words.flatMap((word) => fold(word).match(/\S+/g) ?? []).every(shows)) return true;
   const windows = [window, windowIn(own, gesture), windowIn(after, gesture)];
   const mayTakeOne = windows.some(

@@ -41,7 +41,7 @@ export function judge(seen: Gesture, expected: Element | undefined): Verdict {
   if (deed.kind === 'key') return window ? judgeKey(gesture, deed.stroke, window, within) : { outcomes: [] };
   const hit = targetOf(gesture);
   if (deed.kind === 'click')
-    return { outcomes: judgeClick({ ...gesture, deed }), focus: hit && isField(hit) ? hit : undefined };
+    return { outcomes: judgeClick({ ...gesture, deed }), focus: hit?.node.focusable ? hit : undefined };
   if (deed.kind === 'mark') {
     // The person has seen the effect of the last input, which the reading before the key may not show yet.
     const meant =
@@ -102,7 +102,8 @@ function judgeKey(
   }
   if (key === 'Escape') return { outcomes: [{ ...loose, dismisses: true }] };
   const steps = STEPPING_KEYS.includes(key);
-  if (!focus || (!steps && key !== 'Enter')) return { outcomes: [loose] };
+  // Only a field is sure to have taken the focus that a click offered it.
+  if (!focus || (!isKnown && !field) || (!steps && key !== 'Enter')) return { outcomes: [loose] };
   const set = field && !steps ? undefined : newSetting(gesture, focus);
   if (set) return { outcomes: [set], focus };
   if (!field && closest(focus, ({ role }) => role === 'ComboBox'))

@@ -159,10 +159,28 @@ export class Machine<Step> {
     const deed = deedOf(touch, open, this.#rules.hotkey);
     this.#close();
     // After a mark, or input elsewhere, what an application shows is still the work of its last gesture.
-    for (const one of this.#waiting)
-      if ('deed' in one && one.pid === pid && one.next && deed.kind !== 'mark') one.next.deed ??= deed;
+    for (const one of this.#waiting) {
+      if (!('deed' in one) || one.pid !== pid || !one.next || deed.kind === 'mark') continue;
+      one.next.deed ??= deed;
+      if (one.inDoubt || !isSettled(one.after, one.end)) one.overtaken.push(deed);
+    }
     const [before, previous] = [this.#readings.get(pid), this.#previous.get(pid)];
-    this.#open = { deed, pid, window, popupShows, at: input.at, start: time, end: time, before, previous };
+    const unread = this.#waiting.flatMap((one) =>
+      'deed' in one && !isSettled(before, one.end) ? { deed: one.deed, at: one.at } : [],
+    );
+    this.#open = {
+      deed,
+      pid,
+      window,
+      popupShows,
+      unread,
+      overtaken: [],
+      at: input.at,
+      start: time,
+      end: time,
+      before,
+      previous,
+    };
     this.#waiting.push(this.#open);
     if (deed.kind !== 'mark') this.#previous.set(pid, { deed, end: time });
   }

@@ -21,6 +21,10 @@ export function selects(stroke: KeyStroke): boolean {
   );
 }
 
+export function onlyMoves(stroke: KeyStroke): boolean {
+  return 'key' in stroke ? ['Left', 'Right', 'Home', 'End'].includes(stroke.key) : isSelectAll(stroke);
+}
+
 /** Whether the key may put text into a field. */
 export function enters(stroke: KeyStroke): boolean {
   if ('key' in stroke) return stroke.key === 'Insert' && stroke.modifiers.includes('Shift');
