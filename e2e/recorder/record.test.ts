@@ -8,10 +8,12 @@ import { type Person, personAtDesktop } from './testing/person.ts';
 const BANNER = { x: 940, y: 10, width: 40, height: 30 };
 
 const { log, reports } = fixtureLog();
+const WIDGETS = ['/usr/bin/python3', fixture('widgets.py'), '3', log];
 let person: Person;
+let pid: number;
 beforeAll(async () => {
   person = await personAtDesktop();
-  await person.open(['/usr/bin/python3', fixture('widgets.py'), '3', log]);
+  pid = await person.open(WIDGETS);
 });
 afterAll(() => person.close());
 
@@ -21,7 +23,7 @@ test('a recording that is killed has every step and no password, and replays wit
     Buffer.from((await soon((progress) => person.driver.screen.capture(BANNER, progress))).data);
   const plain = await top();
   const recorder = await person.record(['--expect', 'name:"Not yet"']);
-  expect((await top()).equals(plain)).toBe(false);
+  await eventually(async () => !(await top()).equals(plain));
   await pointAt('role:Edit && name:Customer');
   await xdotool('click', 1);
   await type('Ada\thunter2');
@@ -36,12 +38,10 @@ test('a recording that is killed has every step and no password, and replays wit
   expect(stdout + recorder.saved()).not.toContain('hunter');
   expect(reports('Passphrase').at(-1)).toBe('hunter2');
 
-  // The button has kept its new name, and the last check is not worth waiting for.
-  writeFileSync(
-    recorder.file,
-    recorder.saved().replaceAll('timeout_ms: 10000', 'timeout_ms: 0').replace('name:"Keep"', 'name:"Delete"'),
-  );
-  await xdotool('getactivewindow', 'windowmove', '--sync', 40, 60);
+  // The last check is not worth waiting for.
+  writeFileSync(recorder.file, recorder.saved().replace(/10000\n$/, '0\n'));
+  await person.quit(pid);
+  await person.open(WIDGETS, true);
   const replay = await person.replay(recorder.file, { customer: 'Grace', passphrase: 'other' });
   expect([reports('Customer').at(-1), reports('Passphrase').at(-1), reports('Keep').length]).toEqual([
     'Grace',

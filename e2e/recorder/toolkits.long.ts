@@ -4,19 +4,12 @@ import { createServer } from 'node:http';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { fixture, fixtureLog } from '../desktop/testing/applications.ts';
-import { eventually, succeeded } from '../support/index.ts';
+import { succeeded } from '../support/index.ts';
 import { type Person, personAtDesktop } from './testing/person.ts';
 
 let person: Person;
 beforeEach(async () => (person = await personAtDesktop()));
 afterEach(() => person.close());
-
-async function end(pid: number) {
-  process.kill(pid);
-  await eventually(async () =>
-    (await person.mcp.call('get_applications_and_windows_list')).applications.every((one) => one.pid !== pid),
-  );
-}
 
 test.each([3, 4])('a form on GTK %i replays elsewhere, with other inputs', async (version) => {
   const { click, type, press, pointAt, xdotool } = person;
@@ -71,7 +64,7 @@ test.each([3, 4])('a form on GTK %i replays elsewhere, with other inputs', async
   ]);
   expect(yaml + stdout).not.toMatch(/hunter|Warning/);
 
-  await end(pid);
+  await person.quit(pid);
   const { log, reports } = fixtureLog();
   await person.open(widgets(log), true);
   await succeeded(
@@ -114,7 +107,7 @@ test('a form on Qt replays elsewhere, with other inputs', async () => {
   ]);
   expect(yaml + stdout).not.toMatch(/hunter/);
 
-  await end(pid);
+  await person.quit(pid);
   const { log, reports } = fixtureLog();
   await person.open(widgets(log), true);
   await succeeded(
@@ -149,7 +142,7 @@ test('an editor is opened, written in, and saved through its menus and file dial
     'type "first.txt" into Edit "Name:"',
     'click Button "Save"',
   ]);
-  await end(pid);
+  await person.quit(pid);
   await succeeded(person.replay(recorder.file, { text: 'One\nTwo', name: join(home, 'second.txt') }));
   expect(readFileSync(join(home, 'second.txt'), 'utf8')).toBe('One\nTwo');
 });

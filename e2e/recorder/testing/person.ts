@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { OFFLINE_BROWSER } from '../../browser/site.ts';
 import { quietHome } from '../../desktop/testing/applications.ts';
 import { soon } from '../../native/witness.ts';
-import { run, runBin, startBin, startMcp, succeeded } from '../../support/index.ts';
+import { eventually, run, runBin, startBin, startMcp, succeeded } from '../../support/index.ts';
 
 /** A desktop at which xdotool plays the person. A server on it says where things are, and sends no input. */
 export async function personAtDesktop() {
@@ -79,6 +79,14 @@ export async function personAtDesktop() {
       if (elsewhere)
         await xdotool('windowmove', '--sync', window, 31, 47, 'windowsize', '--sync', window, 1000, 950);
       return pid;
+    },
+    async quit(pid: number) {
+      process.kill(pid);
+      await eventually(
+        async () =>
+          (await soon((progress) => driver.tree.applications(progress))).every((one) => one.pid !== pid) &&
+          driver.windows.list().every((one) => one.pid !== pid),
+      );
     },
     async close() {
       await mcp.close();

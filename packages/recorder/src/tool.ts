@@ -38,7 +38,7 @@ const recordWorkflow = toolFamily<DesktopAccess & { registry: ToolRegistry }>()(
       action: { type: 'string', enum: ['start', 'stop'] },
       workflow_name: { type: 'string', minLength: 1 },
       file_path: withTraits({ kind: 'path' }, { type: 'string', minLength: 1 }),
-      process: { type: 'string' },
+      process: withTraits({ logged: true }, { type: 'string' }),
       overwrite: { type: 'boolean', default: false, description: 'Replace the file.' },
       expect: withTraits(
         { kind: 'selector' },
