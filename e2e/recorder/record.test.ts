@@ -77,7 +77,7 @@ test('the tool starts once, and saves where it is told on stopping', async () =>
     status: 'success',
     file_path,
     mcp_workflow: {
-      arguments: { name: 'Tick', steps: [{ tool_name: 'set_selected', arguments: { state: true } }] },
+      arguments: { name: 'Tick', items: [{ tool_name: 'set_selected', arguments: { state: true } }] },
     },
   });
   expect([existsSync(file_path), existsSync(started.file_path)]).toEqual([true, false]);

@@ -216,7 +216,10 @@ export class Recorder {
       return this.#machine.feed({ kind: 'release', time, button: input.button, at: input.at, window: own });
     }
     const { status } = this;
-    const admitted = window && this.#subjects.admit(window, this.#addressee.windows, input.kind === 'button');
+    const admitted =
+      window &&
+      !this.#subjects.isForUs(window, input) &&
+      this.#subjects.admit(window, this.#addressee.windows, input.kind === 'button');
     if (!window || !admitted) return this.#machine.feed({ kind: 'elsewhere' });
     if (admitted.opening) this.#machine.feed({ kind: 'step', step: Promise.resolve(admitted.opening) });
     if (this.status !== status) {

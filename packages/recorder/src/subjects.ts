@@ -1,8 +1,9 @@
-import type { LaunchedProcess, NativeWindow, Owner } from '@terminator-kit/accessibility';
+import type { HandInput, LaunchedProcess, NativeWindow, Owner } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import { accessibleOwners, type Desktop, ownersNamed, ownersWithWindows } from '@terminator-kit/desktop';
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { plainStep, type Step } from './steps.ts';
 
 /** Launchers, panels and terminals. A first click on one is on the way to an application. They can still be named. */
@@ -28,12 +29,17 @@ export class Subjects {
   /** What needs no step to open it. */
   readonly #open: Set<number>;
   readonly #aroundUs: number[];
+  /** The terminal that we were started in. */
+  readonly #ownWindow: number | undefined;
 
   constructor(desktop: Desktop, names: readonly string[]) {
     this.#desktop = desktop;
     this.#names = [...names];
     this.#open = new Set(ownersWithWindows(desktop).map(({ pid }) => pid));
     this.#aroundUs = [process.pid, ...(desktop.driver.originOf?.(process.pid).ancestors ?? [])];
+    const isOurs = (pid: number): boolean =>
+      this.#aroundUs.includes(pid) && ON_THE_WAY.test(desktop.driver.ownerOf(pid).processName);
+    this.#ownWindow = desktop.driver.windows.list().find(({ active, pid }) => active && isOurs(pid))?.handle;
   }
 
   /** No application has been named or clicked yet. */
@@ -85,6 +91,13 @@ export class Subjects {
         ownersNamed(name, [...rivals, ...ownersWithWindows(this.#desktop)]).includes(owner),
       )
     );
+  }
+
+  /** Input to the recorder's terminal, or the key that stops it in an editor's built-in one. */
+  isForUs({ handle, pid }: NativeWindow, input: HandInput): boolean {
+    const stops =
+      input.kind === 'key' && isDeepStrictEqual(input.stroke, { character: 'c', modifiers: ['Ctrl'] });
+    return handle === this.#ownWindow || (stops && this.#aroundUs.includes(pid));
   }
 
   /** Takes input to a window, and gives whether it is recorded, with the step that opens its application if it is new. */

@@ -5,6 +5,7 @@ import {
   parseYaml,
   type Scope,
   type Tool,
+  type ToolArguments,
   toolFamily,
   type ToolRegistry,
   withTraits,
@@ -81,7 +82,8 @@ const recordWorkflow = toolFamily<DesktopAccess & { registry: ToolRegistry }>()(
         ...summary.warnings,
         ...(failure ? [`It ended early: ${failure}`] : []),
       ];
-      const mcp_workflow = { tool_name: 'execute_sequence', arguments: parseYaml(yaml, summary.path).value };
+      const { steps: items, ...rest } = parseYaml(yaml, summary.path).value as ToolArguments;
+      const mcp_workflow = { tool_name: 'execute_sequence', arguments: { ...rest, items } };
       return {
         data: {
           action,

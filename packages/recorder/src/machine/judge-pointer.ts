@@ -182,7 +182,12 @@ function judgeDrag(gesture: Gesture<Click>, hit: Hit): Outcome[] {
   const setting = closest(hit, ({ role }) => role === 'Slider' || role === 'ComboBox');
   if (setting) return [newSetting(gesture, setting) ?? []].flat();
   const { at, window } = deed.draggedTo;
-  const to = hitIn(window.popup ? (gesture.held ?? early) : before, deed.draggedTo);
+  const item = window.popup ? hitIn(gesture.held ?? early, deed.draggedTo) : undefined;
+  // Any other popup under the pointer is the picture of what is being dragged.
+  const to =
+    item?.node.role === 'MenuItem'
+      ? item
+      : hitIn(before, { at, window: window.popup ? gesture.window : window });
   // A menu may be pressed open and its item chosen by letting go.
   if (to?.node.role === 'MenuItem' && window.popup)
     return hit.node.role === 'MenuItem'
