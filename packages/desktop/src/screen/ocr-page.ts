@@ -4,7 +4,7 @@ import { PNG } from 'pngjs';
 /** Wide enough that a stroke of text is never most of the neighbourhood. */
 const RADIUS = 12;
 /** The same up and down, where the next row of a list may have a ground of another colour. */
-const ROW_RADIUS = 6;
+const ROW_RADIUS = 4;
 /** Brings dim text, such as a disabled label's, close to black. */
 const CONTRAST = 1.5;
 const FAINTEST_INK = 215;

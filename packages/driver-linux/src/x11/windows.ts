@@ -10,7 +10,8 @@ import { Op, shorts, words } from './wire.ts';
 const FROM_PAGER = 2;
 const ICONIC = 3;
 const STACK_MODE = 1 << 6;
-const PLACE_AND_SIZE = 0b1111;
+const PLACE = 0b0011;
+const SIZE = 0b1100;
 /** A position is the window's own, and not its frame's. */
 const STATIC_GRAVITY = 10;
 const REVERT_TO_PARENT = 2;
@@ -43,9 +44,14 @@ function askForFrame(x: Connection, handle: number, wanted: Rect): void {
     Math.max(1, size.readUInt16LE(16) + wanted.width - frame.width),
     Math.max(1, size.readUInt16LE(18) + wanted.height - frame.height),
   ].map((value) => value >>> 0);
-  const flags = STATIC_GRAVITY | (PLACE_AND_SIZE << 8) | (FROM_PAGER << 12);
-  if (hasWindowManager(x)) tellWindowManager(x, handle, '_NET_MOVERESIZE_WINDOW', [flags, ...values]);
-  else x.send(Op.ConfigureWindow, 0, handle, PLACE_AND_SIZE, ...values);
+  if (!hasWindowManager(x)) x.send(Op.ConfigureWindow, 0, handle, PLACE | SIZE, ...values);
+  else {
+    // Only a move by itself is told to the application, and Java would go on placing its controls where they were.
+    for (const sides of [SIZE, PLACE]) {
+      const flags = STATIC_GRAVITY | (sides << 8) | (FROM_PAGER << 12);
+      tellWindowManager(x, handle, '_NET_MOVERESIZE_WINDOW', [flags, ...values]);
+    }
+  }
   x.sync();
 }
 
