@@ -12,6 +12,7 @@ export interface Raw {
 /**
  * For the arguments of `desktop.perform`. A value in it stays data, as a sequence's `${{ name }}` does: it is
  * never read as part of a selector, pressed as keys or run as a command.
+ * @public
  */
 export function fill(text: TemplateStringsArray, ...values: unknown[]): Filled {
   const missing = values.indexOf(undefined);
@@ -19,7 +20,7 @@ export function fill(text: TemplateStringsArray, ...values: unknown[]): Filled {
   return { $text: [...text], $values: values };
 }
 
-/** Within `fill`, takes a value as syntax. */
+/** Within `fill`, takes a value as syntax. @public */
 export function raw(text: string): Raw {
   return { $raw: String(text) };
 }

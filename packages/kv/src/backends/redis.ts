@@ -20,7 +20,7 @@ export function redisBackend(url: URL): Backend {
       disconnectTimeout: 0,
     }));
     // A wrong database number is only an event, after which commands would go to database 0.
-    await new Promise((resolve, reject) => redis.on('error', reject).connect().then(resolve, reject));
+    await new Promise((resolve, reject) => void redis.on('error', reject).connect().then(resolve, reject));
     // An idle connection must not keep a script running. A call's deadline does, while it lasts.
     redis.stream.unref();
     return redis;
