@@ -17,6 +17,8 @@ test('under MCP 2026-07-28 a sequence asks midway, and no step before the questi
   try {
     client.setRequestHandler('elicitation/create', () => ({ action: 'accept', content: { answer: 'Ada' } }));
     await client.connect(new StreamableHTTPClientTransport(new URL(`${server.url}/mcp`)));
+    // Here every tool has one more argument, so this list is the longest.
+    expect(JSON.stringify((await client.listTools()).tools).length).toBeLessThan(28_000);
     const steps = [
       { tool_name: 'run_command', arguments: { run: 'echo before >> ledger' } },
       { id: 'who', tool_name: 'ask_user', arguments: { question: 'Who?' } },

@@ -19,7 +19,7 @@ export function sessionHandle(newId?: string): SessionHandle {
     [HANDLE_ARGUMENT]: newId,
     hint: `This call began a new session. Pass its ${HANDLE_ARGUMENT} with every later call: indexes and recorded actions are kept under it.`,
   };
-  const argument = { type: 'string', description: 'From your first reply' };
+  const argument = { type: 'string' };
   return {
     offer: ({ inputSchema, ...tool }) => ({
       ...tool,

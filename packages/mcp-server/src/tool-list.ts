@@ -41,7 +41,7 @@ function describeTool({ name, description, effect, input, listedArguments }: Too
       type: 'object',
       // Some clients reject an argument with no type. Text is the form that every argument accepts.
       properties: Object.fromEntries(
-        shown.map(([argument, schema]) => [argument, { type: 'string', ...withoutObviousLimits(schema) }]),
+        shown.map(([argument, schema]) => [argument, { type: 'string', ...withoutTheObvious(schema) }]),
       ),
       ...(required.length > 0 && { required }),
     },
@@ -49,7 +49,9 @@ function describeTool({ name, description, effect, input, listedArguments }: Too
   };
 }
 
-/** No caller needs telling that a wait is not negative or a path not empty. Both are still checked. */
-function withoutObviousLimits({ minimum, minLength, ...schema }: Schema): object {
-  return { ...schema, ...(minimum ? { minimum } : {}), ...(minLength && minLength > 1 ? { minLength } : {}) };
+/** No caller needs telling that a count is not negative, a path not empty, or a switch off. Limits are still checked. */
+function withoutTheObvious(schema: Schema): object {
+  const isObvious = ([key, value]: [string, unknown]): boolean =>
+    key === 'default' ? value === false : ['minimum', 'minLength'].includes(key) && Number(value) <= 1;
+  return Object.fromEntries(Object.entries(schema).filter((entry) => !isObvious(entry)));
 }

@@ -16,7 +16,7 @@ export const folderField = {
     { kind: 'path' },
     {
       type: 'string',
-      description: 'Base of relative paths: a folder, or workflows, executions or logs.',
+      description: 'A folder, or workflows, executions or logs.',
     },
   ),
 } as const satisfies Record<string, Schema>;

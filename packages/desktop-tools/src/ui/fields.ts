@@ -15,13 +15,13 @@ export const selectorList = { type: 'array', items: { type: 'string' } } as cons
 export const targetFields = {
   selector: withTraits(
     { kind: 'selector', formerNames: ['selector_chain'], variables: 'names', logged: true },
-    { type: 'string', description: 'Such as `role:Button && name:Save`. Default: the window.' },
+    { type: 'string', description: 'E.g. `role:Button && name:Save`; else the window.' },
   ),
   index: withTraits(
     { transient: true, logged: true },
-    { type: 'integer', minimum: 1, description: 'Or a #number of the latest tree.' },
+    { type: 'integer', minimum: 1, description: 'Or a #N of the last tree.' },
   ),
-  process: withTraits({ logged: true }, { type: 'string', description: 'Only this application.' }),
+  process: withTraits({ logged: true }, { type: 'string', description: 'Only this program.' }),
   window_selector: withTraits(
     { kind: 'selector', logged: true },
     { type: 'string', description: 'Search only inside this window.' },
@@ -47,7 +47,7 @@ export const targetFields = {
       type: 'integer',
       minimum: 0,
       default: 3000,
-      description: 'For the element.',
+      description: 'To find it.',
     },
   ),
   retries: {
@@ -63,7 +63,7 @@ export const verifyFields = allWithTraits(
   {
     verify_element_exists: withTraits(
       { kind: 'selector' },
-      { type: 'string', description: 'A selector that must show afterwards.' },
+      { type: 'string', description: 'A selector that must then show.' },
     ),
     verify_element_not_exists: withTraits(
       { kind: 'selector' },
