@@ -39,6 +39,11 @@ test("an application's text cannot pass for an index, a row or a cell", () => {
   );
 });
 
+test('words in pixels cannot be taken for controls of the same number', () => {
+  const reply = { ui_tree: '#1 [Button] A', ocr_tree: '#1 [OcrWord] "B"' };
+  expect(describeReply('get_window_tree', reply).listing).toBe('@1 [Button] A\n@o1 [OcrWord] "B"');
+});
+
 test.each([
   ['find_elements', { count: 0, elements: [] }],
   ['validate_element', { status: 'failed', exists: false }],

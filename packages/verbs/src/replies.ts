@@ -5,7 +5,8 @@ import { inShellWords } from './wording.ts';
 
 type Reply = Record<string, unknown>;
 
-const LISTINGS = ['ui_tree', 'ocr_tree', 'browser_dom'];
+/** Each numbers its entries from 1, so each has its own sign for them. */
+const LISTINGS = { ui_tree: '@', ocr_tree: '@o', browser_dom: '@d' };
 /** What an action reports of its own, beyond its element and its effect. */
 const ACTION_FACTS = [
   ...['http_status', 'url', 'path', 'range', 'selected_range', 'passage', 'replaced'],
@@ -123,20 +124,22 @@ export interface Described {
 export function describeReply(tool: string, data: ToolResult['data']): Described {
   if (typeof data === 'string') return { text: data, listing: '', warnings: [], failed: false };
   const { action: _, timestamp: __, warnings, hint, ...rest } = data;
-  const reply = Object.fromEntries(Object.entries(rest).filter(([name]) => !LISTINGS.includes(name)));
+  const reply = Object.fromEntries(Object.entries(rest).filter(([name]) => !(name in LISTINGS)));
   const printer = PRINTERS[tool] ?? ('effect' in reply ? action : () => [JSON.stringify(reply, null, 1)]);
-  const listings = LISTINGS.filter((name) => data[name] !== undefined).map((name) =>
-    typeof data[name] === 'string'
-      ? withoutFocusable(data[name]).replace(/^( *)#(?=\d)/gm, '$1@')
-      : JSON.stringify(data[name], null, 1),
-  );
+  const listings = Object.entries(LISTINGS)
+    .filter(([name]) => data[name] !== undefined)
+    .map(([name, sign]) =>
+      typeof data[name] === 'string'
+        ? withoutFocusable(data[name]).replace(/^( *)#(?=\d)/gm, `$1${sign}`)
+        : JSON.stringify(data[name], null, 1),
+    );
   const notes = Object.keys(reply).filter((name) => /_(error|folded)$/.test(name));
   return {
     text: printer(reply).join('\n'),
     listing: listings.join('\n'),
     warnings: [...listOf<string>(warnings), hint, ...notes.map((name) => reply[name])]
       .filter((note) => typeof note === 'string')
-      .map(inShellWords),
+      .map((note) => inShellWords(note.replace(/ \(set fail_on_error .*/, ''))),
     failed: hasFailed(tool, data),
   };
 }

@@ -39,13 +39,15 @@ const OPTIONAL_TARGET = { '[target]': `${TARGET}; without it, the window in fron
 /** In characters. What is hidden is folded first, and the rest then goes to a file. */
 export const LONGEST_TREE = 12_000;
 const AIM = ['selector', 'index'];
-const LOOKS_LIKE_TARGET = /^(@\d+$|(role|name|process|text|cell|id|ocr):\S)/i;
+const LOOKS_LIKE_TARGET = /^(@[od]?\d+$|(role|name|process|text|cell|id|ocr):\S)/i;
 
 function aim(target: string | undefined): ToolArguments {
   if (target === undefined) return {};
   // An unset shell variable must not turn into "the whole window".
   if (target.trim() === '') throw badUsage('The target is empty');
-  return /^@\d+$/.test(target) ? { index: Number(target.slice(1)) } : { selector: target };
+  const [, listing, index] = /^@([od]?)(\d+)$/.exec(target) ?? [];
+  if (index === undefined) return { selector: target };
+  return { index: Number(index), ...(listing && { vision_type: listing === 'o' ? 'ocr' : 'dom' }) };
 }
 
 /** For `[target] TEXT`. A lone target is a line that has lost its text, and must not be typed. */
