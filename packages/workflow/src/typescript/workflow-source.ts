@@ -1,4 +1,11 @@
-import { AutomationError, isRecord, type Progress, type ToolArguments } from '@terminator-kit/core';
+import {
+  AutomationError,
+  checkSchema,
+  isRecord,
+  objectSchema,
+  type Progress,
+  type ToolArguments,
+} from '@terminator-kit/core';
 import {
   type Description,
   findProject,
@@ -6,6 +13,7 @@ import {
   type Project,
   WorkflowProcess,
 } from '@terminator-kit/ts-project';
+import { fileFields } from '../plan/fields.ts';
 
 /** What a sequence's steps make no sense without, or a workflow decides in its own code. */
 const SEQUENCE_ONLY = ['steps', 'troubleshooting', 'output_parser', 'output', 'selectors'];
@@ -50,7 +58,11 @@ export async function readWorkflow(
       loaded.keep();
     }
   };
-  const described = await using((loaded) => loaded.description);
+  // The checks that follow need their library, which loads while the other process imports the workflow.
+  const [described] = await Promise.all([
+    using((loaded) => loaded.description),
+    checkSchema(objectSchema(fileFields), {}),
+  ]);
   const { name, description, variables, trigger } = described;
   const isDue = scheduled && trigger?.type === 'cron' && trigger.enabled !== false;
   const declared = Object.entries(isRecord(given.variables) ? given.variables : {}).map(([key, more]) => [
