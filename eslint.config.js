@@ -45,8 +45,9 @@ const arrows = {
   skills: ['core'],
   watch: ['accessibility'],
   verbs: ['sdk', 'session', 'watch', 'inspector'],
-  'job-starter': ['agents'],
+  'job-starter': ['agents', 'workspace'],
   fleet: ['sdk', 'job-runner'],
+  compare: ['sdk', 'report'],
   report: ['workflow', 'job-runner'],
 };
 

@@ -13,6 +13,18 @@ test('after a second try under one name, merge gives the command for it, and tak
   expect(p.has('bad.txt')).toBe(true);
 });
 
+test('an untracked file is no obstacle if the run brings the same, and is kept if it does not', async () => {
+  const p = landingProject();
+  await p.pass('x', 'echo same | tee twin.txt > other.txt');
+  p.write('twin.txt', 'same\n');
+  p.write('other.txt', 'mine\n');
+  expect(await p.refused('merge', 'x')).toContain('other.txt');
+  expect([p.read('twin.txt'), p.read('other.txt')]).toEqual(['same\n', 'mine\n']);
+  p.write('other.txt', 'same\n');
+  await p.ok('merge', 'x');
+  expect([p.git('status', '--porcelain'), p.git('show', 'HEAD:twin.txt')]).toEqual(['', 'same']);
+});
+
 test('what was brought in never lands, though the run stops ignoring it and commits it', async () => {
   const afterCreated = 'ln -s "$WORKFLOW_ORIGINAL_REPO_PATH/node_modules" node_modules';
   const p = landingProject({

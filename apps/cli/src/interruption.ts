@@ -16,11 +16,14 @@ export function onInterrupts(first: (signal: NodeJS.Signals) => void, again: () 
 }
 
 /** The first signal asks `work` to stop and clean up; a later one exits at once. */
-export async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+export async function untilInterrupted<T>(
+  work: (signal: AbortSignal) => Promise<T>,
+  exitCode = 1,
+): Promise<T> {
   const stop = new AbortController();
   const release = onInterrupts(
     () => stop.abort(),
-    () => process.exit(1),
+    () => process.exit(exitCode),
   );
   return work(stop.signal).finally(release);
 }

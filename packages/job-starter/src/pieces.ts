@@ -72,13 +72,18 @@ ${agentStep(choices, name, `${prompt}\n${summary}\n\n${TASK}`, 'summary.md')}`;
 }
 
 /** The job `test`, which sends a failure back to `target`. */
-export function judge({ ci, lint, test }: Choices, target: string): string {
+export function judge(choices: Choices, target: string): string {
+  const { ci } = choices;
   const start = `  test:\n    needs: ${target}\n`;
   if (ci) return `${start}    uses: ${quoted(`./${ci}`)}\n    restart-from: ${target}`;
+  return `${start}    steps:\n${judgingSteps(choices, target)}`;
+}
+
+export function judgingSteps({ lint, test }: Choices, target: string): string {
   const steps = Object.entries({ Lint: lint, Test: test }).flatMap(([name, command]) =>
     command
       ? `- name: ${name}\n  timeout-minutes: 20\n  run: ${quoted(command)}\n  restart-from: ${target}`
       : [],
   );
-  return `${start}    steps:\n${indent(steps.join('\n'), 6)}`;
+  return indent(steps.join('\n'), 6);
 }

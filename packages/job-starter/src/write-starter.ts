@@ -13,7 +13,7 @@ import { dirname, posix, relative, sep } from 'node:path';
 import type { Choices } from './pieces.ts';
 import { type TemplateName, TEMPLATES } from './templates.ts';
 
-interface StarterOptions {
+export interface StarterOptions {
   template?: TemplateName;
   runner?: AgentName;
   /** An empty command is none. */
@@ -33,8 +33,7 @@ const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false
 export async function writeStarter(named: string | undefined, options: StarterOptions): Promise<string> {
   const { template = 'implement' } = options;
   const file = named ?? `${template}.workflow.yml`;
-  const programs = await Promise.all(AGENTS.map((name) => findProgram(name, process.env)));
-  const installed = AGENTS.filter((_, index) => programs[index]);
+  const installed = await installedAgents();
   const agent = options.runner ?? installed[0] ?? 'claude';
   const choices = choose(agent, options);
   if (!choices.test && (!choices.ci || template === 'fix-a-bug')) {
@@ -68,7 +67,12 @@ export async function writeStarter(named: string | undefined, options: StarterOp
     .join('\n');
 }
 
-function choose(agent: AgentName, options: StarterOptions): Choices {
+export async function installedAgents(): Promise<AgentName[]> {
+  const programs = await Promise.all(AGENTS.map((name) => findProgram(name, process.env)));
+  return AGENTS.filter((_, index) => programs[index]);
+}
+
+export function choose(agent: AgentName, options: StarterOptions): Choices {
   const project = detectProject('.', process.env);
   const { install = project.install, test = project.test, lint = project.lint } = options;
   const ci = options.ci ? ciFile(options.ci) : undefined;

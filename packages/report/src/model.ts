@@ -1,3 +1,5 @@
+import type { KeptComparison } from './comparisons/comparison.ts';
+
 /** `tolerated` is a failure that the run got past: by a repair, a retry, a fallback or by being told to go on. */
 export type EntryStatus = 'passed' | 'failed' | 'tolerated' | 'skipped' | 'running' | 'repair';
 
@@ -43,6 +45,7 @@ export interface Report {
   facts: Record<string, string | undefined>;
   /** What a reader must know before trusting the verdict. */
   caveats?: string[];
+  comparisons?: KeptComparison[];
   entries: Entry[];
   excerpts?: Excerpt[];
   pictures?: Picture[];

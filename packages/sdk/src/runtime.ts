@@ -3,7 +3,7 @@ import { type Desktop, listApplications } from '@terminator-kit/desktop';
 import { describeScreen, desktopTools, INSTRUCTIONS } from '@terminator-kit/desktop-tools';
 import { commandTools, StoppableRegistry } from '@terminator-kit/scripting';
 import { typecheckTool } from '@terminator-kit/ts-authoring';
-import { executeSequenceTool, workflowFileTools } from '@terminator-kit/workflow';
+import { executeSequenceTool, type SequenceOptions, workflowFileTools } from '@terminator-kit/workflow';
 import { desktopLink } from '@terminator-kit/classic/link';
 import { DesktopConnection, type DisplayOptions } from './desktop-connection.ts';
 import { displayCaveat } from './display-caveat.ts';
@@ -13,7 +13,7 @@ import { recorded, saveSequenceTool } from '@terminator-kit/recording';
 
 const PROBE_TIMEOUT_MS = 10_000;
 
-export interface RuntimeOptions extends DisplayOptions {
+export interface RuntimeOptions extends DisplayOptions, Pick<SequenceOptions, 'afterStep'> {
   /** Offers only the tools that change nothing. */
   readOnly?: boolean;
   /** False keeps sequences from saving their state. */
@@ -69,6 +69,7 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
       ...scripts,
       readOnly,
       saveState: options.saveState,
+      afterStep: options.afterStep,
       describeFailure: async (call) => connection.current && describeScreen(connection.current, call),
     }),
   );

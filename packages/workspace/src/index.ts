@@ -1,14 +1,16 @@
 export { cachedFiles } from './checkout/cache.ts';
 export { fetchCheckout } from './checkout/fetch.ts';
 export { type Checkout, commitAt, inspectCheckout } from './checkout/inspect.ts';
+export { committablePath, isIgnored, refuseCheckoutPaths } from './checkout/own-paths.ts';
 export { repositoryAt, repositoryOf } from './checkout/repository.ts';
 export { stagingFolders } from './checkout/staging-folders.ts';
 export { withoutGitLocation } from './git.ts';
 export { countChangesAnew, JobWatch } from './guards/job-watch.ts';
 export { type CheckoutOptions, fillCheckout, type Filled, type FillRequest } from './hosted/fill.ts';
-export { type JobFolder, JobFolders } from './hosted/job-folders.ts';
+export { type JobFolder, JobFolders, removeTree } from './hosted/job-folders.ts';
 export { readGlobalConfig, refusePushes } from './hosted/private-config.ts';
 export { Source } from './hosted/source.ts';
+export { openVersions, type Versions } from './hosted/versions.ts';
 export { mergeRun } from './landing/merge.ts';
 export {
   type Clash,

@@ -3,7 +3,9 @@ import type { InitOptions } from '@terminator-kit/ts-authoring/init';
 import { BAD_USAGE, VERBS } from '@terminator-kit/verbs/command';
 import { Command, CommanderError, Option } from 'commander';
 import { addFleetCommands } from '../fleet/commands.ts';
+import { repeated } from '../jobs/secret-options.ts';
 import { addSkillCommand } from '../skill-command.ts';
+import type { CompareOptions } from './compare.ts';
 import { addDoctorCommands } from './doctor-commands.ts';
 import type { ExecOptions } from './exec.ts';
 import type { InspectFlags } from './inspect.ts';
@@ -38,6 +40,7 @@ function createProgram(): Command {
     });
   addInspect(program);
   addRecord(program);
+  addCompare(program);
   addDoctorCommands(program);
   addFleetCommands(program);
   addSkillCommand(program, 'terminator');
@@ -203,6 +206,25 @@ function addInit(program: Command): void {
     .option('--use-bun', 'install with bun')
     .option('--types', 'only copy our declarations into an existing project, for its editor')
     .action(async (name: string, options: InitOptions) => (await import('./init.ts')).init(name, options));
+}
+
+function addCompare(program: Command): void {
+  program
+    .command('compare')
+    .summary('show what differs on screen between a commit and the working tree')
+    .description('Exits with 0 if nothing differs, 1 if something does, and 2 if they could not be compared.')
+    .argument('<sequence>', 'the file to run on both')
+    .requiredOption('--base <ref>', 'the commit')
+    .option('--build <command>', 'run this in each workspace first')
+    .option('--html <file>', 'write paired pictures with the differences outlined')
+    .option('--inputs <json>', 'values for the variables: a JSON object, or @FILE', parseJsonObject)
+    .option('--copy <glob>', 'ignored files that each workspace needs (repeatable)', repeated)
+    .option('--real-home', 'give the applications your home folder, and not an empty one')
+    .option('--timeout <ms>', 'a limit for each build and each run (default: 30 minutes)', parseMilliseconds)
+    .option('--json', 'print only the result, as JSON, on standard output')
+    .action(async (sequence: string, options: CompareOptions) => {
+      process.exitCode = await (await import('./compare.ts')).compare(sequence, options);
+    });
 }
 
 function addUnsupported(parent: Command, name: string): void {

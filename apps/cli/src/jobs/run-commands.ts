@@ -16,6 +16,17 @@ function asRequest(command: Command): Command {
     .option('--reason <text>', "kept in the run's record");
 }
 
+function aboutProject(command: Command): Command {
+  return command
+    .addOption(new Option('--runner <agent>', 'the agent (default: the first one installed)').choices(AGENTS))
+    .option(
+      '--install <command>',
+      "installs dependencies in a new worktree (default: from the project's files)",
+    )
+    .option('--test <command>', "runs the tests (default: from the project's files)")
+    .option('--lint <command>', "checks the style; '' for none (default: from the project's files)");
+}
+
 function lineCount(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number of lines.');
   return Number(text);
@@ -154,22 +165,32 @@ export function addRunCommands(program: Command): void {
     .argument('<directory>')
     .action(async (directory) => (await import('./recover.ts')).takeOverLaunch(directory));
 
-  program
-    .command('init')
+  aboutProject(program.command('init'))
     .description('Write a workflow in which an agent implements a task and repairs it until the tests pass')
     .argument('[file]', 'where to write it (default: TEMPLATE.workflow.yml)')
     .addOption(
       new Option('--template <name>', 'the kind of work (default: implement)').choices(TEMPLATE_NAMES),
     )
-    .addOption(new Option('--runner <agent>', 'the agent (default: the first one installed)').choices(AGENTS))
-    .option(
-      '--install <command>',
-      "installs dependencies in a new worktree (default: from the project's files)",
-    )
-    .option('--test <command>', "runs the tests (default: from the project's files)")
-    .option('--lint <command>', "checks the style; '' for none (default: from the project's files)")
     .option('--ci [file]', 'judge with a file of .github/workflows (default: ci.yml or test.yml)')
     .action(async (file, options) => console.log(await writeStarter(file, options)));
+
+  addSecretOptions(addLimitOptions(aboutProject(program.command('fix'))))
+    .description(
+      'Prove that a recording shows a bug, and have an agent repair it until that and the tests pass',
+    )
+    .requiredOption('--recording <file>', 'a sequence that ends with a check of what should be on screen')
+    .requiredOption('-p, --prompt <text>', 'what is wrong')
+    .option('--build <command>', 'builds the application before each replay')
+    .option('--name <name>', "the run's name (default: fix-RECORDING)")
+    .option('-w, --workspace <name>', 'the registry namespace')
+    .option('--dry-run', 'print the plan and its commands, and run nothing')
+    .action(async ({ recording, build, install, test, lint, runner, secret, secretFile, ...flags }) => {
+      const { writeFixWorkflow } = await import('@terminator-kit/job-starter/fix');
+      const hasSecrets = (secret ?? secretFile) !== undefined;
+      const written = await writeFixWorkflow({ recording, build, install, test, lint, runner, hasSecrets });
+      const options = { ...written, ...flags, ...secretOptions({ secret, secretFile }) };
+      process.exitCode = await (await import('./run-in-terminal.ts')).runInTerminal(options);
+    });
 
   addServeFlags(program.command('mcp-serve'))
     .description('Serve the workflow tools over MCP')

@@ -6,13 +6,14 @@ export interface SequenceFailure {
   line?: number;
   selector?: string;
   error?: string;
+  error_type?: string;
   ui_tree?: string;
   app_stderr?: string;
   screenshot_path?: string;
 }
 
 /** Indented, an application's text cannot pass for a heading of the issue. */
-const quoted = (text: string): string => text.trimEnd().replace(/^/gm, '    ');
+export const quoted = (text: string): string => text.trimEnd().replace(/^/gm, '    ');
 
 /** What went wrong and what was on screen, in Markdown, for whoever makes the repair. */
 export function describeEvidence(failure: SequenceFailure): string {

@@ -25,9 +25,7 @@ export interface SequenceRun {
 
 /** Keeps a masked record with copies of its screenshots, and gives the folder. */
 export function keepSequenceRun(runDirectory: string, run: Omit<SequenceRun, 'folder'>): string {
-  const parent = join(runDirectory, FOLDER);
-  const folder = join(parent, String(Math.max(0, ...numbersIn(parent)) + 1));
-  mkdirSync(folder, PRIVATE_FOLDER);
+  const folder = nextFolderIn(join(runDirectory, FOLDER));
   const copyScreenshots = (key: string, value: unknown): unknown => {
     for (const path of SCREENSHOT_KEYS.includes(key) ? [value].flat() : []) {
       if (typeof path === 'string' && path.endsWith('.png'))
@@ -52,6 +50,13 @@ export function readSequenceRuns(runDirectory: string): SequenceRun[] {
       throw new AutomationError('InvalidFile', `${path} was written by a newer release`);
     return stored ? [{ ...stored, folder }] : [];
   });
+}
+
+/** Makes a folder whose name is the next number. */
+export function nextFolderIn(parent: string): string {
+  const folder = join(parent, String(Math.max(0, ...numbersIn(parent)) + 1));
+  mkdirSync(folder, PRIVATE_FOLDER);
+  return folder;
 }
 
 function numbersIn(parent: string): number[] {

@@ -1,4 +1,4 @@
-import { didYouMean, entryPath, isRecord } from '@terminator-kit/core';
+import { entryPath } from '@terminator-kit/core';
 import { basename, join } from 'node:path';
 import { givenInputs } from '../actions/find-action.ts';
 import type { Variables } from '@terminator-kit/job-model';
@@ -10,11 +10,12 @@ import { runProcess } from '../steps/run-process.ts';
 import { processEnvironment } from '../steps/step-environment.ts';
 import type { Failure } from '../steps/step-types.ts';
 import type { ActiveUse } from '../actions/action-use.ts';
-import { describeEvidence, type SequenceFailure } from './evidence.ts';
+import { describeEvidence } from './evidence.ts';
+import { type Course, failedAtCheck } from './failed-check.ts';
 import { keepSequenceRun } from './sequence-runs.ts';
+import { faultIn, parseObject } from './step-inputs.ts';
 
-const INPUTS = ['sequence', 'inputs', 'display'];
-const DISPLAYS = ['private', 'current'];
+const INPUTS = { display: ['private', 'current'], expect: ['success', 'failed-check'] };
 const MAX_RECORD_BYTES = 256 * 1024 * 1024;
 /** Kept back from the step's time limit, for reading the screen and removing the display. */
 const EVIDENCE_MS = 10_000;
@@ -22,10 +23,8 @@ const EVIDENCE_MS = 10_000;
 const MACHINE_FAULTS = ['MissingDependency', 'UnsupportedPlatform'];
 
 /** A run's record, or the error that kept it from starting. */
-interface Printed {
-  results?: unknown[];
+interface Printed extends Course {
   parsed_output?: unknown;
-  failure?: SequenceFailure & { error_type?: string };
   message?: string;
   hint?: string;
 }
@@ -35,7 +34,7 @@ export async function runSequenceStep(active: ActiveUse): Promise<Failure | unde
   const { list, label, exports } = active;
   const { session, frame } = list.attempt;
   const settings = givenInputs(active);
-  const fault = faultIn(settings);
+  const fault = faultIn('terminator/run', settings, INPUTS);
   if (fault) return { message: fault, final: true };
 
   exports.outputs.status = 'failed';
@@ -51,9 +50,10 @@ export async function runSequenceStep(active: ActiveUse): Promise<Failure | unde
     record: masker.mask(printed),
   };
   const folder = results && keepSequenceRun(session.run.directory, kept);
+  const showsBug = settings.expect?.toLowerCase() === 'failed-check';
   if (exitCode === 0) {
     exports.outputs.status = 'success';
-    return undefined;
+    return showsBug ? { message: `${settings.sequence} passes, so it does not show the bug` } : undefined;
   }
 
   const { failure = {}, message = 'Its output parser skipped the run', hint } = printed;
@@ -61,23 +61,17 @@ export async function runSequenceStep(active: ActiveUse): Promise<Failure | unde
   const { error_type = '' } = failure;
   const foundDesktop = Boolean(screenshot ?? failure.ui_tree);
   const screenshot_path = folder && screenshot && join(folder, basename(screenshot));
+  const evidence = describeEvidence({ ...failure, error, screenshot_path });
+  exports.outputs.evidence = masker.maskText(evidence);
+  if (showsBug && failedAtCheck(printed)) return undefined;
+  const cause = `${failure.step ? `"${failure.step}": ` : ''}${firstLine(error)}`;
   return {
-    message: `${failure.step ? `"${failure.step}": ` : ''}${firstLine(error)}`,
-    evidence: describeEvidence({ ...failure, error, screenshot_path }),
+    message: showsBug
+      ? `${settings.sequence} fails, but not at a check after its last action. ${cause}`
+      : cause,
+    evidence,
     final: MACHINE_FAULTS.includes(error_type) || (error_type === 'PlatformError' && !foundDesktop),
   };
-}
-
-function faultIn(settings: Partial<Variables>): string | undefined {
-  const { sequence, inputs, display } = settings;
-  const unknown = Object.keys(settings).find((name) => !INPUTS.includes(name));
-  if (unknown) return `terminator/run has no input "${unknown}".${didYouMean(unknown, INPUTS)}`;
-  if (!sequence) return 'terminator/run needs "with.sequence", the file to run';
-  if (display && !DISPLAYS.includes(display.toLowerCase()))
-    return `"with.display" must be private or current, but is "${display}"`;
-  if (inputs && !parseObject(inputs))
-    return '"with.inputs" must be a JSON object. Put each value in with toJSON().';
-  return undefined;
 }
 
 async function runSequence(
@@ -106,14 +100,5 @@ async function runSequence(
     return { exitCode, printed: parseObject(record.read("The sequence's record", MAX_RECORD_BYTES)) };
   } finally {
     record.close();
-  }
-}
-
-function parseObject(text: string): object | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : undefined;
-  } catch {
-    return undefined;
   }
 }

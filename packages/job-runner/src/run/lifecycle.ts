@@ -197,7 +197,8 @@ export class Lifecycle {
       ...(await inspectCheckout(opened.workingDirectory)),
       repository: this.#original.checkout.repository,
     };
-    this.#inWorktree = { ...this.#original, checkout, variables: { WORKFLOW_WORKTREE_PATH: opened.path } };
+    const variables = { WORKFLOW_WORKTREE_PATH: opened.path };
+    this.#inWorktree = { ...this.#original, checkout, base: run.record.worktreeBase, variables };
     if (saved.worktreeReady && !opened.created) return undefined;
     const setting = this.#inWorktree;
     const failed =

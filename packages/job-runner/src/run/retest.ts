@@ -93,6 +93,7 @@ async function retest(
         ref: `refs/heads/${record.worktreeBranch}`,
         repository,
       },
+      base: place.target ?? record.worktreeBase,
       variables: { WORKFLOW_WORKTREE_PATH: place.root },
       repairNotes: '',
       restartTargets: [],

@@ -57,6 +57,8 @@ export interface Setting {
   scratch: string;
   /** Its path is where steps run. */
   checkout: Checkout;
+  /** In a worktree, the commit that the run's work is on top of. */
+  base?: string;
   /** Set within a job that has a workspace of its own. */
   ownWorkspace?: OwnWorkspace;
   /** Variables that only this part of the run has, such as those of a repair. */

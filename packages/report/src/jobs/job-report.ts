@@ -6,6 +6,7 @@ import {
   type SequenceRun,
   titled,
 } from '@terminator-kit/job-runner';
+import { readComparisons } from '../comparisons/comparison.ts';
 import type { Entry, EntryStatus, Report } from '../model.ts';
 import {
   formatUsage,
@@ -115,6 +116,7 @@ export function jobReport(record: RunRecord, directory: string): Report {
       ...describeCaveats(record),
       ...(record.testChanges ?? []).map((change) => `Changed in the tests: ${change}`),
     ],
+    comparisons: readComparisons(directory),
     // A repair opens in the same millisecond as the job that it restarts may.
     entries: [...jobs, ...repairs].sort((a, b) => order(a) - order(b)),
     excerpts: fileExcerpt('The whole log', log),

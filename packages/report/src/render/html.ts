@@ -1,4 +1,5 @@
 import handlebars from 'handlebars';
+import { comparisonView } from '../comparisons/view.ts';
 import { type Entry, type EntryStatus, type Excerpt, pathTo, type Report, settledEntries } from '../model.ts';
 import { PAGE, PARTIALS } from './page-template.ts';
 import { pictureEmbedder } from './pictures.ts';
@@ -69,15 +70,20 @@ export function renderHtml(report: Report): string {
       heading: cause.status === 'failed' ? 'What failed' : 'A failure that the run got past',
       place: path.map(({ name }) => firstLine(name)).join(' › '),
     },
+    comparisons: report.comparisons?.map((kept) => comparisonView(kept, embed)),
     children: entries.map((entry) => row(entry, 0)),
     rest: evidence({ excerpts: report.excerpts, pictures: report.pictures }),
   };
+  return fillTemplate(PAGE, view);
+}
+
+export function fillTemplate(page: string, view: object): string {
   const engine = handlebars.create();
   // Indenting a partial would indent the text of its logs too.
   const compile = (source: string): HandlebarsTemplateDelegate =>
     engine.compile(source, { preventIndent: true });
   for (const [name, source] of Object.entries(PARTIALS)) engine.registerPartial(name, compile(source));
-  return compile(PAGE)(view);
+  return compile(page)(view);
 }
 
 function excerptView({ title, text, isDiff }: Excerpt): object {

@@ -75,4 +75,16 @@ summary .label::before { content: '▸' / ''; }
 }
 .skipped > .row .bar { display: none; }
 .evidence { padding-left: calc(var(--depth) * 1.4rem + 2.5rem); }
+
+.lines { white-space: pre-wrap; }
+.compared { border-top: 1px solid var(--rule); }
+.compared > summary { padding: 0.3rem 0.25rem; }
+.standing { margin-left: 0.3rem; color: var(--tone); font-size: 0.8rem; }
+.differences { padding-left: 2.5rem; list-style: decimal; font: 13px/1.6 ui-monospace, monospace; }
+.pair { display: grid; grid-template-columns: 1fr 1fr; gap: 1rem; margin: 0.3rem 0 0.6rem; }
+.pair > :first-child { --mark: #c4232e; }
+.pair > :last-child { --mark: #17753a; }
+.shot { position: relative; width: fit-content; }
+.outline { position: absolute; outline: 2px solid var(--mark); }
+.outline b { position: absolute; top: 0; right: 0; padding: 0 0.3rem; background: var(--mark); color: #fff; font-size: 11px; }
 `;

@@ -37,9 +37,33 @@ export const PARTIALS = {
 </li>
 {{/each}}
 </ol>`,
+
+  comparison: `{{#each notes}}<pre class="message">{{this}}</pre>{{/each}}
+{{#each steps}}
+<details class="compared {{#if differs}}tolerated{{else}}passed{{/if}}"{{#if isOpen}} open{{/if}}>
+<summary><span class="name">{{name}}</span> <span class="standing">{{standing}}</span></summary>
+{{#if lines}}<ol class="differences">{{#each lines}}<li>{{this}}</li>{{/each}}</ol>{{/if}}
+{{#if more}}<p>And {{more}} more.</p>{{/if}}
+<div class="pair">
+{{#each sides}}
+<figure>
+<figcaption>{{caption}}{{#if problem}} ({{problem}}){{/if}}</figcaption>
+{{#if url}}<div class="shot"><img src="{{url}}" alt="{{caption}}">
+{{#each outlines}}<span class="outline" style="{{place}}"><b>{{numbers}}</b></span>{{/each}}
+</div>{{/if}}
+</figure>
+{{/each}}
+</div>
+{{#if leftOut}}
+<details class="excerpt"><summary>Left out, since it changes by itself</summary>
+<ul>{{#each leftOut}}<li>{{this}}</li>{{/each}}</ul>
+</details>
+{{/if}}
+</details>
+{{/each}}`,
 };
 
-export const PAGE = `<!doctype html>
+const HEAD = `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -47,7 +71,25 @@ export const PAGE = `<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{{title}}: {{verdict}}</title>
 <style>${STYLE}</style>
-</head>
+</head>`;
+
+export const COMPARISON_PAGE = `${HEAD}
+<body>
+<header class="{{tone}}">
+<h1><span class="verdict">{{verdict}}</span> {{sequence}}</h1>
+<p class="lines">{{message}}</p>
+</header>
+<main>
+<section class="comparison">
+<h3>From {{base}} to the working tree</h3>
+{{> comparison}}
+</section>
+</main>
+</body>
+</html>
+`;
+
+export const PAGE = `${HEAD}
 <body>
 <header class="{{verdict}}">
 <h1><span class="verdict">{{verdict}}</span> {{title}}</h1>
@@ -61,6 +103,13 @@ export const PAGE = `<!doctype html>
 <ul>{{#each caveats}}<li>{{this}}</li>{{/each}}</ul>
 </section>
 {{/if}}
+{{#each comparisons}}
+<section class="comparison">
+<h2>Before and after</h2>
+<h3 class="lines">{{sequence}}: {{message}}</h3>
+{{> comparison}}
+</section>
+{{/each}}
 {{#with failure}}
 <section id="failure" class="{{status}}">
 <h2>{{heading}}</h2>

@@ -11,8 +11,10 @@ interface EmbeddedPicture {
   problem?: string;
 }
 
+export type PictureEmbedder = (picture: Picture) => EmbeddedPicture;
+
 /** Turns the pictures of one page into data URLs, until the page holds as many bytes as it may. */
-export function pictureEmbedder(): (picture: Picture) => EmbeddedPicture {
+export function pictureEmbedder(): PictureEmbedder {
   let left = MOST_BYTES;
   return ({ caption, source }) => {
     const isPath = typeof source === 'string';

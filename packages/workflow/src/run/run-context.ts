@@ -9,6 +9,8 @@ export interface SequenceOptions extends ScriptContext {
   readOnly?: boolean;
   /** Hears which tools the steps name, before the first one runs. */
   onPlan?(tools: Tool[], call: ToolCall): void;
+  /** The next step waits for this, which must not fail. `place` is the same in every run of the file. */
+  afterStep?(step: { name: string; place: string; failed: boolean }, call: ToolCall): Promise<void>;
   /** False saves no state, so that the run leaves no file and cannot be resumed. */
   saveState?: boolean;
   /** What is on screen. Gives undefined when the run has not used the desktop. */

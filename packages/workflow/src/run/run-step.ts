@@ -2,6 +2,7 @@ import { Progress } from '@terminator-kit/core';
 import { callsAlways, holds } from '../language/condition.ts';
 import { DEFAULT_CLEANUP_TIMEOUT_MS } from '../plan/fields.ts';
 import type { Condition, GroupStep, Step } from '../plan/plan.ts';
+import { SEQUENCE_TOOL } from '../plan/read-step.ts';
 import { type Attempt, callTool, failedAttempt } from './call-tool.ts';
 import type { Failure, RunRecord, StepRecord } from './records.ts';
 import type { RunContext } from './run-context.ts';
@@ -116,6 +117,10 @@ export async function runStep(step: Step, place: Place, run: RunContext): Promis
 
   const { status, duration_ms, error, error_type, logs } = record;
   announce({ phase: 'end', status, duration_ms, error, error_type, logs });
+  if (step.kind === 'tool' && step.tool !== SEQUENCE_TOOL) {
+    const failed = failure !== undefined || done.missed === true;
+    await run.options.afterStep?.({ name, place: `${depth} ${step.path.join('.')}`, failed }, run.call);
+  }
   return { record, failure, goTo: attempt.goTo ?? (failure ? step.fallbackId : jump?.toId) };
 }
 

@@ -35,6 +35,7 @@ export async function runWorkflow(
     },
   );
   if (fault && !response) log.cutShort(fault);
+  await log.watched;
   if (cutShort)
     run.warn('The workflow ended with work under way that no step had awaited, and that was stopped');
 
@@ -125,6 +126,7 @@ async function supervise(
     return await call.progress.within({ signal: ended.signal }, async (progress) => {
       let link: ((request: DesktopRequest) => Promise<DesktopReply>) | undefined;
       const serve = async (request: DesktopRequest): Promise<DesktopReply> => {
+        if (log.watched) await log.watched;
         link ??= options.desktop?.open({ ...call, progress, emit });
         const reply = (link?.(request) ?? Promise.reject(new Error('This workflow has no desktop'))).catch(
           (error: unknown) => ({ error: { name: 'InternalError', message: messageOf(error) } }),

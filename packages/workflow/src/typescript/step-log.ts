@@ -22,6 +22,8 @@ interface Screenshot {
 export class StepLog {
   readonly results: StepRecord[] = [];
   readonly screenshots: Screenshot[] = [];
+  /** Settles once whoever watches the steps has seen those that have ended. */
+  watched: Promise<void> | undefined;
   readonly #run: RunContext;
   readonly #workflow: WorkflowFile;
   readonly #onStep: (index: number) => void;
@@ -109,6 +111,10 @@ export class StepLog {
     tally.hadErrors ||= fault !== undefined;
     const { status, duration_ms, error, error_type, reason } = record;
     this.#announce(index, { phase: 'end', status, duration_ms, error, error_type, reason, begun: true });
+    const { options, call } = this.#run;
+    const seen = { name: name ?? String(index + 1), place: String(index), failed: fault !== undefined };
+    if (options.afterStep && !skipped)
+      this.watched = Promise.resolve(this.watched).then(() => options.afterStep?.(seen, call));
     reportProgress(this.#run, this.results.length, `${name}: ${status}`);
   }
 

@@ -1,4 +1,4 @@
-import { unlessMissing } from '@terminator-kit/core';
+import { AutomationError, unlessMissing } from '@terminator-kit/core';
 import type { RunRecord } from '@terminator-kit/run-registry';
 import { realpathSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
@@ -22,6 +22,12 @@ export async function locate(directory: string): Promise<Location | undefined> {
   if (!root || !common) return undefined;
   const shared = realpathSync.native(resolve(real, common));
   return { root: resolve(root), repository: basename(shared) === '.git' ? dirname(shared) : shared };
+}
+
+export async function requireLocation(directory: string): Promise<Location> {
+  const location = await locate(directory);
+  if (location) return location;
+  throw new AutomationError('InvalidArgument', `${resolve(directory)} is not in a git repository`);
 }
 
 export async function repositoryAt(directory: string): Promise<string | undefined> {

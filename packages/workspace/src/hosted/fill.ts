@@ -18,7 +18,8 @@ import { addRefusingHook, addSettings, refusingAddress } from './private-config.
 import type { Edits, Source } from './source.ts';
 
 export interface CheckoutOptions extends Extent {
-  submodules: 'none' | 'direct' | 'recursive';
+  /** `present` takes those that the source has checked out, at any depth. */
+  submodules: 'none' | 'direct' | 'recursive' | 'present';
   sparse?: { patterns: string[]; cone: boolean };
   lfs: boolean;
   /** Removes what git does not track from an earlier checkout in the folder. */
@@ -210,6 +211,7 @@ async function fillSubmodules(git: Git, request: FillRequest, source: Source | u
     const [, commit, path] = /^H 160000 (\w+) \d\t(.*)$/s.exec(entry) ?? [];
     if (!commit || !path) continue;
     const nested = await source?.submodule(path);
+    if (!nested && submodules === 'present') continue;
     if (!nested || !(await nested.lender?.git.commitOf(commit))) {
       const flags = [
         ...(depth > 0 ? [`--depth=${depth}`] : []),
@@ -233,7 +235,7 @@ async function fillSubmodules(git: Git, request: FillRequest, source: Source | u
       from: { source: nested },
       revision: { commit, ref: '' },
       sparse: undefined,
-      submodules: submodules === 'recursive' ? submodules : 'none',
+      submodules: submodules === 'direct' ? 'none' : submodules,
     });
     if (edits) ids.push(edits);
   }

@@ -5,6 +5,7 @@ import type { Git } from '../git.ts';
 import { stampOf } from '../manifest/tree-state.ts';
 import { listSome, stepsTo } from '../paths.ts';
 import { conflictsIn } from './admission.ts';
+import { liftTwins } from './twins.ts';
 
 const GUARDS = ['--no-autostash', '--no-overwrite-ignore'];
 /** These overrule settings under which git would report success without a merge, or stash the user's work. */
@@ -18,11 +19,16 @@ export interface Delivery {
 }
 
 /** Gives the files in conflict. After a conflict or a refusal the checkout is as it was. */
-export async function mergeIntoCheckout(
-  checkout: Git,
-  { commit, message, how }: Delivery,
-): Promise<string[]> {
-  const git = await checkout.withIdentity();
+export async function mergeIntoCheckout(checkout: Git, delivery: Delivery): Promise<string[]> {
+  const putBack = await liftTwins(checkout, delivery.commit);
+  try {
+    return await deliver(await checkout.withIdentity(), delivery);
+  } finally {
+    putBack();
+  }
+}
+
+async function deliver(git: Git, { commit, message, how }: Delivery): Promise<string[]> {
   const flags = [...PLAIN_MERGE, '--cleanup=whitespace', ...(how === 'merge-commit' ? ['--no-ff'] : [])];
   await assertNoIgnoredInTheWay(git, commit);
   const { exitCode, stdout, stderr } =

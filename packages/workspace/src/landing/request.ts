@@ -9,6 +9,8 @@ export interface RetestPlace {
   workingDirectory: string;
   /** The worktree was made for this, so it has yet to be set up. */
   isNew: boolean;
+  /** The commit that the work was merged with for this, if any. */
+  target?: string;
 }
 
 /** The run's judging jobs, which only the runner knows how to run. */

@@ -43,7 +43,7 @@ export async function tryOut(
     const workingDirectory = resolve(git.directory, prefix);
     mkdirSync(workingDirectory, { recursive: true });
     const tried = await git.run('rev-parse', 'HEAD');
-    const failure = await judges.run({ root: git.directory, workingDirectory, isNew });
+    const failure = await judges.run({ root: git.directory, workingDirectory, isNew, target });
     return { failure: failure ?? (await changedSince(git, tried)) };
   };
   const { worktree } = files;

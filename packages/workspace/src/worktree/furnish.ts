@@ -24,13 +24,10 @@ export async function checkOutWorktree(checkout: Git, path: string, what: string
 /** Gives a new worktree what the checkout has beyond its commit: submodules, hooks, and the files asked for. */
 export async function furnish(checkout: Git, worktree: Git, globs: readonly string[]): Promise<Brought> {
   await fillSubmodules(checkout, worktree);
-  const wanted = globs.map((glob) =>
-    glob.startsWith('!') ? `:(glob,exclude)${glob.slice(1)}` : `:(glob)${glob}`,
-  );
   const hooks = within(checkout.directory, await checkout.pathOf('hooks'));
   const areInTree = hooks && !hooks.startsWith('.git/');
   return stampBrought(worktree.directory, [
-    ...(await copyIgnored(checkout, worktree, wanted)),
+    ...(await copyIgnored(checkout, worktree, pathspecsOf(globs))),
     ...(await copyIgnored(checkout, worktree, areInTree ? [`:(literal)${hooks}`] : [])),
   ]);
 }
@@ -56,7 +53,11 @@ export async function fillSubmodules(checkout: Git, worktree: Git): Promise<void
   }
 }
 
-async function copyIgnored(checkout: Git, worktree: Git, pathspecs: string[]): Promise<string[]> {
+export function pathspecsOf(globs: readonly string[]): string[] {
+  return globs.map((glob) => (glob.startsWith('!') ? `:(glob,exclude)${glob.slice(1)}` : `:(glob)${glob}`));
+}
+
+export async function copyIgnored(checkout: Git, worktree: Git, pathspecs: string[]): Promise<string[]> {
   if (pathspecs.length === 0) return [];
   const found = await checkout.list(
     'ls-files',

@@ -1,3 +1,4 @@
+import { runCompareStep } from '../../desktop/compare-step.ts';
 import { runSequenceStep } from '../../desktop/sequence-step.ts';
 import type { ActionBody } from '../action-use.ts';
 import { downloadArtifact, uploadArtifact } from './artifacts.ts';
@@ -14,6 +15,7 @@ const BUILT_IN: [name: RegExp, run: ActionBody][] = [
   [/^actions\/upload-artifact$/, uploadArtifact],
   [/^actions\/download-artifact$/, downloadArtifact],
   [/^terminator\/run$/, runSequenceStep],
+  [/^terminator\/compare$/, runCompareStep],
 ];
 
 export function builtInFor(uses: string): ActionBody | undefined {

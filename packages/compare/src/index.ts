@@ -1,0 +1,1 @@
+export { compareToFiles } from './compare.ts';
