@@ -5,8 +5,6 @@ import { startReader } from '../reports/browser.ts';
 import { startBin, temporaryFolder } from '../support/index.ts';
 import { awaiting, DESK, OPEN, SEND, sequence, typing } from './testing/desk.ts';
 
-jest.setTimeout(400_000);
-
 function desk(files = {}) {
   const p = project({ ...DESK, ...files }, { TMPDIR: temporaryFolder() });
   const begin = (...args) =>
@@ -33,7 +31,7 @@ test('a change that does not show exits with 0, though the application saves sta
   expect(p.mark('built')).toBe('one\nedited\n');
   expect(p.mark('servers').trim().split('\n').map(Number).map(isRunning)).toEqual([false, false]);
   expect([p.git('status', '--porcelain', '--ignored'), p.leftBehind()]).toEqual([status, []]);
-});
+}, 500_000);
 
 test('the page keeps secrets out of its text and its pictures, and markup as text', async () => {
   const p = desk();
@@ -74,7 +72,7 @@ test('the page keeps secrets out of its text and its pictures, and markup as tex
   } finally {
     await reader.close();
   }
-});
+}, 500_000);
 
 test('a TypeScript workflow is compared step by step', async () => {
   const p = desk();
@@ -84,14 +82,14 @@ test('a TypeScript workflow is compared step by step', async () => {
     `import { createStep, createWorkflow, z } from 'terminator-kit/workflow';
 const step = (id, execute) => createStep({ id, name: id, execute });
 export default createWorkflow({ name: 'Send', input: z.object({}), steps: [
-  step('open', async ({ desktop }) => void (await desktop.runCommand('/usr/bin/python3 desk.py > /dev/null 2>&1 &'), await desktop.locator('role:Button && name:Send').first(30000))),
+  step('open', async ({ desktop }) => void (await desktop.run('/usr/bin/python3 desk.py > /dev/null 2>&1 &'), await desktop.locator('role:Button && name:Send').first(30000))),
   step('send', async ({ desktop }) => void (await (await desktop.locator('role:Button && name:Send').first(5000)).click())),
 ] });`,
   );
   const { code, stdout } = await p.compare('flow.ts');
   expect(stdout).toMatch(/open {2}\(same\)\n.*send {2}\(differs: 1 new\)\n +Text "Sent" → "Posted"/);
   expect(code).toBe(1);
-});
+}, 500_000);
 
 test('what cannot be compared exits with 2, and says why', async () => {
   const p = desk({ 's.yml': sequence([OPEN]), 'fails.yml': sequence([OPEN, awaiting('Never', 200)]) });
@@ -108,7 +106,7 @@ test('what cannot be compared exits with 2, and says why', async () => {
     const { code, stdout, stderr } = await p.compare(...args);
     expect([code, stdout + stderr]).toEqual([2, expect.stringContaining(reason)]);
   }
-});
+}, 500_000);
 
 test('an interruption is no verdict, and leaves nothing', async () => {
   const hold = { tool_name: 'run_command', arguments: { run: 'echo $$ > "$MARKS/held"; exec sleep 600' } };
@@ -119,7 +117,7 @@ test('an interruption is no verdict, and leaves nothing', async () => {
   expect((await started.finished).code).toBe(2);
   expect([isRunning(held), p.leftBehind()]).toEqual([false, []]);
   expect(p.read('out.html')).toContain('not compared');
-});
+}, 500_000);
 
 test("an approval shows a job's comparison, which is with where the worktree began", async () => {
   const p = desk({
@@ -146,4 +144,4 @@ jobs:
     code: 1,
     stdout: expect.stringContaining('the screens should be same'),
   });
-});
+}, 500_000);

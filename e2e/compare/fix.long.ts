@@ -4,8 +4,6 @@ import { DONE, withStandIn } from '../agents/testing/stand-in.ts';
 import { startBin, temporaryFolder } from '../support/index.ts';
 import { awaiting, DESK, OPEN, SEND, sequence, typing } from './testing/desk.ts';
 
-jest.setTimeout(500_000);
-
 function desk(turns: string[]) {
   const summary = 'echo Say posted > "$WORKFLOW_RUN_DIR/summary.md"';
   const p = withStandIn(
@@ -28,15 +26,19 @@ function desk(turns: string[]) {
 test.each([
   ['passes', [OPEN, SEND, awaiting('Sent', 30_000)], 'does not show the bug'],
   ['fails before its check', [OPEN, typing('Absent', 'x'), awaiting('Posted')], 'not at a check'],
-])('no agent is started for a recording that %s', async (_what, steps, reason) => {
-  const p = desk(['true']);
-  p.write('bug.yml', sequence(steps));
-  expect(await p.fix('bug.yml', '--test', '')).toMatchObject({
-    code: 1,
-    stdout: expect.stringContaining(reason),
-  });
-  expect(p.mark('turns')).toBe('');
-});
+])(
+  'no agent is started for a recording that %s',
+  async (_what, steps, reason) => {
+    const p = desk(['true']);
+    p.write('bug.yml', sequence(steps));
+    expect(await p.fix('bug.yml', '--test', '')).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining(reason),
+    });
+    expect(p.mark('turns')).toBe('');
+  },
+  500_000,
+);
 
 test('a recording that could not land, or that runs the checkout, is refused', async () => {
   const p = desk([]);
@@ -46,7 +48,7 @@ test('a recording that could not land, or that runs the checkout, is refused', a
   const said = [await p.fix('bug.html'), await p.fix('own.yml'), await p.fix('bug.yml')];
   expect(said.map(({ stderr }) => stderr).join('')).toMatch(/Git ignores bug\.html.*leads into.*--test ''/s);
   expect(await p.statuses()).toEqual([]);
-});
+}, 500_000);
 
 test('it is repaired until the unchanged recording and the tests pass, and a merge tests both again', async () => {
   const kept = "tests/recordings/it's [a] bug.yml";
@@ -73,11 +75,11 @@ test('it is repaired until the unchanged recording and the tests pass, and a mer
   expect(p.mark('message-1')).toMatch(/It should say Posted.*Screenshot: .*\.png.*\[Text\] Sent/s);
   expect(p.mark('message-2')).toContain('Protected files were changed');
   expect(p.mark('message-3')).toContain('[Text] Mailed');
-  expect(p.mark('message-4')).toContain('Step "Test"');
+  expect(p.mark('message-4')).toContain('The step "Test" of job "test" failed');
 
   p.write('notes.txt', 'moved on\n');
   p.commit();
   const builds = p.mark('built').length;
-  await p.ok('merge', 'x', ...secret);
+  await p.ok('merge', 'x', '--leave', 'starts', ...secret);
   expect([p.read('ui.txt'), p.read(kept), p.mark('built').length]).toEqual(['Posted\n', text, builds + 1]);
-});
+}, 500_000);
