@@ -99,6 +99,8 @@ export interface UiNode {
   makesItemsInView?: boolean;
   required?: boolean;
   dialog?: boolean;
+  /** A dialog that is drawn inside a window or page, as a browser's prompts are. */
+  innerDialog?: boolean;
   modal?: boolean;
   /**
    * It was made from what is drawn, and must never be handed to a driver: a window with no tree, or a phrase,

@@ -38,22 +38,25 @@ export async function dialogSelector(
   progress: Progress,
 ): Promise<string> {
   const shown = flatten(dialog).filter(({ visible, drawn }) => visible && !drawn);
-  const fields = shown.filter(({ role }) => FIELDS.includes(role));
+  const fields = shown.filter((node) => FIELDS.includes(node.role));
   const title = lastingName(dialog.name);
+  const role = `role:${dialog.dialog ? 'dialog' : dialog.role}`;
   // Toolkits give all their messages the same title and ids, so only the words tell them apart.
   if (fields.length === 0) {
-    const message = shown.flatMap(({ role, name }) => (role === 'Text' && lastingPhrase(name)) || [])[0];
-    return ['role:dialog', title, message && `has:name:${message}`].filter(Boolean).join(' && ');
+    const message = shown.flatMap(
+      (node) => (node.role === 'Text' && node.name !== dialog.name && lastingPhrase(node.name)) || [],
+    )[0];
+    return [role, title, message && `has:name:${message}`].filter(Boolean).join(' && ');
   }
   // Lists and tabs have the same ids in many dialogs.
   const asked = fields
-    .filter(({ role }) => FIELDS.indexOf(role) < FIELDS.indexOf('List'))
+    .filter((node) => FIELDS.indexOf(node.role) < FIELDS.indexOf('List'))
     .slice(0, FIELDS_ASKED);
   const ids = await readIds(desktop, asked, progress);
   const id = ids.find((one, at) => one && isStable(one, { node: asked[at] as UiNode, app }));
   const byId = id && `has:nativeid:${quoteIfNeeded(id)}`;
-  if (title && byId) return `role:dialog && (${title} || ${byId})`;
-  return `role:dialog && ${title ?? byId ?? `has:role:${fields[0]?.role}`}`;
+  if (title && byId) return `${role} && (${title} || ${byId})`;
+  return `${role} && ${title ?? byId ?? `has:role:${fields[0]?.role}`}`;
 }
 
 function lastingName(name: string): string | undefined {

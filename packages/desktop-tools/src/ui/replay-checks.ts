@@ -36,8 +36,17 @@ export class DialogGuard {
     if (app) await requireOnlyDialogs(this.#desktop, app, wanted, progress);
   }
 
-  async afterWaiting(earlier: AppView | undefined, progress: Progress): Promise<void> {
-    if (earlier) await this.after(await readWithValues(this.#desktop, earlier, progress), progress);
+  /** A dialog may come while a check is waited for, and then says more than that the check failed. */
+  async around<T>(checking: Promise<T>, earlier: AppView | undefined, progress: Progress): Promise<T> {
+    const read = async (): Promise<AppView | undefined> =>
+      earlier && readWithValues(this.#desktop, earlier, progress);
+    const result = await checking.catch(async (error: unknown) => {
+      const now = hasCode(error, 'VerificationFailed') ? await read() : undefined;
+      if (now) await this.before(now, progress);
+      throw error;
+    });
+    await this.after(await read(), progress);
+    return result;
   }
 }
 

@@ -94,10 +94,9 @@ export async function runAction(
       if (described) described.element.text = shorten(described.element.text);
       const reply = { ...outcomeFields(outcome, args), ...described, ...fields };
       const asked = await waiveVerification(desktop, subject, reply, args, call.progress);
-      const result = await finishReply(desktop, subject, reply, asked, { ...call, reveal: target.reveal });
-      if (asked.verify_element_exists || asked.verify_element_not_exists)
-        await guard?.afterWaiting(outcome.app, call.progress);
-      return result;
+      const finishing = finishReply(desktop, subject, reply, asked, { ...call, reveal: target.reveal });
+      const waits = asked.verify_element_exists || asked.verify_element_not_exists;
+      return await (guard && waits ? guard.around(finishing, outcome.app, call.progress) : finishing);
     } catch (error) {
       throw afterDelivery(error);
     }

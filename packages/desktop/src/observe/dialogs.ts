@@ -3,7 +3,7 @@ import { AutomationError, headOf, type Progress } from '@terminator-kit/core';
 import { matchAll, parseSelector, requiredDetails } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
 import { describe } from '../find/reading.ts';
-import type { AppView } from '../find/views.ts';
+import { type AppView, focusedIn } from '../find/views.ts';
 import { readWithValues } from './settle.ts';
 
 const POLL_MS = 100;
@@ -13,9 +13,12 @@ const QUOTED_CHARS = 200;
 export function openDialogs({ windows, nodes }: AppView): UiNode[] {
   const isBubble = ({ modal, focused }: UiNode): boolean =>
     !modal && !focused && nodes.some(({ page }) => page);
-  return windows.flatMap(({ node, native }) =>
-    node.dialog && node.visible && !native?.popup && !isBubble(node) ? node : [],
-  );
+  const holdsInput = (node: UiNode): boolean => node.modal === true || focusedIn(node) !== undefined;
+  return windows.flatMap(({ node, native }) => {
+    if (!node.visible || native?.popup) return [];
+    if (node.dialog) return isBubble(node) ? [] : [node];
+    return flatten(node).filter((inner) => inner.innerDialog && inner.visible && holdsInput(inner));
+  });
 }
 
 /** Throws if the application shows a dialog that no `expected` selector matches, and that outlasts `patienceMs`. */

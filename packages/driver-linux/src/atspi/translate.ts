@@ -48,6 +48,7 @@ export function translate(application: Application, item: Item, parent: UiNode |
   if (hasState(item, 'required')) node.required = true;
   if (hasState(item, 'modal')) node.modal = true;
   if (!parent && (DIALOGS.includes(item.role) || node.modal)) node.dialog = true;
+  if (parent && item.role === NativeRole.dialog) node.innerDialog = true;
 
   application.toolkit.tidy?.(node, item, parent);
   if (item.role === NativeRole.frame && node.role === 'Text') node.value = node.name;
