@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fixture, fixtureLog } from '../desktop/testing/applications.ts';
 import { soon } from '../native/witness.ts';
@@ -72,7 +72,7 @@ test('the tool starts once, and saves where it is told on stopping', async () =>
   await xdotool('click', 1);
   await eventually(() => existsSync(started.file_path));
   expect(await refusal({ action: 'stop', file_path: log })).toContain('exists');
-  const file_path = join(home, 'tick.yml');
+  const file_path = join(home, 'tick.json');
   expect(await call({ action: 'stop', file_path })).toMatchObject({
     status: 'success',
     file_path,
@@ -80,7 +80,10 @@ test('the tool starts once, and saves where it is told on stopping', async () =>
       arguments: { name: 'Tick', items: [{ tool_name: 'set_selected', arguments: { state: true } }] },
     },
   });
-  expect([existsSync(file_path), existsSync(started.file_path)]).toEqual([true, false]);
+  expect([JSON.parse(readFileSync(file_path, 'utf8')).name, existsSync(started.file_path)]).toEqual([
+    'Tick',
+    false,
+  ]);
 });
 
 test('what would lose the work is refused before it begins', async () => {

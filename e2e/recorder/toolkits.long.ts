@@ -46,7 +46,9 @@ test.each([3, 4])('a form on GTK %i replays elsewhere, with other inputs', async
   );
   await click('role:Button && name:Ask');
   await click('role:Button && name:Confirm');
-  await click('role:Button && name:Keep');
+  // GTK 4 leaves a button's padding out of its bounds.
+  const keep = (await person.find('role:Button && name:Keep')).bounds;
+  await xdotool('mousemove', keep.x + (version === 4 ? -8 : 4), keep.y + 4, 'sleep', 0.4, 'click', 1);
   await pointAt('role:Button && name:Delete');
   await press('F8');
   const { lines, yaml, stdout } = await recorder.finish();
@@ -117,9 +119,9 @@ test('a form on Qt replays elsewhere, with other inputs', async () => {
   expect(last).toEqual(['Green', 33, 'other', 'R-9', 'Name 003']);
 });
 
-test('an editor is opened, written in, and saved through its menus and file dialog', async () => {
+test('a TypeScript workflow opens an editor, writes, and saves through its menus and file dialog', async () => {
   const { click, type, press, home } = person;
-  const recorder = await person.record(['mousepad']);
+  const recorder = await person.record(['mousepad'], join(home, 'note.ts'));
   await type('Dear all,');
   await press('Return');
   await type('see you {soon}');
@@ -133,7 +135,7 @@ test('an editor is opened, written in, and saved through its menus and file dial
   await click('role:dialog >> role:Button && name:"Save"');
   await person.find('role:Window && name:first.txt');
   const pid = (await person.find('role:Window')).process_id;
-  const { lines, sequence, stdout, yaml } = await recorder.finish();
+  const { lines } = await recorder.finish();
 
   expect(lines).toEqual([
     'open mousepad',

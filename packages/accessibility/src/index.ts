@@ -7,7 +7,7 @@ export {
   rangeAddress,
   TO_THE_END,
 } from './cells.ts';
-export { type Capture, type CapturePort, type HandInput, UNKNOWN_CHARACTER } from './capture-port.ts';
+export { type Capture, type HandInput, UNKNOWN_CHARACTER } from './capture-port.ts';
 export type { Check } from './check.ts';
 export type { Driver, Fate } from './driver.ts';
 export {

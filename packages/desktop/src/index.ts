@@ -32,7 +32,7 @@ export { DEFAULT_PATIENCE_MS, describe, findAgain, readApp, refresh } from './fi
 export type { SearchScope } from './find/search.ts';
 export { namesRange } from './find/tables.ts';
 export { type Found, FRONT_WINDOW, type Target, targetOf } from './find/target.ts';
-export { isBlank } from './find/treeless.ts';
+export { isBlank, windowNode } from './find/treeless.ts';
 export { isInPopup, scrolls, visibleArea } from './find/viewport.ts';
 export { AppView, detached, type Element, focusedIn, isInPage, label, nativeWindowOf } from './find/views.ts';
 export { type Acted, type ActionOptions, afterDelivery } from './input/action.ts';

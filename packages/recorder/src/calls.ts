@@ -74,7 +74,7 @@ export function callOf(outcome: Outcome): Call {
       return { tool: 'navigate_browser', args: { url, process }, unaimed: true, line: `go to ${shown(url)}` };
     }
     case 'keys':
-      return keysCall(outcome.strokes, element);
+      return keysCall(outcome);
     case 'menu': {
       const path = outcome.path.join(' > ');
       return {
@@ -102,7 +102,7 @@ export function callOf(outcome: Outcome): Call {
   }
 }
 
-function keysCall(strokes: readonly KeyStroke[], element: Element): Call {
+function keysCall({ strokes, element, cell }: Extract<Outcome, { kind: 'keys' }>): Call {
   const key = keysText(strokes);
   if (element.node !== element.window.node)
     return { tool: 'press_key', args: { key }, line: `press ${key} in ${nameOf(element)}` };
@@ -121,7 +121,7 @@ function keysCall(strokes: readonly KeyStroke[], element: Element): Call {
     tool: 'type_into_element',
     args: { text_to_type: text },
     line: `type ${shown(text)}`,
-    input: /\p{L}/u.test(text) ? { argument: 'text_to_type', label: '' } : undefined,
+    input: cell || /\p{L}/u.test(text) ? { argument: 'text_to_type', label: cell ?? '' } : undefined,
   };
 }
 

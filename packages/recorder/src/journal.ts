@@ -1,6 +1,7 @@
 import {
   AutomationError,
   messageOf,
+  parseYaml,
   replaceFile,
   type ToolRegistry,
   unlessMissing,
@@ -52,8 +53,16 @@ export class Journal {
     };
   }
 
+  /** Terminator's recordings were JSON, and its callers still ask for that. */
+  #textOf(steps: readonly Step[]): string {
+    const { yaml, textFor } = this.render(steps);
+    return /\.json$/i.test(this.path)
+      ? `${JSON.stringify(parseYaml(yaml, this.path).value, null, 2)}\n`
+      : textFor(this.path);
+  }
+
   save(steps: readonly Step[]): void {
-    const text = steps.length > 0 ? this.render(steps).textFor(this.path) : undefined;
+    const text = steps.length > 0 ? this.#textOf(steps) : undefined;
     if (text === this.#written) return;
     const content = text ?? this.#original;
     if (content === undefined) rmSync(this.path, { force: true });

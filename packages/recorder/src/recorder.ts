@@ -11,8 +11,7 @@ import { type Step, stepOf } from './steps.ts';
 import { openStep, Subjects } from './subjects.ts';
 import { Watcher } from './watcher.ts';
 
-export const DEFAULT_HOTKEY = 'F8';
-
+const DEFAULT_HOTKEY = 'F8';
 const INPUT_POLL_MS = 10;
 const WINDOW_POLL_MS = 40;
 const SURVEY_MS = 250;

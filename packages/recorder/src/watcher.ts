@@ -88,7 +88,7 @@ export class Watcher {
   async #identify(nodes: readonly UiNode[], progress: Progress): Promise<void> {
     await describe(
       this.#desktop,
-      nodes.filter(({ ref }) => !this.#identities.has(ref)),
+      nodes.filter(({ ref, cell }) => !cell && !this.#identities.has(ref)),
       ['identity'],
       progress,
     );

@@ -23,7 +23,7 @@ export function bareWindows({ driver }: Desktop, owner: Owner): AppWindow[] {
     .map((native) => ({ node: windowNode(owner, native), native }));
 }
 
-function windowNode(owner: Owner, native: NativeWindow): UiNode {
+export function windowNode(owner: Owner, native: NativeWindow): UiNode {
   const { handle, popup, title, bounds, active, modal, parentHandle, className } = native;
   return {
     ...drawnNode(owner, 'window', popup ? 'Menu' : 'Window', popup ? '' : title, bounds),

@@ -63,7 +63,7 @@ export interface Gesture<D extends Deed = Deed> extends Place {
   /** The later input that `after` may show. */
   overtaken: Deed[];
   /** Set once other input has come. `deed` is the next that this application was given. */
-  next?: { deed?: Deed };
+  next?: { deed?: Deed; window?: NativeWindow };
   /** The last reading that ended before it began, and the first that did not. */
   before?: Reading;
   early?: Reading;

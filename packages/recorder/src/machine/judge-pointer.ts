@@ -1,5 +1,5 @@
-import { centerOf, containsPoint, flatten, type Role, sameRect } from '@terminator-kit/accessibility';
-import { type Element, isInPage, isInPopup, optionsIn } from '@terminator-kit/desktop';
+import { containsPoint, flatten, type Role, sameRect } from '@terminator-kit/accessibility';
+import { AppView, type Element, isInPage, isInPopup, optionsIn, windowNode } from '@terminator-kit/desktop';
 import {
   afterwards,
   closest,
@@ -101,7 +101,12 @@ function unseenClick(gesture: Gesture<Click>): Outcome[] {
     .filter(({ role, visible }) => visible && role === 'ComboBox')
     .flatMap((node) => newSetting(gesture, app.element(node)) ?? []);
   if (chosen.length === 1) return chosen;
-  return [{ ...clickOn(gesture, { ...app.element(app.roots[0]), at: gesture.at }), warning: UNSEEN }];
+  // The window system knew a dialog before any reading did.
+  const { window: native, at } = gesture;
+  const view = native.popup ? app : new AppView(app.owner, [{ node: windowNode(app.owner, native), native }]);
+  return view.roots
+    .slice(0, 1)
+    .map((root) => ({ ...clickOn(gesture, { ...view.element(root), at }), warning: UNSEEN }));
 }
 
 /** Moving, sizing and raising a window are no steps. */
@@ -209,26 +214,4 @@ function judgeDrag(gesture: Gesture<Click>, hit: Hit): Outcome[] {
       ...(selects ? { prepares: 'selection' } : { effect: effectOf(gesture) }),
     },
   ];
-}
-
-/** Space or Enter on a control does what a click does. */
-export function pressOf(gesture: Gesture, element: Element): Outcome | undefined {
-  const { role, bounds } = element.node;
-  if (
-    !bounds ||
-    !PRESSED.includes(role) ||
-    role === 'MenuItem' ||
-    closest(element, (node) => node.role === 'ComboBox')
-  )
-    return undefined;
-  return (
-    newState(gesture, element) ?? {
-      kind: 'click',
-      element,
-      at: centerOf(bounds),
-      button: 'left',
-      modifiers: [],
-      effect: effectOf(gesture),
-    }
-  );
 }

@@ -15,7 +15,6 @@ import {
   windowIn,
 } from './controls.ts';
 import { type Deed, type Gesture, isSettled } from './gestures.ts';
-import { pressOf } from './judge-pointer.ts';
 import type { Outcome } from './outcomes.ts';
 import { printsOf } from './prints.ts';
 import { enters, onlyMoves, selects, textsAfter, withoutCorrections, wordsIn } from './typed-text.ts';
@@ -154,12 +153,8 @@ const isTab = (deed?: Deed): boolean =>
 function outsideFields(gesture: Typing, window: Element, focus: Element | undefined): Outcome[] {
   const { strokes } = gesture.deed;
   if (focus) {
-    const setting = newSetting(gesture, focus) ?? chosenByArrows(gesture);
+    const setting = newSetting(gesture, focus) ?? newState(gesture, focus) ?? chosenByArrows(gesture);
     if (setting) return [setting];
-    const isSpace =
-      strokes.length === 1 && strokes[0] && 'character' in strokes[0] && strokes[0].character === ' ';
-    const pressed = isSpace ? pressOf(gesture, focus) : undefined;
-    if (pressed) return [pressed];
   }
   if (!isHarmless(gesture, window, focus)) return [{ kind: 'secret', element: window, warning: WITHHELD }];
   const kept = withoutCorrections(strokes);
@@ -167,7 +162,17 @@ function outsideFields(gesture: Typing, window: Element, focus: Element | undefi
   const warning = known.length < kept.length ? UNTYPABLE : undefined;
   const opens = focus && closest(focus, ({ role }) => role === 'ComboBox') ? 'list' : undefined;
   return known.length > 0
-    ? [{ kind: 'keys', element: window, strokes: known, effect: effectOf(gesture), warning, opens }]
+    ? [
+        {
+          kind: 'keys',
+          element: window,
+          strokes: known,
+          cell: focus?.node.cell && focus.node.name,
+          effect: effectOf(gesture),
+          warning,
+          opens,
+        },
+      ]
     : [];
 }
 

@@ -13,7 +13,7 @@ import {
 } from './controls.ts';
 import { type Gesture, isFresh, isSettled, isShortcut } from './gestures.ts';
 import { worded } from './hit.ts';
-import { judgeClick, pressOf, targetOf } from './judge-pointer.ts';
+import { judgeClick, targetOf } from './judge-pointer.ts';
 import { chosenByArrows, destinationOf, judgeTyping } from './judge-typing.ts';
 import type { Outcome } from './outcomes.ts';
 
@@ -117,10 +117,8 @@ function judgeKey(
       focus: field,
     };
   }
-  if (!field) {
-    const isButton = ['Button', 'Hyperlink'].includes(focus.node.role) && stroke.modifiers.length === 0;
-    return { outcomes: [(isButton && pressOf(gesture, focus)) || loose] };
-  }
+  // Enter need not press the button that has the focus: in a calculator it gives the result.
+  if (!field) return { outcomes: [loose] };
   const longer = field.node.multiLine ? newText(gesture, field) : undefined;
   if (longer?.kind === 'text' && longer.value.includes('\n')) return { outcomes: [longer], focus };
   const navigates = isAddressBar(field);

@@ -129,6 +129,35 @@ test('a field that is corrected later keeps its one step', () => {
   ]);
 });
 
+test('a click in a dialog that was never read goes by that dialog, and not by the window behind it', () => {
+  const { machine, pause, click, outcomes } = rig(() => new Form().nodes());
+  pause();
+  click(boundsOf('Send'));
+  pause();
+  const bounds = boundsOf('Gift');
+  const [window, at] = [
+    { handle: 2, pid: 7, title: 'Sure?', modal: true, bounds },
+    { x: bounds.x, y: bounds.y },
+  ];
+  machine.feed({
+    kind: 'touch',
+    pid: 7,
+    time: 1300,
+    window,
+    input: { kind: 'button', button: 'left', down: true, modifiers: [], at },
+  });
+  machine.feed({ kind: 'release', time: 1310, button: 'left', at });
+  pause();
+  expect(outcomes()).toMatchObject([
+    { kind: 'click', later: undefined },
+    {
+      kind: 'click',
+      element: { node: { name: 'Sure?', dialog: true } },
+      warning: expect.stringContaining('by its place'),
+    },
+  ]);
+});
+
 describe('typing', () => {
   const typed = (text: string, before, after) => {
     let nodes = before;

@@ -1,4 +1,5 @@
-import type { Element } from '@terminator-kit/desktop';
+import type { NativeWindow } from '@terminator-kit/accessibility';
+import type { AppView, Element } from '@terminator-kit/desktop';
 import {
   deedOf,
   extend,
@@ -123,7 +124,7 @@ export class Machine<Step> {
     return {
       script: this.#add(
         script,
-        outcomes.map((outcome) => ({ ...outcome, later: waiting.after?.app })),
+        outcomes.map((outcome) => ({ ...outcome, later: laterView(waiting) })),
       ),
       focus,
     };
@@ -161,7 +162,7 @@ export class Machine<Step> {
     // After a mark, or input elsewhere, what an application shows is still the work of its last gesture.
     for (const one of this.#waiting) {
       if (!('deed' in one) || one.pid !== pid || !one.next || deed.kind === 'mark') continue;
-      one.next.deed ??= deed;
+      if (!one.next.deed) one.next = { deed, window };
       if (one.inDoubt || !isSettled(one.after, one.end)) one.overtaken.push(deed);
     }
     const [before, previous] = [this.#readings.get(pid), this.#previous.get(pid)];
@@ -208,4 +209,11 @@ export class Machine<Step> {
         gesture.after = reading;
     }
   }
+}
+
+/** None where the next input went to a window that the reading lacks, which the gesture may have opened. */
+function laterView({ after, next, window, before }: Gesture): AppView | undefined {
+  const isRead = (reading: Reading | undefined, { handle, popup }: NativeWindow): boolean =>
+    popup || reading?.app.windows.some(({ native }) => native?.handle === handle) === true;
+  return isRead(before, window) && (!next?.window || isRead(after, next.window)) ? after?.app : undefined;
 }

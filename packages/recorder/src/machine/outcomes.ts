@@ -11,7 +11,11 @@ export type Outcome = Circumstances &
     | { kind: 'secret'; prints?: Print[] }
     | { kind: 'option' | 'number' | 'address'; value: string }
     | { kind: 'state'; on: boolean }
-    | { kind: 'keys'; strokes: readonly KeyStroke[] }
+    | {
+        kind: 'keys';
+        strokes: readonly KeyStroke[];
+        /** The name of the table's cell that took them. */ cell?: string;
+      }
     | { kind: 'menu'; path: string[]; fromBar: boolean }
     | { kind: 'drag'; at: Point; to: Element; toPoint: Point; modifiers: readonly Modifier[] }
     | { kind: 'scroll'; direction: Direction; notches: number }

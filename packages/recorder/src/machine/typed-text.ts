@@ -8,7 +8,7 @@ interface Draft {
   allSelected: boolean;
 }
 
-export function isSelectAll(stroke: KeyStroke): boolean {
+function isSelectAll(stroke: KeyStroke): boolean {
   return isShortcut(stroke) && 'character' in stroke && stroke.character === 'a';
 }
 

@@ -54,9 +54,10 @@ export class Form {
     if (key === 'Tab')
       [this.focus, this.selected] = [CONTROLS[(CONTROLS.indexOf(name) + 1) % CONTROLS.length]!, true];
     else if (key === 'Enter' && name === 'Send') this.click(name);
-    else if (key === 'Enter' && name === 'Search')
-      (this.log.push(this.values.Search), (this.values.Search = ''));
-    else if (key === 'Enter' || !FIELDS.includes(name)) return;
+    else if (key === 'Enter' && name === 'Search') {
+      this.log.push(this.values.Search);
+      this.values.Search = '';
+    } else if (key === 'Enter' || !FIELDS.includes(name)) return;
     else if (stroke.modifiers.length > 0) this.selected = true;
     else {
       const kept = this.selected ? '' : this.values[name]!;
