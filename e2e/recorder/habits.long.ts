@@ -66,7 +66,7 @@ test('files are renamed through a context menu, dragged and opened', async () =>
   await click('name:"draft.txt"', 3);
   await eventually(() => recorder.saved().includes('role:MenuItem'));
   await click('role:MenuItem && name:Rename && visible:true');
-  await person.find('role:dialog >> role:Edit');
+  await eventually(() => recorder.saved().includes('role:dialog'));
   await press('ctrl+a');
   await type('final.txt');
   await press('Return');

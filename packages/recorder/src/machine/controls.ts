@@ -1,12 +1,13 @@
 import { containsPoint, flatten, type Role, type UiNode } from '@terminator-kit/accessibility';
 import {
-  type AppView,
+  AppView,
   diffTrees,
   type Element,
   focusedIn,
   isInPage,
   looksLikeTick,
   textOf,
+  windowNode,
 } from '@terminator-kit/desktop';
 import { isBrowserProcess } from '@terminator-kit/desktop-tools';
 import { type Gesture, isSettled, type Reading } from './gestures.ts';
@@ -45,6 +46,17 @@ export function windowIn(reading: Reading | undefined, { window }: Gesture): Ele
   const handle = window.popup ? undefined : window.handle;
   const found = windows.find(({ native }) => handle === undefined || native?.handle === handle);
   return found && reading?.app.element(found.node);
+}
+
+/** The gesture's window in the first reading that has it, or else as the window system knew it, with nothing inside. */
+export function windowOf(gesture: Gesture): Element | undefined {
+  const { before, early, own, after, window: native } = gesture;
+  const readings = [before, early, own, after];
+  const [read] = readings.flatMap((reading) => windowIn(reading, gesture) ?? []);
+  const owner = readings.find(Boolean)?.app.owner;
+  if (read || !owner) return read;
+  const node = windowNode(owner, native);
+  return new AppView(owner, [{ node, native }]).element(node);
 }
 
 /** What has the focus in the gesture's window. */

@@ -1,5 +1,5 @@
 import { containsPoint, flatten, type Role, sameRect } from '@terminator-kit/accessibility';
-import { AppView, type Element, isInPage, isInPopup, optionsIn, windowNode } from '@terminator-kit/desktop';
+import { type Element, isInPage, isInPopup, optionsIn } from '@terminator-kit/desktop';
 import {
   afterwards,
   closest,
@@ -11,6 +11,7 @@ import {
   newSetting,
   newState,
   newText,
+  windowOf,
 } from './controls.ts';
 import { type Click, type Gesture, isFresh } from './gestures.ts';
 import { type Hit, hitIn, isControl } from './hit.ts';
@@ -95,18 +96,14 @@ function clickOn({ deed }: Gesture<Click>, hit: Hit): Outcome {
 
 function unseenClick(gesture: Gesture<Click>): Outcome[] {
   const { before, early, after } = gesture;
-  const app = [before, early, after].find((reading) => reading?.app.roots[0])?.app;
-  if (!app?.roots[0]) return [];
+  const app = (before ?? early ?? after)?.app;
+  if (!app) return [];
   const chosen = app.nodes
     .filter(({ role, visible }) => visible && role === 'ComboBox')
     .flatMap((node) => newSetting(gesture, app.element(node)) ?? []);
   if (chosen.length === 1) return chosen;
-  // The window system knew a dialog before any reading did.
-  const { window: native, at } = gesture;
-  const view = native.popup ? app : new AppView(app.owner, [{ node: windowNode(app.owner, native), native }]);
-  return view.roots
-    .slice(0, 1)
-    .map((root) => ({ ...clickOn(gesture, { ...view.element(root), at }), warning: UNSEEN }));
+  const window = windowOf(gesture);
+  return window ? [{ ...clickOn(gesture, { ...window, at: gesture.at }), warning: UNSEEN }] : [];
 }
 
 /** Moving, sizing and raising a window are no steps. */

@@ -13,6 +13,7 @@ import {
   newSetting,
   newState,
   windowIn,
+  windowOf,
 } from './controls.ts';
 import { type Deed, type Gesture, isSettled } from './gestures.ts';
 import type { Outcome } from './outcomes.ts';
@@ -27,9 +28,7 @@ const UNTYPABLE = 'A character that was composed from several keys is left out.'
 
 /** `expected` is where the input before it should have left the focus. */
 export function judgeTyping(gesture: Typing, expected: Element | undefined): Outcome[] {
-  const window = [gesture.before, gesture.early, gesture.after].flatMap(
-    (one) => windowIn(one, gesture) ?? [],
-  )[0];
+  const window = windowOf(gesture);
   if (!window) return [];
   const { focus, proven } = destinationOf(gesture, window, expected);
   if (!focus || !isField(focus)) return outsideFields(gesture, window, proven ? focus : undefined);
@@ -53,7 +52,9 @@ export function destinationOf(
     const node = element && window.app.byRef(element.node.ref);
     return node ? window.app.element(node) : element;
   };
-  if (isSettled(before, previous?.end)) {
+  // A window that was first read after the keys began may already hold them.
+  const isLate = window.app !== before?.app;
+  if (!isLate && isSettled(before, previous?.end)) {
     const [was, now] = [before, own].map((reading) => focusIn(reading, gesture));
     // Some windows send typing to a search field, wherever the focus was.
     return { focus: was && isField(was) ? was : now && isField(now) ? earlier(now) : was, proven: true };
@@ -63,13 +64,18 @@ export function destinationOf(
   const words = wordsIn(deed.strokes);
   const filled = fieldsIn(window).filter(({ node }) => {
     const value = afterwards(gesture, node)?.value;
-    return value !== node.value && words.length > 0 && words.every((word) => value?.includes(word));
+    return (
+      (isLate || value !== node.value) && words.length > 0 && words.every((word) => value?.includes(word))
+    );
   });
   const known = [expected, during].find((one) => filled.some(({ node }) => node.ref === one?.node.ref));
   if (known) return { focus: earlier(known), proven: true };
   if (expected && isSecret(expected.node)) return { focus: earlier(expected), proven: false };
   if (filled.length === 1) return { focus: filled[0], proven: true };
-  return { focus: earlier(expected) ?? during ?? focusIn(before, gesture), proven: false };
+  return {
+    focus: earlier(expected) ?? during ?? focusIn(isLate ? gesture.early : before, gesture),
+    proven: false,
+  };
 }
 
 /** A full field may hand the focus on by itself, as the boxes of a date or a code do. */
@@ -126,7 +132,8 @@ function inField(
   if (typed && mayHide && !stayed && (!proven || node.mayHideText))
     return [{ kind: 'secret', element, warning: WITHHELD }];
   const followed = took ? ways.findIndex((texts) => texts.includes(seen.value ?? '')) : -1;
-  const wasKnown = !gesture.unread.some((earlier) => earlier.deed.kind === 'typing');
+  const wasKnown =
+    window.app === gesture.before?.app && !gesture.unread.some((earlier) => earlier.deed.kind === 'typing');
   const sure =
     followed >= 0 ? ends[followed] : !took && wasKnown && ends[0] === ends[1] ? ends[0] : undefined;
   if (sure !== undefined) return [{ kind: 'text', element, was, value: sure }];

@@ -9,7 +9,7 @@ import {
   isField,
   newSetting,
   newText,
-  windowIn,
+  windowOf,
 } from './controls.ts';
 import { type Gesture, isFresh, isSettled, isShortcut } from './gestures.ts';
 import { worded } from './hit.ts';
@@ -29,7 +29,7 @@ export interface Verdict {
 export function judge(seen: Gesture, expected: Element | undefined): Verdict {
   const gesture = withKnown(seen, expected);
   const { deed } = gesture;
-  const window = [gesture.before, gesture.early].flatMap((reading) => windowIn(reading, gesture) ?? [])[0];
+  const window = windowOf(gesture);
   const within = expected?.window.node.ref === window?.node.ref ? expected : undefined;
   if (deed.kind === 'typing') {
     const typing = { ...gesture, deed };

@@ -129,7 +129,7 @@ test('a field that is corrected later keeps its one step', () => {
   ]);
 });
 
-test('a click in a dialog that was never read goes by that dialog, and not by the window behind it', () => {
+test('input to a dialog that was never read goes by that dialog, and not by the window behind it', () => {
   const { machine, pause, click, outcomes } = rig(() => new Form().nodes());
   pause();
   click(boundsOf('Send'));
@@ -147,6 +147,8 @@ test('a click in a dialog that was never read goes by that dialog, and not by th
     input: { kind: 'button', button: 'left', down: true, modifiers: [], at },
   });
   machine.feed({ kind: 'release', time: 1310, button: 'left', at });
+  for (const stroke of parseKeys('abc{Enter}'))
+    machine.feed({ kind: 'touch', pid: 7, time: 1320, window, input: { kind: 'key', stroke, at } });
   pause();
   expect(outcomes()).toMatchObject([
     { kind: 'click', later: undefined },
@@ -155,6 +157,8 @@ test('a click in a dialog that was never read goes by that dialog, and not by th
       element: { node: { name: 'Sure?', dialog: true } },
       warning: expect.stringContaining('by its place'),
     },
+    { kind: 'secret', warning: expect.any(String) },
+    { kind: 'keys' },
   ]);
 });
 
