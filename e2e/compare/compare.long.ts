@@ -83,12 +83,12 @@ test('a TypeScript workflow is compared step by step', async () => {
 const step = (id, execute) => createStep({ id, name: id, execute });
 export default createWorkflow({ name: 'Send', input: z.object({}), steps: [
   step('open', async ({ desktop }) => void (await desktop.run('/usr/bin/python3 desk.py > /dev/null 2>&1 &'), await desktop.locator('role:Button && name:Send').first(30000))),
-  step('send', async ({ desktop }) => void (await (await desktop.locator('role:Button && name:Send').first(5000)).click())),
+  step('send', async ({ desktop }) => void (await desktop.perform("click_element", ${JSON.stringify(SEND.arguments)}))),
 ] });`,
   );
   const { code, stdout } = await p.compare('flow.ts');
   expect(stdout).toMatch(/open {2}\(same\)\n.*send {2}\(differs: 1 new\)\n +Text "Sent" → "Posted"/);
-  expect(code).toBe(1);
+  expect([code, stdout]).toEqual([1, expect.stringContaining('in 1 of 2 steps')]);
 }, 500_000);
 
 test('what cannot be compared exits with 2, and says why', async () => {

@@ -94,7 +94,12 @@ async function executeSequence(
   };
   const data = new RunData(
     { ...values, ...inherited },
-    { scriptsBasePath, nesting, fromFile: prepared.fromFile },
+    {
+      scriptsBasePath,
+      nesting,
+      fromFile: prepared.fromFile,
+      inCode: outer?.inCode || source.workflow !== undefined,
+    },
   );
   // Only the outermost sequence masks: the steps of an enclosing one need the real values.
   const mask = <T>(value: T): T => (outer ? value : secrets.mask(value));

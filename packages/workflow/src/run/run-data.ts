@@ -25,6 +25,8 @@ export class RunData implements SequenceView {
   /** How many sequences enclose this one. */
   readonly nesting: number;
   readonly fromFile: boolean;
+  /** It is a TypeScript workflow, or part of a step of one. */
+  readonly inCode: boolean;
   readonly typed: Values;
   /** The inputs of the nested sequence that is about to run, as text. */
   handedOn: unknown;
@@ -34,7 +36,7 @@ export class RunData implements SequenceView {
 
   constructor(
     values: StartingValues,
-    place: { scriptsBasePath?: string; nesting: number; fromFile: boolean },
+    place: { scriptsBasePath?: string; nesting: number; fromFile: boolean; inCode: boolean },
   ) {
     const { defaults, inputs, selectors, env } = values;
     Object.assign(this.env, inputs, env, { inputs });
@@ -46,6 +48,7 @@ export class RunData implements SequenceView {
     this.scriptsBasePath = place.scriptsBasePath;
     this.nesting = place.nesting;
     this.fromFile = place.fromFile;
+    this.inCode = place.inCode;
   }
 
   setEnv(values: Values): void {

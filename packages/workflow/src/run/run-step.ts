@@ -117,7 +117,7 @@ export async function runStep(step: Step, place: Place, run: RunContext): Promis
 
   const { status, duration_ms, error, error_type, logs } = record;
   announce({ phase: 'end', status, duration_ms, error, error_type, logs });
-  if (step.kind === 'tool' && step.tool !== SEQUENCE_TOOL) {
+  if (step.kind === 'tool' && step.tool !== SEQUENCE_TOOL && !run.data.inCode) {
     const failed = failure !== undefined || done.missed === true;
     await run.options.afterStep?.({ name, place: `${depth} ${step.path.join('.')}`, failed }, run.call);
   }
