@@ -61,6 +61,28 @@ test('sessions are apart, and are chosen by flag or variable', async () => {
   expect(isRunning(shell.app)).toBe(true);
 });
 
+test('close loses no unsaved document unless it is forced', async () => {
+  const shell = shellIn();
+  const edit = async (text: string) => {
+    await shell.ok('open', 'mousepad', 'note.txt');
+    await shell.ok('type', 'role:Edit', text);
+  };
+  shell.write('note.txt', 'old');
+  await edit('kept');
+  for (const _ of ['asks', 'is still asking'])
+    expect(await shell.attempt('close')).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/unsaved work.*note\.txt.*--force/s),
+    });
+  await shell.ok('click', 'role:Button && name:"Save"', '--may-exit');
+  await shell.ok('close');
+  expect(shell.read('note.txt')).toBe('kept');
+
+  await edit('dropped');
+  await shell.ok('close', '--force');
+  expect([shell.read('note.txt'), await shell.json('sessions')]).toEqual(['kept', []]);
+});
+
 test('only its user can reach the socket, and only with the token', async () => {
   const shell = await withCalculator();
   const { socket, pid } = shell.daemon;

@@ -8,7 +8,7 @@ const homes: Home[] = [];
 afterEach(async () => {
   for (const { env } of homes.splice(0))
     for (const { name } of JSON.parse(await succeeded(runBin('terminator', ['sessions', '--json'], { env }))))
-      await runBin('terminator', ['close', '--session', name], { env });
+      await runBin('terminator', ['close', '--force', '--session', name], { env });
 });
 
 /** Puts our commands on the PATH of an environment. */

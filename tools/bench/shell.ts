@@ -55,7 +55,7 @@ export async function benchmarkShell(): Promise<Row[]> {
       met: ms <= MOST_TIMES_NODE * peer,
     }));
   } finally {
-    for (const name of ['default', 'counter']) terminator('close', '--session', name);
+    for (const name of ['default', 'counter']) terminator('close', '--force', '--session', name);
     rmSync(home, { recursive: true, force: true });
   }
 }

@@ -1,11 +1,15 @@
-import { AutomationError } from '@terminator-kit/core';
+import { AutomationError, Progress } from '@terminator-kit/core';
 import { createRuntime } from '@terminator-kit/sdk';
 import { answerOf, checkSessionName, closeSession, listSessions } from '@terminator-kit/session';
+import { ask } from '@terminator-kit/session/client';
+import { ASKING_MS } from './close-windows.ts';
 import { askSession } from './join.ts';
 import { BAD_USAGE } from './names.ts';
 import { Output } from './output.ts';
 import { parseLine } from './parse.ts';
 import { printRemark, type VerbRequest } from './requests.ts';
+
+const GREETING_MS = 5000;
 
 /** Runs a verb that no daemon has answered. Help and bad usage start none. Gives the exit code. */
 export async function runCold(
@@ -26,6 +30,7 @@ export async function runCold(
     if (ending) answerOf(ending);
     if (line.verb === 'save' || line.verb === 'watch') throw await absent(session);
     if (line.verb !== 'close') return await askSession(session, request, line.display, printRemark);
+    if (!line.own.force) await askWindowsToClose(session);
     const closed = await closeSession(session);
     const text = closed ? `Closed the session "${session}".` : (await absent(session)).message;
     output.result({ status: 'success', session, closed }, text);
@@ -34,6 +39,15 @@ export async function runCold(
     output.fail(error);
     return 1;
   }
+}
+
+/** Only a refusal stops the closing: a daemon that is stuck, or has lost its display, must still be ended. */
+async function askWindowsToClose(session: string): Promise<void> {
+  const asking = ask(session, { kind: 'close-windows' }, { greetingMs: GREETING_MS });
+  const ending = await Progress.run({ timeoutMs: 2 * ASKING_MS }, (progress) => progress.race(asking)).catch(
+    () => undefined,
+  );
+  if (ending && 'failed' in ending && ending.failed.code === 'Conflict') answerOf(ending);
 }
 
 async function absent(session: string): Promise<AutomationError> {

@@ -91,7 +91,7 @@ test.each([
 
 test('any text after -- is typed as it is, and that of standard input is marked as data', async () => {
   const property = fc.asyncProperty(
-    fc.oneof(fc.string(), fc.constantFrom('--help', '--', '@1')),
+    fc.oneof(fc.string({ minLength: 1 }), fc.constantFrom('--help', '--', '@1')),
     async (text) => {
       const args = { index: 1, text_to_type: text };
       expect((await parse(['type', '@1', '--', text])).args).toEqual(args);
@@ -99,6 +99,15 @@ test('any text after -- is typed as it is, and that of standard input is marked 
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
+test('standard input is never taken for a target, and an empty one clears no field', async () => {
+  for (const text of ['@12', 'id:7'])
+    expect((await parse('type --stdin', text)).args).toEqual({ text_to_type: text });
+  expect(await parse('type @1 --stdin', '')).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('is empty'),
+  });
 });
 
 test("every verb has help, and a tool's has each of its arguments", async () => {

@@ -49,3 +49,10 @@ test.each([
   ['validate_element', { status: 'failed', exists: false }],
   ['run_command', { status: 'success', exit_status: 3 }],
 ])('%s fails the command with %j', (tool, reply) => expect(describeReply(tool, reply).failed).toBe(true));
+
+test('advice names the flag that replaces a file', () => {
+  const hint = 'Choose another path, or set overwrite.';
+  expect(describeReply('save_sequence', { path: 'a.yml', hint }).warnings).toEqual([
+    'Choose another path, or set --overwrite.',
+  ]);
+});

@@ -14,6 +14,7 @@ export interface VerbRequest {
 
 export type SessionRequest =
   | VerbRequest
+  | { kind: 'close-windows' }
   | { kind: 'tool'; tool: string; args: ToolArguments; display?: Display }
   | { kind: 'inspect'; app?: string; options: InspectOptions; display?: Display };
 

@@ -19,7 +19,7 @@ import { Narrator } from '@terminator-kit/workflow';
 import { resolve } from 'node:path';
 import { buildIn } from './build.ts';
 import { Calls, leaveFolder } from './calls.ts';
-import { closeWindows } from './close-windows.ts';
+import { closeWindows, closeWindowsOrRefuse } from './close-windows.ts';
 import type { SentResult } from './join.ts';
 import { keepFile } from './kept-files.ts';
 import { Output } from './output.ts';
@@ -37,7 +37,7 @@ export async function openService(name: string, display: Display | undefined): P
   const desktop = await Progress.run({}, (progress) => runtime.desktop(progress));
   // An upgrade takes away what has not been loaded by then.
   await encodeJpeg({ width: 1, height: 1, data: new Uint8Array(4) });
-  const flag = name === DEFAULT_SESSION ? '' : ` --session ${name}`;
+  const flag = flagFor(name);
   notices.push(
     desktop.driver.private
       ? `\`terminator watch${flag}\` shows it, and \`terminator close${flag}\` ends it.`
@@ -45,6 +45,8 @@ export async function openService(name: string, display: Display | undefined): P
   );
   return new DesktopService(name, runtime, desktop, notices);
 }
+
+const flagFor = (name: string): string => (name === DEFAULT_SESSION ? '' : ` --session ${name}`);
 
 class DesktopService implements Service {
   readonly #name: string;
@@ -83,6 +85,10 @@ class DesktopService implements Service {
   }
 
   async handle(request: SessionRequest, exchange: Exchange): Promise<unknown> {
+    if (request.kind === 'close-windows') {
+      if (this.#desktop.driver.private) await closeWindowsOrRefuse(this.#desktop, flagFor(this.#name));
+      return true;
+    }
     const output = new Output(exchange.remark, request.kind === 'verb' ? request.words : []);
     if (this.#notices.length > 0) output.warn(this.#notices.splice(0).join(' '));
     if (buildIn(exchange.caller.root) !== this.#build)
@@ -97,7 +103,7 @@ class DesktopService implements Service {
   }
 
   async #runJoined(
-    request: Exclude<SessionRequest, VerbRequest>,
+    request: Extract<SessionRequest, { kind: 'tool' | 'inspect' }>,
     exchange: Exchange,
     output: Output,
   ): Promise<SentResult | true> {

@@ -5,6 +5,7 @@ import type { VerbName } from './names.ts';
 export interface OwnFlags {
   all?: boolean;
   enter?: boolean;
+  force?: boolean;
   json?: boolean;
   off?: boolean;
   output?: string;
@@ -51,11 +52,14 @@ function aim(target: string | undefined): ToolArguments {
 }
 
 /** For `[target] TEXT`. A lone target is a line that has lost its text, and must not be typed. */
-function aimAndText(operands: string[], what: string): [ToolArguments, string] {
+function aimAndText(operands: string[], what: 'text' | 'keys', piped = false): [ToolArguments, string] {
   const [text, target] = operands.toReversed();
-  if (text !== undefined && (target !== undefined || !LOOKS_LIKE_TARGET.test(text)))
-    return [aim(target), text];
-  throw badUsage(`Give the ${what}${text === undefined ? '' : ' after the target'}`);
+  if (text === undefined) throw badUsage(`Give the ${what}`);
+  // A command that failed before the pipe must not wipe the field.
+  if (piped && text === '') throw badUsage("Standard input is empty. To clear a field, give '' as the text");
+  if (piped || target !== undefined || !LOOKS_LIKE_TARGET.test(text)) return [aim(target), text];
+  const otherwise = what === 'text' ? '. If that is the text, put a target before it, or use --stdin' : '';
+  throw badUsage(`Give the ${what} after the target${otherwise}`);
 }
 
 export function badUsage(message: string): AutomationError {
@@ -121,7 +125,7 @@ export const VERB_TABLE: Record<VerbName, Verb> = {
     },
     fills: [...AIM, 'text_to_type'],
     plan(operands, args, { enter, stdin }) {
-      const [target, text] = aimAndText(operands, 'text');
+      const [target, text] = aimAndText(operands, 'text', stdin);
       return {
         tool: 'type_into_element',
         args: { ...target, text_to_type: enter ? `${text}{Enter}` : text, ...args },
@@ -199,5 +203,5 @@ export const VERB_TABLE: Record<VerbName, Verb> = {
     flags: { '--stdin': 'take the JSON from standard input' },
   },
   watch: { tools: [], flags: { '--port <number>': 'on 127.0.0.1; without it, any that is free' } },
-  close: { tools: [] },
+  close: { tools: [], flags: { '--force': 'end its programs even if one asks about unsaved work' } },
 };
