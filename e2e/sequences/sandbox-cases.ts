@@ -1,5 +1,7 @@
 import { entryPath } from '@terminator-kit/core';
-import { startMcp } from '../support/index.ts';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { run as runProgram, startMcp, temporaryHome } from '../support/index.ts';
 
 /** What the quickjs engine promises, whichever isolate that Node gives it. */
 export function describeSandbox(node: string, { limits }: { limits: boolean }): void {
@@ -29,6 +31,16 @@ export function describeSandbox(node: string, { limits }: { limits: boolean }): 
   });
 
   if (!limits) return;
+
+  test('what a script emits is printed', async () => {
+    const { env, path } = temporaryHome();
+    const script = "emit.progress(1, 2, 'half 😀'); createStepEmitter('id', 'Name').progress(1, 3, 'begun')";
+    const steps = [{ tool_name: 'run_command', arguments: { engine: 'quickjs', run: script } }];
+    const file = join(path, 'emit.json');
+    writeFileSync(file, JSON.stringify({ steps }));
+    const { stdout, stderr } = await runProgram(node, [entryPath('terminator'), 'mcp', 'run', file], { env });
+    expect(stdout + stderr).toMatch(/1\/2 half 😀\n.*1\/3 \[Name\] begun/);
+  });
 
   test.each([
     ['for (;;);', /timed out/, 500],
