@@ -14,6 +14,7 @@ const inDialog = (selector: string) => ({
 });
 
 describe("the installed command line, on Wine's Notepad,", () => {
+  const path = join(temporaryFolder(), 'other notes.txt');
   let pid: number;
   after(() => void (runningSince(pid) && process.kill(pid)));
 
@@ -49,8 +50,8 @@ describe("the installed command line, on Wine's Notepad,", () => {
     await tool('select_text', { ...field, text: 'second', replace_with: 'last' });
     assert.match((await tool('read_text', field)).text, /🙂\r?\nlast line$/);
     await tool('press_key', { ...field, key: '{Ctrl}s' });
-    const path = join(temporaryFolder(), 'other notes.txt');
-    writeFileSync(path, 'from the other file');
+    // Without the mark it would be ANSI, and Notepad would ask before saving Unicode in it.
+    writeFileSync(path, '\uFEFFfrom the other file');
     await tool('press_key', { ...field, key: '{Ctrl}o' });
     await tool('choose_file', { ...notepad, path, timeout_ms: 30_000 });
     assert.equal((await tool('read_text', field)).text, 'from the other file');
@@ -63,6 +64,7 @@ describe("the installed command line, on Wine's Notepad,", () => {
     assert.equal((await tool('read_text', field)).text.replace('\r', ''), TEXT);
     assert.equal((await tool('get_clipboard', {})).text, 'mine');
     await tool('press_key', { ...field, key: '{Ctrl}s' });
+    await eventually(() => readFileSync(path, 'utf8').replace('\r', '') === `\uFEFF${TEXT}`);
   });
 
   test('moves and resizes its window', async () => {
