@@ -1,7 +1,9 @@
 import { findProcess } from '@terminator-kit/process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { open, openWidgets } from '../desktop/testing/applications.ts';
 import { witness } from '../native/witness.ts';
-import { eventually, type Mcp, run, runBin, startMcp } from '../support/index.ts';
+import { eventually, type Mcp, run, runBin, startMcp, temporaryFolder } from '../support/index.ts';
 import { allowInput, startMutter, startSway, type WaylandDesktop } from './testing/compositors.ts';
 
 const TEXT = 'Zoë <paid> 42 € in 東京 🙂';
@@ -132,6 +134,44 @@ describe.each([
     await window.call('click_element', 'role:MenuItem && name:"Select All"');
     await window.call('press_key', 'name:Notes', { key: 'n' });
     expect(window.text()).toBe('n');
+  });
+
+  test('a menu bar is worked by path, clicks and keys, and a wrong path leaves no menu open', async () => {
+    const editor = await open(mcp, 'mousepad', '--disable-server');
+    const choose = (menu_path: string) => editor.call('invoke_element', undefined, { menu_path });
+    await editor.call('type_into_element', 'role:Edit', { text_to_type: 'old' });
+    const wrong = await editor.refused('invoke_element', undefined, {
+      menu_path: 'File > Sve',
+      timeout_ms: 0,
+    });
+    expect(JSON.stringify(wrong)).toContain('has no menu item');
+    await editor.call('click_element', 'role:Edit');
+    await editor.call('click_element', 'role:MenuItem && name:Search');
+    await editor.call('press_key', 'role:Window', { key: '{Esc}' });
+    await editor.call('press_key', 'role:Edit', { key: '{Ctrl}a' });
+    await choose('Edit > Convert > To Uppercase');
+    await editor.call('press_key', 'role:Edit', { key: '{End}x' });
+    const saveAs = async (server: Mcp) => {
+      const path = join(temporaryFolder(), 'é 東.txt');
+      await server.call('choose_file', { pid: editor.pid, path });
+      await eventually(() => readFileSync(path, 'utf8') === 'OLDx');
+    };
+
+    // The dialog outlives the process that opened it, and the next one first sees it from behind another window.
+    const opener = await startMcp({ env: desktop.env });
+    await opener.call('invoke_element', { pid: editor.pid, menu_path: 'File > Save As' });
+    await opener.close();
+    if (name === 'mutter')
+      expect((await window.refused('activate_element', 'role:Window')).message).toMatch(
+        /"Save As" keeps the focus/,
+      );
+    const cover = await openWitness('Cover');
+    const next = await startMcp({ env: desktop.env });
+    await saveAs(next).finally(() => next.close());
+
+    await editor.call('invoke_element', 'role:MenuItem && name:"Save As..."');
+    await saveAs(mcp);
+    for (const { pid } of [editor, cover]) process.kill(pid);
   });
 
   test.each([3, 4, 'qt'] as const)(

@@ -79,6 +79,8 @@ export interface UiNode {
   multiLine?: boolean;
   /** Written or switched through the API, it runs fewer of the application's handlers than a person's input does. */
   skipsHandlers?: boolean;
+  /** A dialog that this menu item's own action opens may freeze the application, so Enter is better. */
+  actionMayBlock?: boolean;
   /** A menu item that reads as disabled while its window is not the active one. */
   enabledOnlyInFront?: boolean;
   /** A closed menu whose items the port's `menuItems` gives. */

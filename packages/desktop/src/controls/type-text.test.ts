@@ -154,6 +154,14 @@ test('a tab is not added by rewriting a field that may have been read only in pa
   expect([app.control('Short').text, app.control('Long').text === long]).toEqual(['olda\tb', true]);
 });
 
+test('lines that are aimed at a window are refused with the way to its text area', async () => {
+  const { run, app } = scene({ role: 'Edit', name: 'Notes', text: '', multiLine: true });
+  await expect(run(typeText, at('role:Window'), 'a\nb', { literal: true })).rejects.toMatchObject({
+    hint: expect.stringContaining('role:Edit'),
+  });
+  expect(app.control('Notes').text).toBe('');
+});
+
 test('a text is pasted on request and the clipboard put back, but a secret is typed', async () => {
   const { run, app, desktop } = scene(first, city);
   desktop.driver.display.clipboard = 'mine';

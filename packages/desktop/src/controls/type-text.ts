@@ -78,7 +78,7 @@ export async function typeText(
     const inField = [node, ...found.app.ancestorsOf(node)].some(
       ({ drawn, role }) => drawn && role === 'Edit',
     );
-    if (options.literal && BREAKS.test(text)) throw cannotHoldBreaks(label(node));
+    if (options.literal && BREAKS.test(text)) throw cannotHoldBreaks(node);
     await options.announce?.(found, progress);
     const typed = await typeBlind(desktop, found, text, { ...options, inField }, progress);
     return { ...typed, secret: keysWereSecret(found, textToStrokes(text), typed) };
@@ -92,8 +92,7 @@ export async function typeText(
   const field = isItem(node) && !(node.editable && node.role === 'ListItem') ? undefined : fieldOf(found);
   if (!field && node.role === 'Edit') throw readOnly(node);
   const literal = options.literal ?? (isItem(node) && !field && options.verify !== false);
-  if (literal && BREAKS.test(text) && !(field?.multiLine || field?.textBox))
-    throw cannotHoldBreaks(label(node));
+  if (literal && BREAKS.test(text) && !(field?.multiLine || field?.textBox)) throw cannotHoldBreaks(node);
   const element = field ? { ...found, node: field } : found;
   await options.announce?.(element, progress);
   if (field) return typeIntoField(desktop, element, text, { ...options, moved }, progress);
@@ -139,9 +138,13 @@ async function typeDate(
   return { ...written, ...pressed, cleared: true, readBack: written.after?.node.value, secret: false };
 }
 
-function cannotHoldBreaks(what: string): AutomationError {
-  return new AutomationError('InvalidArgument', `${what} cannot hold a tab or a line break`, {
-    hint: 'Nothing was sent: as a key, it would move on or submit. Take it out of the text.',
+function cannotHoldBreaks(node: UiNode): AutomationError {
+  const holdsTextArea = flatten(node).some(({ editable, multiLine }) => editable && multiLine);
+  const remedy = holdsTextArea
+    ? 'Make its text area the target, as with role:Edit.'
+    : 'Take it out of the text.';
+  return new AutomationError('InvalidArgument', `${label(node)} cannot hold a tab or a line break`, {
+    hint: `Nothing was sent: as a key, it would move on or submit. ${remedy}`,
   });
 }
 

@@ -11,6 +11,7 @@ import type { Expectation, Outcome } from '../observe/outcome.ts';
 import { expectationOfPress } from '../observe/press-effects.ts';
 import { type Acted, type ActionOptions, afterDelivery } from './action.ts';
 import { aim, type RelativePosition } from './aim.ts';
+import { chooseByEnter, isChosenByEnter } from './enter-item.ts';
 import { withHands } from './hands.ts';
 import { JUST_PRESSED, paceRepeat } from './pacing.ts';
 import { locateForApi, perform } from './perform.ts';
@@ -91,6 +92,7 @@ export async function click(
       throw error;
     const element = await locateForApi(desktop, target, progress);
     if (!PRESSED_BY_CLICK.includes(element.node.role)) throw error;
+    if (isChosenByEnter(element)) return chooseByEnter(desktop, element, options, progress, expect);
     const invoked = await perform(
       desktop,
       element,

@@ -5,6 +5,7 @@ import {
   type NativeWindow,
   type Pixels,
   type Rect,
+  sameRect,
 } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
@@ -83,7 +84,7 @@ export async function takePicture(
   progress: Progress,
 ): Promise<Picture> {
   const { screen, windows } = desktop.driver;
-  if (window?.unplaced) {
+  if (window?.unplaced && !screen.monitors().some((monitor) => sameRect(monitor, wanted))) {
     throw new AutomationError('UnsupportedOperation', `Wayland does not tell where "${window.title}" is`, {
       hint: 'Capture the whole monitor.',
     });

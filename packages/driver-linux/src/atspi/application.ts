@@ -10,6 +10,9 @@ type Identify = (identity?: Identity) => Toolkit;
 /** Enough calls under way to hide the round trips, and few enough to leave no long backlog in a stalled application. */
 export const MAX_IN_FLIGHT = 128;
 
+/** More than the dialogs that can be open over one another, with the actions taken in them. */
+const MAX_KEPT_APART = 64;
+
 interface Queued extends Waiter {
   request: Request;
   signal: AbortSignal;
@@ -29,6 +32,7 @@ export class Application {
   readonly #sharedBus: Bus;
   #bus: Bus;
   #privateAddress: string | undefined;
+  readonly #apart: Bus[] = [];
   #introduced = false;
   #queue: Queued[] = [];
   #next = 0;
@@ -78,6 +82,7 @@ export class Application {
   /**
    * GTK 3 runs an action inside the handler of the connection that asked. If the action opens a modal dialog,
    * that connection is deaf until the dialog closes, so each action gets a connection of its own.
+   * It is left open and silent: were it closed under the dialog, the next key would deadlock the application.
    */
   async callApart(request: Request, signal: AbortSignal): Promise<unknown[]> {
     if (this.#bus === this.#sharedBus || !this.#privateAddress) {
@@ -89,19 +94,20 @@ export class Application {
         this.enqueue({ ...later, signature: undefined, body: [] }, signal),
       ]);
     }
+    signal.throwIfAborted();
     const bus = new Bus(this.#privateAddress);
+    if (this.#apart.push(bus) > MAX_KEPT_APART) this.#apart.shift()?.close();
     const close = (): void => bus.close();
     signal.addEventListener('abort', close);
     try {
-      signal.throwIfAborted();
       return await bus.call(request);
     } finally {
       signal.removeEventListener('abort', close);
-      close();
     }
   }
 
   close(): void {
+    for (const bus of this.#apart.splice(0)) bus.close();
     if (this.#bus !== this.#sharedBus) this.#bus.close();
   }
 

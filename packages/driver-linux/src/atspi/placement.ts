@@ -77,6 +77,8 @@ export interface ReportedWindow {
   extents: Rect | undefined;
   /** What its children fill. It is read only where windows are adopted. */
   content?: Rect;
+  /** It has a menu open that is not reported as a window. Read likewise. */
+  menuOpen?: boolean;
   active: boolean;
 }
 

@@ -69,6 +69,7 @@ export const NativeRole = {
   frame: 23,
   label: 29,
   menu: 33,
+  menuBar: 34,
   pageTab: 37,
   panel: 39,
   passwordText: 40,

@@ -79,14 +79,16 @@ export async function readWindows(
 }
 
 async function withContent(caller: Caller, window: ReportedWindow): Promise<ReportedWindow> {
-  const children = await optional(
-    caller.call<ObjectReference[]>(sourceOf(window.node).item.path, 'Accessible', 'GetChildren'),
-  );
+  const { item } = sourceOf(window.node);
+  const [children, menuOpen] = await Promise.all([
+    optional(caller.call<ObjectReference[]>(item.path, 'Accessible', 'GetChildren')),
+    caller.application.toolkit.hasOpenMenu?.(caller, item),
+  ]);
   const parts = await Promise.all(
     (children ?? []).slice(0, MAX_WINDOW_PARTS).map(([, path]) => readExtents(caller, path)),
   );
   const drawn = parts.filter((part) => part !== undefined);
-  return drawn.length > 0 ? { ...window, content: enclosingRect(drawn) } : window;
+  return { ...window, menuOpen, content: drawn.length > 0 ? enclosingRect(drawn) : undefined };
 }
 
 /** A minimized window is not showing, but still counts itself visible. */

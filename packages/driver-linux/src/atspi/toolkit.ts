@@ -51,6 +51,8 @@ export interface Quirks<Caller> {
 
   /** Measures a window that gives no extents of its own. */
   extentsOfWindow?(caller: Caller, window: Item): Promise<Rect | undefined>;
+  /** Whether a window has a menu open that is not among the application's windows. Asked under Wayland. */
+  hasOpenMenu?(caller: Caller, window: Item): Promise<boolean>;
   /** Reads a branch through `outline` where that is safe. What `known` holds is not asked again, and the rest is added to it. */
   readBranch?(
     caller: Caller,

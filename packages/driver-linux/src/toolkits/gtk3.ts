@@ -1,5 +1,6 @@
 import type { Toolkit } from '../atspi/application.ts';
 import { generic } from './generic.ts';
+import { hasOpenMenu } from './gtk3-menus.ts';
 
 export const gtk3: Toolkit = {
   ...generic,
@@ -8,4 +9,9 @@ export const gtk3: Toolkit = {
   pacing: { repeatGapMs: 150, actionLagMs: 0, characterLagMs: 0, commandLagMs: 0, treeLagMs: 150 },
   scaleStep: 1,
   htmlAttributes: false,
+  hasOpenMenu,
+  tidy(node, item, parent) {
+    generic.tidy?.(node, item, parent);
+    if (node.role === 'MenuItem') node.actionMayBlock = true;
+  },
 };

@@ -1,6 +1,7 @@
 import { flatten } from '@terminator-kit/accessibility';
 import type { Toolkit } from '../atspi/application.ts';
 import { readDetails } from '../atspi/details.ts';
+import { generic } from './generic.ts';
 import { gtk3 } from './gtk3.ts';
 import { notePlace, shiftOf } from './libreoffice/bounds.ts';
 import { assembleComboBoxes, focusComboBox } from './libreoffice/combo-boxes.ts';
@@ -22,7 +23,7 @@ export const libreoffice: Toolkit = {
   bulk: 'none',
   readBranch: readBars,
   tidy(node, item, parent) {
-    gtk3.tidy?.(node, item, parent);
+    generic.tidy?.(node, item, parent);
     notePlace(node, item, parent);
     noteCell(node, parent);
   },

@@ -55,9 +55,8 @@ export class ReportedWindows {
   list(): NativeWindow[] {
     if (this.#backend.withheld?.()) return [];
     const listed = this.#backend.listWindows?.();
-    const reported = [...this.#entries.values()]
+    const reported = topmostFirst([...this.#entries.values()])
       .filter((entry) => !listed || isPopup(entry))
-      .sort((a, b) => Number(isPopup(b)) - Number(isPopup(a)) || b.activeAt - a.activeAt)
       .map((entry) => this.#describe(entry).native);
     // An application that is frozen goes on claiming the focus.
     const active = reported.find((window) => window.active);
@@ -69,8 +68,9 @@ export class ReportedWindows {
   }
 
   /** Takes note of all of an application's open windows, and places them. */
-  adopt(application: Application, windows: readonly ReportedWindow[]): Map<UiNode, PlacedWindow> {
+  adopt(application: Application, reported: readonly ReportedWindow[]): Map<UiNode, PlacedWindow> {
     application.hasUnlistedPopups = true;
+    const windows = withUnlistedMenus(reported);
     const refs = new Set(windows.map(({ node }) => node.ref));
     for (const [ref, entry] of this.#entries)
       if (entry.application === application && !refs.has(ref)) this.#entries.delete(ref);
@@ -153,6 +153,41 @@ export class ReportedWindows {
     };
     return { native, placement: placement ?? { origin: NOWHERE, scale: 1 } };
   }
+}
+
+/** Such a menu is a popup like any other, and has taken from its window a focus that the compositor leaves there. */
+function withUnlistedMenus(windows: readonly ReportedWindow[]): readonly ReportedWindow[] {
+  const noneActive = !windows.some(({ active }) => active);
+  return windows.flatMap((window) => {
+    if (!window.menuOpen) return [window];
+    const node = {
+      ...window.node,
+      ref: `${window.node.ref}#menu`,
+      name: '',
+      nativeRole: 'popup menu',
+      dialog: false,
+      modal: false,
+    };
+    return [
+      { ...window, active: window.active || noneActive },
+      { node, extents: window.extents, active: false },
+    ];
+  });
+}
+
+/** A modal dialog is above its application's other windows, though it may never have been seen with the focus. */
+function topmostFirst(entries: readonly Entry[]): Entry[] {
+  const raisedAt = ({ modal, application, activeAt }: Entry): number =>
+    modal
+      ? Math.max(...entries.map((other) => (other.application === application ? other.activeAt : 0)))
+      : activeAt;
+  return entries.toSorted(
+    (a, b) =>
+      Number(isPopup(b)) - Number(isPopup(a)) ||
+      raisedAt(b) - raisedAt(a) ||
+      Number(b.modal) - Number(a.modal) ||
+      b.activeAt - a.activeAt,
+  );
 }
 
 function isMenu({ nativeRole }: UiNode): boolean {

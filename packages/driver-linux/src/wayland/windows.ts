@@ -28,6 +28,8 @@ const FOLLOW_MS = 10_000;
 /** How long a window is given to hear that it has the focus. */
 const FOCUS_MS = 1000;
 const COMMAND_PATIENCE_MS = 3000;
+/** mutter's own switching comes back to a modal dialog every time. */
+const MAX_FUTILE_SWITCHES = 4;
 
 /** The window port of a Wayland desktop. */
 export class WaylandWindows implements WindowPort {
@@ -145,14 +147,25 @@ export class WaylandWindows implements WindowPort {
       }
     };
     // The wait ends early once the focus is seen to have gone to yet another window.
-    let holder: number | undefined;
+    let holder: NativeWindow | undefined;
+    let futile = 0;
     const isActive = async (): Promise<boolean> => {
-      const left = holder;
+      const left = holder?.handle;
       await reached((window) => {
-        holder = this.list().find(({ active }) => active)?.handle;
-        return this.#hasFocus(window) || (holder !== undefined && holder !== left);
+        holder = this.list().find(({ active }) => active);
+        return this.#hasFocus(window) || (holder !== undefined && holder.handle !== left);
       }, FOCUS_MS);
-      return this.#hasFocus(this.#find(handle));
+      const wanted = this.#find(handle);
+      if (this.#hasFocus(wanted)) return true;
+      futile = holder?.modal && holder.handle === left ? futile + 1 : 0;
+      if (futile < MAX_FUTILE_SWITCHES) return false;
+      throw new AutomationError(
+        'NoEffect',
+        `The dialog "${holder?.title}" keeps the focus from "${wanted.title}"`,
+        {
+          hint: 'Answer or close that dialog first.',
+        },
+      );
     };
     if (!backend.command) {
       if (command === 'activate' && (await reached((window) => this.#hasFocus(window), FOCUS_MS))) return;
