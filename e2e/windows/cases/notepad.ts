@@ -14,7 +14,7 @@ const inDialog = (selector: string) => ({
 });
 
 describe("the installed command line, on Wine's Notepad,", () => {
-  const path = join(temporaryFolder(), 'other notes.txt');
+  const file = join(temporaryFolder(), 'my notes.txt');
   let pid: number;
   after(() => void (runningSince(pid) && process.kill(pid)));
 
@@ -31,7 +31,6 @@ describe("the installed command line, on Wine's Notepad,", () => {
   });
 
   test('types Unicode over what was there, and saves it through the dialog', async () => {
-    const file = join(temporaryFolder(), 'my notes.txt');
     await tool('type_into_element', { ...notepad, selector: 'role:Edit', text_to_type: 'draft' });
     const typed = await tool('type_into_element', { ...notepad, selector: 'role:Edit', text_to_type: TEXT });
     assert.equal(typed.effect, 'confirmed');
@@ -45,26 +44,27 @@ describe("the installed command line, on Wine's Notepad,", () => {
     assert.equal(readFileSync(file, 'utf8'), `\uFEFF${TEXT.replace('\n', '\r\n')}`);
   });
 
+  test('pastes a text on request, and puts the clipboard back', async () => {
+    const field = { ...notepad, selector: 'role:Edit' };
+    const pasted = `Pasted ${TEXT}`;
+    await tool('set_clipboard', { text: 'mine' });
+    await tool('type_into_element', { ...field, text_to_type: pasted, use_clipboard: true });
+    assert.equal((await tool('read_text', field)).text.replace('\r', ''), pasted);
+    assert.equal((await tool('get_clipboard', {})).text, 'mine');
+    await tool('press_key', { ...field, key: '{Ctrl}s' });
+    await eventually(() => readFileSync(file, 'utf8').replace('\r', '') === `\uFEFF${pasted}`);
+  });
+
   test('replaces a passage, and opens another file through the dialog', async () => {
     const field = { ...notepad, selector: 'role:Edit' };
     await tool('select_text', { ...field, text: 'second', replace_with: 'last' });
     assert.match((await tool('read_text', field)).text, /🙂\r?\nlast line$/);
     await tool('press_key', { ...field, key: '{Ctrl}s' });
-    // Without the mark it would be ANSI, and Notepad would ask before saving Unicode in it.
-    writeFileSync(path, '\uFEFFfrom the other file');
+    const path = join(temporaryFolder(), 'other notes.txt');
+    writeFileSync(path, 'from the other file');
     await tool('press_key', { ...field, key: '{Ctrl}o' });
     await tool('choose_file', { ...notepad, path, timeout_ms: 30_000 });
     assert.equal((await tool('read_text', field)).text, 'from the other file');
-  });
-
-  test('pastes a text on request, and puts the clipboard back', async () => {
-    const field = { ...notepad, selector: 'role:Edit' };
-    await tool('set_clipboard', { text: 'mine' });
-    await tool('type_into_element', { ...field, text_to_type: TEXT, use_clipboard: true });
-    assert.equal((await tool('read_text', field)).text.replace('\r', ''), TEXT);
-    assert.equal((await tool('get_clipboard', {})).text, 'mine');
-    await tool('press_key', { ...field, key: '{Ctrl}s' });
-    await eventually(() => readFileSync(path, 'utf8').replace('\r', '') === `\uFEFF${TEXT}`);
   });
 
   test('moves and resizes its window', async () => {
