@@ -41,3 +41,25 @@ test('a recording saved as TypeScript keeps data as data, and secrets and failur
     await mcp.close();
   }
 });
+
+test("in a recording saved as TypeScript, a script's values reach the next, in a resumed run too", async () => {
+  const { path, env } = temporaryHome();
+  const mcp = await startMcp({ env });
+  const script = (run: string) => ({ tool_name: 'run_command', arguments: { engine: 'node', run } });
+  const out = join(path, 'out.txt');
+  try {
+    await mcp.call('execute_sequence', {
+      steps: [
+        script("setEnv({ unit: 'kg' }); return { total: 42 };"),
+        script(`require('fs').appendFileSync(${JSON.stringify(out)}, env.total + unit + ' ');`),
+      ],
+    });
+    await mcp.call('save_sequence', { path: 'flow.ts' });
+    const url = join(path, 'flow.ts');
+    const { last_step_id } = await mcp.call('execute_sequence', { url });
+    await mcp.call('execute_sequence', { url, start_from_step: last_step_id });
+    expect(readFileSync(out, 'utf8')).toBe('42kg 42kg 42kg ');
+  } finally {
+    await mcp.close();
+  }
+});

@@ -13,6 +13,8 @@ export function copyChecker(root: string): void {
   const copy = (from: string, to: string): void =>
     cpSync(join(typescript, from), join(checker, 'typescript', to));
   copy('lib/_tsc.js', 'tsc.cjs');
+  // The loader's, for the syntax that its quick compiler lacks.
+  copy('lib/typescript.js', 'library.cjs');
   for (const name of ['LICENSE.txt', 'ThirdPartyNoticeText.txt']) copy(name, name);
   for (const name of readdirSync(join(typescript, 'lib'))) if (/^lib\./.test(name)) copy(`lib/${name}`, name);
 

@@ -133,13 +133,14 @@ export interface Desktop {
 
   /**
    * Calls any tool as a sequence's step does, and gives its reply. Put values into text with `fill`.
-   * `expectEffect` fails the call unless the screen confirms it. Terminator has no such method.
+   * `expectEffect` fails the call unless the screen confirms it. Scripts see `env` as what earlier
+   * steps left, and the reply's `env` is then what the call added. Terminator has no such method.
    */
   perform(
     tool: string,
     args?: Opt<Record<string, unknown>>,
-    options?: Opt<{ expectEffect?: boolean }>,
-  ): Promise<Record<string, unknown>>;
+    options?: Opt<{ expectEffect?: boolean; env?: object }>,
+  ): Promise<{ [field: string]: unknown; env?: Record<string, unknown> }>;
 }
 
 /** A search, made afresh by each call. A timeout of 0 is one attempt. */

@@ -19,11 +19,18 @@ const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 /** What cannot be seen, or would end a line. */
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu;
 const SHORT_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+/** The tools that leave values for later scripts. */
+const SETS_ENV = ['run_command', 'run_javascript', 'execute_browser_script'];
 
 /** A workflow with a step for each of the sequence's, which makes the same call. */
 export function toTypeScript({ name, variables = {}, steps }: SequenceData): string {
   const helpers = new Set<string>();
-  const written = steps.map((step) => writeStep(step, variables, helpers));
+  const hasScripts = steps.some(({ tool_name, arguments: args }) =>
+    tool_name === 'run_command' ? args.engine !== undefined : SETS_ENV.includes(tool_name),
+  );
+  const written = steps.map((step) =>
+    writeStep(step, variables, helpers, hasScripts && SETS_ENV.includes(step.tool_name)),
+  );
   const imports = ['createStep', 'createWorkflow', ...[...helpers].sort(), 'z'];
   const declared = Object.entries(variables);
   const fields = declared.map(([key, { type, default: usual }]) => {
@@ -52,6 +59,7 @@ function writeStep(
   { id, description, tool_name, arguments: args, expect_effect }: SequenceData['steps'][number],
   variables: object,
   helpers: Set<string>,
+  sharesValues: boolean,
 ): string {
   let usesInput = false;
   const text = (value: string): string => {
@@ -70,13 +78,21 @@ function writeStep(
     return `fill\`${template}${inTemplate(value.slice(end))}\``;
   };
   const call = [quoted(tool_name), literal(args, '        ', text, 40)];
-  if (expect_effect) call.push('{ expectEffect: true }');
+  const options = [
+    ...(expect_effect ? ['expectEffect: true'] : []),
+    ...(sharesValues ? ['env: { ...input, ...context.state }'] : []),
+  ];
+  if (options.length > 0) call.push(`{ ${options.join(', ')} }`);
+  const performed = `await desktop.perform(${call.join(', ')});`;
+  // The state is saved, so a resumed run has the values too.
+  const body = sharesValues ? `const { env } = ${performed}\n        return { state: env };` : performed;
+  const taken = sharesValues ? 'desktop, input, context' : usesInput ? 'desktop, input' : 'desktop';
   const title = id.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
   const fields = [
     `id: ${quoted(id)}`,
     `name: ${quoted(title)}`,
     ...(description ? [`description: ${quoted(description)}`] : []),
-    `async execute({ desktop${usesInput ? ', input' : ''} }) {\n        await desktop.perform(${call.join(', ')});\n      }`,
+    `async execute({ ${taken} }) {\n        ${body}\n      }`,
   ];
   return `createStep<Inputs>(${lines('{', fields, '}', '    ')})`;
 }

@@ -130,7 +130,14 @@ async function runInEngine(
     env: args.env,
     timeoutMs: args.timeout_ms,
   };
-  const { value: result = null, updates, cutShort, logs, stderr } = await runScript(script, call, call);
+  const {
+    value: result = null,
+    updates,
+    cutShort,
+    logs,
+    stderr,
+    images,
+  } = await runScript(script, call, call);
   const { status, message, error } = returnedObject(result) ?? {};
   if (status === 'failed' || status === 'error') {
     const reason = message ?? error ?? `The script returned the status "${status}"`;
@@ -146,6 +153,7 @@ async function runInEngine(
       ...(args.include_logs && { logs, stderr }),
       ...(cutShort && { warnings: [CUT_SHORT] }),
     },
+    ...(images.length > 0 && { images }),
     env: { ...updates, ...envUpdates(result, logs) },
   };
 }

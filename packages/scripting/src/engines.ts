@@ -12,6 +12,7 @@ import { dirname } from 'node:path';
 import { fillJavaScript } from './data/javascript.ts';
 import { markPython } from './data/python.ts';
 import type { DesktopLink, ScriptCall } from './desktop-link.ts';
+import { EmittedImages } from './emitted-images.ts';
 import { PYTHON_HOST } from './hosts/python-host.ts';
 import { EVENTS_HANDLE, type ScriptJob } from './protocol.ts';
 import { type JobReport, ScriptHost, type ServeDesktop } from './script-host.ts';
@@ -66,7 +67,8 @@ export interface Script {
   timeoutMs: number;
 }
 
-export type ScriptResult = Pick<JobReport, 'value' | 'updates' | 'cutShort' | 'logs' | 'stderr'>;
+export type ScriptResult = Pick<JobReport, 'value' | 'updates' | 'cutShort' | 'logs' | 'stderr'> &
+  Pick<EmittedImages, 'images'>;
 
 export async function runScript(
   script: Script,
@@ -86,6 +88,9 @@ export async function runScript(
     sdkEntry: context.desktop?.sdkEntry,
     endMark: `<end ${randomUUID()}>`,
   };
+  const emitted = new EmittedImages(kind === 'sandbox' ? undefined : script.directory, (message) =>
+    call.emit({ type: 'warning', message }),
+  );
   const ended = new AbortController();
   const limit = { timeoutMs: script.timeoutMs || undefined, what: 'The script', signal: ended.signal };
   const report = await call.progress.within(limit, async (progress) => {
@@ -94,7 +99,7 @@ export async function runScript(
     idle.delete(kind);
     const host = warm?.alive ? warm : await ScriptHost.start(...HOST_COMMANDS[kind](), processEnv);
     try {
-      const serve = desktopServer(context.desktop, {
+      const serve = desktopServer(context.desktop, emitted, {
         ...call,
         progress,
         dataIn: undefined,
@@ -110,7 +115,7 @@ export async function runScript(
     }
   });
   const { error, logs, stderr } = report;
-  if (!error) return report;
+  if (!error) return { ...report, images: emitted.images };
   const message = error.stack ? `${error.message}\n${error.stack}` : error.message;
   throw new AutomationError('ScriptFailed', message, { data: { logs, stderr } });
 }
@@ -133,12 +138,19 @@ async function prepareCode({
   return { code: typed || usesImports(body) ? await stripTypes(body, { typed, imports: true }) : body };
 }
 
-function desktopServer(link: DesktopLink | undefined, call: ScriptCall): ServeDesktop {
+function desktopServer(
+  link: DesktopLink | undefined,
+  emitted: EmittedImages,
+  call: ScriptCall,
+): ServeDesktop {
   let serve: ServeDesktop | undefined;
   return async (request) => {
     try {
-      if (request.handle === EVENTS_HANDLE)
-        return { value: call.emit(relayedEvent(request.args[0] as ToolEvent)) };
+      if (request.handle === EVENTS_HANDLE) {
+        const event = request.args[0] as ToolEvent;
+        emitted.take(event);
+        return { value: call.emit(relayedEvent(event)) };
+      }
       if (!link) throw new Error('This script has no desktop');
       return await (serve ??= link.open(call))(request);
     } catch (error) {

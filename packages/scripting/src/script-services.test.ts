@@ -1,5 +1,5 @@
 import { ToolRegistry } from '@terminator-kit/core';
-import { mkdtempSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commandTools } from './index.ts';
 import { callTool } from './testing/call.ts';
@@ -23,4 +23,16 @@ test.each(['node', 'quickjs'])('what a %s script emits reaches its caller', asyn
     { type: 'workflow.progress', progress: 1, total: 2, message: 'half' },
     { type: 'workflow.data', key: 'id.rows', value: [1] },
   ]);
+});
+
+test.each([
+  ['node', 2],
+  ['quickjs', 1],
+])("a %s script's screenshots come with the reply, and only Node's may be files", async (engine, count) => {
+  const folder = mkdtempSync(join(process.env.TEST_RUN_FOLDER!, 'shots '));
+  const data = Buffer.from('89504e470d0a1a0a', 'hex');
+  writeFileSync(join(folder, 'shot.png'), data);
+  const run = `emit.screenshot('data:image/png;base64,${data.toString('base64')}'); emit.screenshot('shot.png');`;
+  const { images } = await callTool(registry, 'run_command', { engine, run, working_directory: folder });
+  expect(images).toEqual(Array(count).fill({ mimeType: 'image/png', data }));
 });

@@ -1,4 +1,5 @@
 import { AutomationError, type ErrorCode, isRecord } from '@terminator-kit/core';
+import { isDeepStrictEqual } from 'node:util';
 import type { Desktop } from '../api.ts';
 import type { Filled } from '../fill.ts';
 import type { Served } from './context.ts';
@@ -7,27 +8,33 @@ const LIKE_A_PLACEHOLDER = /\{\{[^{}]*\}\}/;
 
 interface OneStepRecord {
   failure?: { error: string; error_type?: ErrorCode };
+  env: Record<string, unknown>;
   results: { result?: { content: Record<string, unknown>[] } }[];
 }
 
 /** The call runs as a sequence of one step, so that it is filled in, checked and judged as a step is. */
 export const performMethods: Pick<Served<Desktop>, 'perform'> = {
-  async perform(context, tool, args = {}, { expectEffect } = {}) {
+  async perform(context, tool, args = {}, { expectEffect, env: given } = {}) {
     context.refuseInSandbox('perform');
-    const inputs: Record<string, unknown> = {};
+    const inputs: Record<string, unknown> = { ...given };
     const step = {
       name: tool,
       tool_name: tool,
       arguments: withPlaceholders(args, inputs),
       expect_effect: expectEffect,
     };
-    const { failure, results } = await context.quietly<OneStepRecord>('execute_sequence', {
+    const { failure, results, env } = await context.quietly<OneStepRecord>('execute_sequence', {
       steps: [step],
       inputs,
       check_names: false,
     });
     if (failure) throw new AutomationError(failure.error_type ?? 'ScriptFailed', failure.error);
-    return results[0]?.result?.content[0] ?? {};
+    const reply = results[0]?.result?.content[0] ?? {};
+    if (!given) return reply;
+    const added = Object.entries(env).filter(
+      ([name, value]) => name !== 'inputs' && !isDeepStrictEqual(value, inputs[name]),
+    );
+    return { ...reply, env: Object.fromEntries(added) };
   },
 };
 

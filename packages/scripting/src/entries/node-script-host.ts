@@ -80,7 +80,9 @@ async function runJob(job: ScriptJob): Promise<Omit<JobEnd, 'type'>> {
   Object.assign(process.env, job.processEnv);
   if (/\brequire\(['"]\.\.?\//.test(job.code)) await loadTypeScriptFiles();
   const module = { exports: {} };
-  services = scriptServices(job.env.ORG_TOKEN ?? job.variables.ORG_TOKEN);
+  services = scriptServices(job.env.ORG_TOKEN ?? job.variables.ORG_TOKEN, (image) =>
+    new (loadSdk().Desktop)().screenshotToBase64Png(image),
+  );
   const { bindings, updates } = createScriptScope(job, {
     ...services.globals,
     desktop: sdkEntry ? new (loadSdk().Desktop)() : undefined,

@@ -38,7 +38,7 @@ const SET_UP = `
   });
   const emit = (${createEmitter.toString()})(
     (event) => void callSync(stringify({ handle: '${EVENTS_HANDLE}', method: 'emit', args: [event] })),
-    () => '',
+    (image) => new sdk.Desktop().screenshotToBase64Png(image),
   );
   const createKVClient = () => {
     throw new Error('The sandbox has no key-value store. Use the javascript engine.');

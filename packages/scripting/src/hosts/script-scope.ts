@@ -1,6 +1,9 @@
 import type { ScriptJob } from '../protocol.ts';
 
-export type ScriptSdk = { Desktop: new () => object } & Record<string, unknown>;
+export type ScriptSdk = { Desktop: new () => { screenshotToBase64Png(image: object): string } } & Record<
+  string,
+  unknown
+>;
 
 export interface ScriptScope {
   /** The script's globals and bare names, with their values. */

@@ -3,7 +3,7 @@ import type { createClient, KVClient } from '@terminator-kit/kv';
 import { createRequire } from 'node:module';
 import { EVENTS_HANDLE } from '../protocol.ts';
 import { transport } from './channel.ts';
-import { createEmitter, stepEmitter, type StepEmitter } from './emitters.ts';
+import { createEmitter, type Pixels, stepEmitter, type StepEmitter } from './emitters.ts';
 
 const LOCAL_STORE = 'file://./terminator-kv.json';
 
@@ -18,13 +18,16 @@ function onDemand(open: () => KVClient): KVClient {
 }
 
 /** One script's `kv` and `emit`, as globals and as Terminator's packages. A store follows that script's folder. */
-export function scriptServices(orgToken: unknown): {
+export function scriptServices(
+  orgToken: unknown,
+  toBase64Png: (image: Pixels) => string,
+): {
   globals: Record<string, unknown>;
   modules: Map<string, () => unknown>;
 } {
   const emit = createEmitter(
     (event) => void transport.callSync({ handle: EVENTS_HANDLE, method: 'emit', args: [event] }),
-    () => '',
+    toBase64Png,
   );
   const events = {
     emit,

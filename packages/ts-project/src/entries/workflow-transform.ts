@@ -1,3 +1,3 @@
 // An entry, so that the loader can require it only when a file has changed.
 /** @public */
-export { originalColumn, transformSource } from '../loader/transform.ts';
+export { originalPlace, transformSource } from '../loader/transform.ts';

@@ -60,8 +60,10 @@ export class Loader {
       const [, place = '', line, column] = /^(.*?):(\d+)(?::(\d+))?\)?$/.exec(frame) ?? [];
       const found = [...this.#files].find(([file]) => place.endsWith(file));
       if (!found) return [];
-      const at = column ? this.#transformed.originalColumn(...found, Number(line), Number(column)) : 1;
-      return { file: found[0], line: Number(line), column: at };
+      return {
+        file: found[0],
+        ...this.#transformed.originalPlace(...found, Number(line), Number(column ?? 1)),
+      };
     });
   }
 
@@ -94,7 +96,8 @@ export class Loader {
       } catch (error) {
         if (!(error instanceof MissingModule) || error.importer !== file) throw error;
         const before = loaded.code.slice(0, loaded.code.indexOf(`${IMPORTED}('${name}')`));
-        throw Object.assign(error, { position: { file, line: before.split('\n').length, column: 1 } });
+        const { line } = this.#transformed.originalPlace(file, loaded, before.split('\n').length, 1);
+        throw Object.assign(error, { position: { file, line, column: 1 } });
       }
     }
     await this.#evaluate(loaded, 'async ', (name) => imported.get(name));

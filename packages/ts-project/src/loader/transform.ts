@@ -1,7 +1,8 @@
 import { parse } from 'acorn';
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { type Options, transform } from 'sucrase';
-import { IMPORT, IMPORTED, type Transformed } from './transformed.ts';
+import { ANYWHERE, lower, needsLowering } from './lower.ts';
+import { type DecoratorOptions, IMPORT, IMPORTED, type Transformed } from './transformed.ts';
 
 function optionsFor(file: string): Options {
   return {
@@ -11,18 +12,24 @@ function optionsFor(file: string): Options {
   };
 }
 
-export function transformSource(file: string, source: string): Omit<Transformed, 'source'> {
+export function transformSource(
+  file: string,
+  source: string,
+  decorators: DecoratorOptions,
+): Omit<Transformed, 'source'> {
   if (/\.c?js$/i.test(file) && !/\b(?:import|export)\b/.test(source)) return { code: source, imports: [] };
   const named = new Set(
     Array.from(source.matchAll(/\b(?:from|import)\s*['"]([^'"\n]+)['"]/g), ([, name]) => name),
   );
   const imports: string[] = [];
   try {
-    const { code } = transform(source, optionsFor(file));
+    const quick = transform(source, optionsFor(file));
+    const lowered = needsLowering(source, quick.code) ? lower(file, source, decorators) : undefined;
+    const { code } = lowered ? transform(lowered.text, optionsFor(file)) : quick;
     const marked = code.replace(/(?<![\w$.])require(?=\('([^'\n]+)'\);)/g, (word, name: string) =>
       named.has(name) && imports.push(name) ? IMPORTED : word,
     );
-    return { code: /\bimport\s*[.(]/.test(marked) ? renameImportKeyword(marked) : marked, imports };
+    return { code: /\bimport\s*[.(]/.test(marked) ? renameImportKeyword(marked) : marked, imports, lowered };
   } catch (error) {
     const { message, loc } = error as Error & { loc?: { line: number; column: number } };
     const problem = new SyntaxError(message.replace(/ \(\d+:\d+\)$/, ''));
@@ -33,11 +40,6 @@ export function transformSource(file: string, source: string): Omit<Transformed,
 }
 
 function renameImportKeyword(code: string): string {
-  const anywhere = {
-    allowAwaitOutsideFunction: true,
-    allowReturnOutsideFunction: true,
-    allowImportExportEverywhere: true,
-  };
   let renamed = code;
   const visit = (node: unknown): void => {
     if (typeof node !== 'object' || node === null) return;
@@ -46,23 +48,27 @@ function renameImportKeyword(code: string): string {
       renamed = renamed.slice(0, start) + IMPORT + renamed.slice(start + IMPORT.length);
     Object.values(node).forEach(visit);
   };
-  visit(parse(code, { ecmaVersion: 'latest', ...anywhere }));
+  visit(parse(code, ANYWHERE));
   return renamed;
 }
 
-/** The column in the user's file of one in the code that ran. Only a failure needs it. */
-export function originalColumn(
+/** The place in the user's file of one in the code that ran. Only a failure needs it. */
+export function originalPlace(
   file: string,
-  { source, code }: Transformed,
+  { source, code, lowered }: Transformed,
   line: number,
   column: number,
-): number {
-  if (source === code) return column;
-  const { sourceMap } = transform(source, {
+): { line: number; column: number } {
+  if (source === code) return { line, column };
+  const { sourceMap } = transform(lowered?.text ?? source, {
     ...optionsFor(file),
     filePath: file,
     sourceMapOptions: { compiledFilename: file },
   });
   const entry = new SourceMap(sourceMap as unknown as SourceMapPayload).findEntry(line - 1, column - 1);
-  return 'originalLine' in entry && entry.originalLine === line - 1 ? entry.originalColumn + 1 : 1;
+  const at = 'originalLine' in entry && entry.originalLine === line - 1 ? entry.originalColumn : 0;
+  const first = lowered && new SourceMap(lowered.map).findEntry(line - 1, at);
+  return first && 'originalLine' in first
+    ? { line: first.originalLine + 1, column: first.originalColumn + 1 }
+    : { line, column: at + 1 };
 }

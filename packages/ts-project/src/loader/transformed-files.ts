@@ -5,22 +5,35 @@ import {
   readTextFile,
   writeAtomically,
 } from '@terminator-kit/core/basics';
+import { getTsconfig } from 'get-tsconfig';
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type * as Transformer from '../entries/workflow-transform.ts';
-import type { Transformed } from './transformed.ts';
+import type { DecoratorOptions, Transformed } from './transformed.ts';
 
 const TRANSFORMER = 'workflow-transform';
 /** Projects share 256 files of cache, so it never needs pruning. */
 const SLOT_DIGITS = 2;
+const MAY_DECORATE = /^(?=[^]*\bclass\b)[^]*(?<!['"])@/;
 
 type Cached = Record<string, Omit<Transformed, 'source'>>;
 
 const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 const transformer = (): typeof Transformer =>
   createRequire(import.meta.url)(entryPath(TRANSFORMER)) as typeof Transformer;
+
+function decoratorOptionsFor(file: string): DecoratorOptions {
+  try {
+    const { experimentalDecorators, emitDecoratorMetadata, useDefineForClassFields } =
+      getTsconfig(dirname(file))?.config.compilerOptions ?? {};
+    return { experimentalDecorators, emitDecoratorMetadata, useDefineForClassFields };
+  } catch {
+    // It may extend a package that is not installed, which must not stop a file that only looks decorated.
+    return {};
+  }
+}
 
 /** A project's files as JavaScript. Loading the compiler takes longer than a short run, so its results are kept. */
 export class TransformedFiles {
@@ -46,16 +59,22 @@ export class TransformedFiles {
 
   get(file: string): Transformed {
     const source = readTextFile(file).replace(/^#!/, '//');
-    const key = digestOf(`${this.#compiler} ${file} ${source}`);
+    const decorators = MAY_DECORATE.test(source) ? decoratorOptionsFor(file) : {};
+    const key = digestOf(`${this.#compiler} ${JSON.stringify(decorators)} ${file} ${source}`);
     this.#hasChanged ||= !this.#earlier[key];
     return {
       source,
-      ...(this.#used[key] = this.#earlier[key] ?? transformer().transformSource(file, source)),
+      ...(this.#used[key] = this.#earlier[key] ?? transformer().transformSource(file, source, decorators)),
     };
   }
 
-  originalColumn(file: string, transformed: Transformed, line: number, column: number): number {
-    return transformer().originalColumn(file, transformed, line, column);
+  originalPlace(
+    file: string,
+    transformed: Transformed,
+    line: number,
+    column: number,
+  ): { line: number; column: number } {
+    return transformer().originalPlace(file, transformed, line, column);
   }
 
   keep(): void {

@@ -36,6 +36,8 @@ export async function runWorkflow(
   );
   if (fault && !response) log.cutShort(fault);
   await log.watched;
+  const { images, captions } = log.emitted;
+  run.images.push(...images);
   if (cutShort)
     run.warn('The workflow ended with work under way that no step had awaited, and that was stopped');
 
@@ -80,7 +82,7 @@ export async function runWorkflow(
     metadata: { name, version, description, trigger, steps },
     last_step_id: lastStepId as string | undefined,
     last_step_index: lastStepIndex as number | undefined,
-    screenshots: log.screenshots.length > 0 ? log.screenshots : undefined,
+    screenshots: captions.length > 0 ? captions : undefined,
     parser_logs: lastLines.length > 0 ? lastLines : undefined,
     results: log.results,
     env: { inputs: values.inputs, context, lastStepId, lastStepIndex },

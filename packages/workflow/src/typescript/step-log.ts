@@ -1,7 +1,6 @@
-import { messageOf, readBytes, shortPath } from '@terminator-kit/core';
-import { relayedEvent } from '@terminator-kit/scripting';
+import { shortPath } from '@terminator-kit/core';
+import { EmittedImages, relayedEvent } from '@terminator-kit/scripting';
 import type { Fault, Notice, VisitNotice } from '@terminator-kit/ts-project';
-import { resolve } from 'node:path';
 import type { Failure, StepRecord } from '../run/records.ts';
 import type { RunContext } from '../run/run-context.ts';
 import { reportProgress } from '../run/run-frame.ts';
@@ -9,19 +8,11 @@ import { CONTEXT_PATCH, patched } from '../state/state-files.ts';
 import type { WorkflowFile } from './workflow-source.ts';
 
 const MAX_LINES_KEPT = 10_000;
-const MAX_IMAGES = 10;
-
-interface Screenshot {
-  path?: string;
-  base64?: string;
-  annotation?: string;
-  element?: string;
-}
 
 /** Turns what a running workflow says into the events, step records and saved state that a sequence has. */
 export class StepLog {
   readonly results: StepRecord[] = [];
-  readonly screenshots: Screenshot[] = [];
+  readonly emitted: EmittedImages;
   /** Settles once whoever watches the steps has seen those that have ended. */
   watched: Promise<void> | undefined;
   readonly #run: RunContext;
@@ -34,6 +25,7 @@ export class StepLog {
     this.#run = run;
     this.#workflow = workflow;
     this.#onStep = onStep;
+    this.emitted = new EmittedImages(workflow.project.folder, run.warn);
   }
 
   take(notice: Notice): void {
@@ -122,21 +114,7 @@ export class StepLog {
     const event = relayedEvent(emitted);
     if (emitted.type === 'log' && this.#lines.push(String(event.message)) > 2 * MAX_LINES_KEPT)
       this.#lines = this.takeLines();
-    if (emitted.type === 'screenshot') this.#keepImage(emitted as Screenshot);
+    this.emitted.take(emitted);
     this.#run.call.emit(event);
-  }
-
-  #keepImage({ path: written, base64, annotation, element }: Screenshot): void {
-    const { images, warn } = this.#run;
-    const path = written && resolve(this.#workflow.project.folder, written);
-    try {
-      const data = path ? readBytes(path) : Buffer.from(String(base64).replace(/^data:[^,]*,/, ''), 'base64');
-      const mimeType = { '89504e': 'image/png', ffd8ff: 'image/jpeg' }[data.toString('hex', 0, 3)];
-      if (!mimeType) throw new Error('it is neither PNG nor JPEG');
-      if (images.push({ mimeType, data }) > MAX_IMAGES) images.shift();
-      if (this.screenshots.push({ path, annotation, element }) > MAX_IMAGES) this.screenshots.shift();
-    } catch (error) {
-      warn(`An emitted screenshot is left out: ${messageOf(error)}`);
-    }
   }
 }
