@@ -3,7 +3,8 @@ import { Progress } from '@terminator-kit/core';
 import { EOL } from 'node:os';
 import type { Desktop } from '../desktop.ts';
 
-const RESTORE_MS = 2000;
+/** Generous, since giving up loses what the person had copied. */
+const RESTORE = { timeoutMs: 10_000, what: 'Putting the clipboard back after the paste' };
 
 /**
  * Lends the clipboard to a text while `paste` presses the given keys, and then puts the person's text back. `paste`
@@ -21,6 +22,6 @@ export async function withTextOnClipboard<T>(
     await clipboard.write(text.replace(/\r?\n/g, EOL), progress);
     return await paste([{ character: 'v', modifiers: [shortcutModifier] }]);
   } finally {
-    await Progress.run({ timeoutMs: RESTORE_MS }, (restoring) => clipboard.write(before, restoring));
+    await Progress.run(RESTORE, (restoring) => clipboard.write(before, restoring));
   }
 }
