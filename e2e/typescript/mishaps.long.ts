@@ -2,7 +2,7 @@ import { packageRoot } from '@terminator-kit/core';
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRunning, project } from '../jobs/testing/project.ts';
-import { eventually, npm, startMcp, succeeded } from '../support/index.ts';
+import { eventually, npm, startHttpAgent, startMcp, succeeded } from '../support/index.ts';
 import { home, workflowText } from './testing/project.ts';
 
 const json = JSON.stringify;
@@ -241,4 +241,30 @@ test("a job's terminator/run step takes one, and tells where it failed", async (
   const { code, stdout, stderr } = await p.cli('run-workflow', 'a.workflow.yml');
   expect([code, p.mark('half')]).toEqual([1, '2\n']);
   expect(stdout + stderr).toContain('half/terminator.ts:3');
+});
+
+test("a throw in onSuccess names its line, and the report speaks in the workflow's terms", async () => {
+  const config = `input: z.object({}), onSuccess() { throw new Error('Totals differ'); }`;
+  const { run, read } = home({
+    'flow.ts': workflowText(
+      { a: `() => emit.screenshot('data:image/png;base64,iVBORw0KGgo=', 'The filled form')` },
+      config,
+    ),
+  });
+  expect((await run('flow.ts', '--report', 'report.html')).stdout).toMatch(/^Failed at flow.ts:2:\d+$/m);
+  expect(read('report.html')).toContain('The filled form');
+  expect(read('report.html')).not.toContain('Output parser');
+});
+
+test('--url runs one on that server', async () => {
+  const { run, read } = home({
+    'flow.ts': workflowText({ a: `() => fs.writeFileSync('where', process.env.WHERE)` }),
+  });
+  const server = await startHttpAgent({ env: { WHERE: 'the server' } });
+  try {
+    expect((await run('flow.ts', '--url', `${server.url}/mcp`)).code).toBe(0);
+    expect(read('where')).toBe('the server');
+  } finally {
+    await server.stop();
+  }
 });

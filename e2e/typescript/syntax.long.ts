@@ -29,3 +29,10 @@ ${workflowText({ sum: '() => ({ data: new Till().total() })', jam: '() => new Ti
     });
   },
 );
+
+test('what `using` holds is disposed of on Node 20', async () => {
+  const step = `() => { using held = { [Symbol.dispose]: () => fs.appendFileSync('marks', 'freed') }; fs.appendFileSync('marks', 'used '); }`;
+  const { run, read } = home({ 'flow.ts': workflowText({ step }) });
+  expect((await run('flow.ts')).code).toBe(0);
+  expect(read('marks')).toBe('used freed');
+});

@@ -17,7 +17,7 @@ export function sequenceEntries(record: RunRecord, startMs: number, locate: Loca
   const rejects = isRecord(parsed_output) && parsed_output.success === false;
   const parsed = parsed_output !== undefined || parser_error !== undefined;
   const ending: Entry = {
-    name: parsed ? 'Output parser' : 'The sequence',
+    name: record.metadata ? 'The result' : parsed ? 'Output parser' : 'The sequence',
     status:
       unexplained || (rejects && verdict !== 'skipped')
         ? 'failed'

@@ -63,7 +63,10 @@ export class SequenceReport {
       durationMs: record.total_duration_ms,
       entries: sequenceEntries(record, 0, this.#locate),
       excerpts: record.warnings && [{ title: 'Warnings', text: record.warnings.join('\n') }],
-      pictures: images.map(({ data }) => ({ caption: 'Taken by capture_screenshot', source: data })),
+      pictures: images.map(({ data }, at) => ({
+        caption: record.screenshots?.[at]?.annotation ?? 'Taken during the run',
+        source: data,
+      })),
     });
   }
 

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { DecoratorOptions } from './transformed.ts';
 
 const NAMESPACE = /(?<!\bdeclare\s+)\b(?:namespace|module)[ \t]+[\p{ID_Start}_$][\p{ID_Continue}$.]*\s*\{/u;
+const USING = /\busing[ \t]+[\p{ID_Start}_$][\p{ID_Continue}$]*\s*[=:]/u;
 
 export const ANYWHERE = {
   ecmaVersion: 'latest',
@@ -17,9 +18,9 @@ interface Compiler {
   transpileModule(source: string, options: object): { outputText: string; sourceMapText: string };
 }
 
-/** Sucrase drops every namespace without a word, and leaves decorators in its `code`. */
+/** Sucrase drops every namespace without a word, and leaves decorators and `using` in its `code`. */
 export function needsLowering(source: string, code: string): boolean {
-  if (NAMESPACE.test(source)) return true;
+  if (NAMESPACE.test(source) || USING.test(source)) return true;
   try {
     if (code.includes('@')) parse(code, { ...ANYWHERE, sourceType: 'module' });
     return false;

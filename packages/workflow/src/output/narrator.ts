@@ -82,6 +82,7 @@ function describeFailure(failure: Failure, alreadySaid: string): string[] {
   const hidden = screen.length - SCREEN_LINES_SHOWN;
   return [
     step && `Failed step: ${step}${file ? ` at ${file}:${line}:${column}` : ''}`,
+    !step && file && `Failed at ${file}:${line}:${column}`,
     error !== alreadySaid && `Error: ${error}`,
     screen.length > 0 && 'On screen:',
     ...screen.slice(0, SCREEN_LINES_SHOWN).map((text) => `  ${text}`),
