@@ -42,7 +42,7 @@ test('a recording saved as TypeScript keeps data as data, and secrets and failur
   }
 });
 
-test("in a recording saved as TypeScript, a script's values reach the next, in a resumed run too", async () => {
+test('in a recording saved as TypeScript, a script has a desktop and its values reach the next, in a resumed run too', async () => {
   const { path, env } = temporaryHome();
   const mcp = await startMcp({ env });
   const script = (run: string) => ({ tool_name: 'run_command', arguments: { engine: 'node', run } });
@@ -50,7 +50,7 @@ test("in a recording saved as TypeScript, a script's values reach the next, in a
   try {
     await mcp.call('execute_sequence', {
       steps: [
-        script("setEnv({ unit: 'kg' }); return { total: 42 };"),
+        script("setEnv({ unit: desktop.isCancelled() || 'kg' }); return { total: 42 };"),
         script(`require('fs').appendFileSync(${JSON.stringify(out)}, env.total + unit + ' ');`),
       ],
     });

@@ -60,7 +60,9 @@ export class Context {
   ): Promise<Reply> {
     // The focus goes back when the run ends, and a caller who asks for that means now.
     const run = args.restore_focus === true ? new Scope() : this.call.run;
-    const call = { ...this.call, run, turn: this.call.turn ?? this.call.run, within: element?.remembered };
+    // A tool has its own `desktop`, which for a script is another thing, and ours would replace it.
+    const { desktop: _desktop, ...own } = this.call;
+    const call = { ...own, run, turn: this.call.turn ?? this.call.run, within: element?.remembered };
     try {
       const given = element ? { ...args, selector: selectorLink(element.node) } : args;
       return (await this.#registry.call(name, given, call)).data as Reply;
