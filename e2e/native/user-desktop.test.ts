@@ -216,6 +216,21 @@ test("doctor finds the user's desktop too", async () => {
   expect(code).toBe(0);
 });
 
+test('a dialog that a command has opened and left still takes keys', async () => {
+  const editor = start('mousepad', [], { env: user.env });
+  const exec = async (tool, args) => {
+    const json = JSON.stringify({ process: 'mousepad', timeout_ms: 20_000, ...args });
+    return succeeded(runBin('terminator', ['mcp', 'exec', tool, json], { env: user.env }));
+  };
+  try {
+    await exec('invoke_element', { selector: 'role:MenuItem && name:Save As' });
+    const field = { selector: 'role:Edit && name:Name:' };
+    expect(await exec('type_into_element', { ...field, text_to_type: 'kept' })).toContain('"confirmed"');
+  } finally {
+    await editor.stop();
+  }
+});
+
 test("an application on the user's desktop outlives the server", async () => {
   await mcp.close();
   const handle = user.person.windows.list().find((other) => other.pid === pid)!.handle;

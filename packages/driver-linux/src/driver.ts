@@ -1,4 +1,4 @@
-import { type Driver, type Owner, parseKeys } from '@terminator-kit/accessibility';
+import { type Driver, type Owner, parseKeys, type WindowPort } from '@terminator-kit/accessibility';
 import { type Progress, Scope } from '@terminator-kit/core';
 import { processNameOf, Registry } from './atspi/registry.ts';
 import { AtspiTree } from './atspi/tree.ts';
@@ -36,6 +36,7 @@ export async function openLinuxDriver(options: SessionOptions, progress: Progres
         (await import('./wayland/open-wayland.ts')).openWayland(session.env, registry, joining),
       ));
     if (!x11) opened.defer(() => display.close());
+    if (!session.private) spareOpenDialogs(registry, display.windows, opened);
     return {
       ...display,
       tree: new AtspiTree(registry, natives ?? (() => display.windows.list())),
@@ -59,6 +60,21 @@ export async function openLinuxDriver(options: SessionOptions, progress: Progres
     await opened.close();
     throw error;
   }
+}
+
+/** GTK 3 deadlocks, with whatever is unsaved, if the connection whose action opened a dialog closes under it. */
+function spareOpenDialogs(registry: Registry, windows: WindowPort, opened: Scope): void {
+  const spare = (): void => {
+    process.off('exit', spare);
+    try {
+      for (const { pid } of windows.list().filter(({ modal }) => modal))
+        for (const application of registry.byPid(pid)) application.leaveActionsOpen();
+    } catch {
+      // The display has gone, and its dialogs with it.
+    }
+  };
+  process.on('exit', spare);
+  opened.defer(spare);
 }
 
 function accessibilityHint({ pid, processName }: Owner): string {

@@ -1,10 +1,11 @@
 import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
 import { closeSync } from 'node:fs';
+import type { Socket } from 'node:net';
 import { LINEAGE, lineageOf, MARK_FD, openMarkFile } from './family/marks.ts';
 import { windowsCommand } from './windows-command.ts';
 import { completeWindowsEnvironment } from './windows-environment.ts';
 
-export type Stdio = ('ignore' | 'pipe' | 'inherit' | 'ipc' | number)[];
+export type Stdio = ('ignore' | 'pipe' | 'inherit' | 'ipc' | number | Socket)[];
 
 export interface MarkedOptions extends Omit<SpawnOptions, 'stdio' | 'shell' | 'signal' | 'timeout'> {
   mark: string;

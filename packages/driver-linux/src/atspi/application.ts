@@ -1,6 +1,7 @@
 import { exited, type Owner } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { Bus, BusError, type Request, type Waiter } from './bus.ts';
+import { keepOpen } from './kept-open.ts';
 import { type InterfaceName, qualified, ROOT_PATH } from './protocol.ts';
 import type { Identity, Quirks } from './toolkit.ts';
 
@@ -104,6 +105,13 @@ export class Application {
     } finally {
       signal.removeEventListener('abort', close);
     }
+  }
+
+  /** For when we leave while a dialog is open, which one of the actions may have opened. */
+  leaveActionsOpen(): void {
+    const open = this.#apart.splice(0).filter(({ closed }) => !closed);
+    keepOpen(open.map(({ socket }) => socket));
+    for (const bus of open) bus.close();
   }
 
   close(): void {

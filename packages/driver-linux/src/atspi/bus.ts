@@ -53,9 +53,13 @@ export class Bus {
       });
     }
     this.#connection.setValueShapes({ plainValues: true, returnBigInt: false });
-    (this.#connection.stream as Socket).unref();
+    this.socket.unref();
     this.#connection.on('message', (message: Message) => this.#receive(message));
     for (const ending of ['error', 'end', 'close']) this.#connection.on(ending, () => this.close());
+  }
+
+  get socket(): Socket {
+    return this.#connection.stream as Socket;
   }
 
   get closed(): boolean {
