@@ -24,6 +24,7 @@ export {
   ownersWithWindows,
   withoutTreeHint,
 } from './find/applications.ts';
+export { type Snapshot, snapshotOf, viewOfSnapshots } from './find/drawn-text.ts';
 export { locate, locateAll } from './find/locate.ts';
 export { showsNothing } from './find/misses.ts';
 export { conditionObjection, CONDITIONS, HIDDEN, type Objection } from './find/objections.ts';

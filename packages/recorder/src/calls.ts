@@ -1,7 +1,9 @@
 import type { KeyStroke } from '@terminator-kit/accessibility';
 import { headOf, type ToolArguments } from '@terminator-kit/core';
 import { type Element, isInPage } from '@terminator-kit/desktop';
+import type { Place } from '@terminator-kit/recording';
 import { joinSelectors, quoteIfNeeded, quoteName } from '@terminator-kit/selector';
+import { nameOfPlace } from './drawn-places.ts';
 import { labelOf, nameOf } from './labels.ts';
 import { isSecret } from './machine/controls.ts';
 import type { Outcome } from './machine/outcomes.ts';
@@ -23,9 +25,10 @@ export interface Call {
   input?: { argument: string; label: string; secret?: boolean };
 }
 
-export function callOf(outcome: Outcome): Call {
+/** `drawn` holds the text at the pointer, and at the end of a drag, where no element names them. */
+export function callOf(outcome: Outcome, drawn: { from?: Place; to?: Place } = {}): Call {
   const { element } = outcome;
-  const named = nameOf(element);
+  const named = drawn.from ? nameOfPlace(drawn.from) : nameOf(element);
   const process = element.node.owner.processName;
   const entering = (tool: string, argument: string, value: string, line: string): Call => ({
     tool,
@@ -88,7 +91,7 @@ export function callOf(outcome: Outcome): Call {
       return {
         tool: 'mouse_drag',
         args: held(outcome.modifiers),
-        line: `drag from ${named} to ${nameOf(outcome.to)}`,
+        line: `drag from ${named} to ${drawn.to ? nameOfPlace(drawn.to) : nameOf(outcome.to)}`,
       };
     case 'scroll': {
       const { direction, notches } = outcome;
@@ -98,7 +101,14 @@ export function callOf(outcome: Outcome): Call {
     case 'close':
       return { tool: 'close_element', args: {}, line: `close ${named}` };
     case 'expect':
-      return checkCall(element);
+      return drawn.from
+        ? {
+            tool: 'wait_for_element',
+            args: { selector: drawn.from.selector, ...CHECKING },
+            unaimed: true,
+            line: `expect ${named}`,
+          }
+        : checkCall(element);
   }
 }
 

@@ -55,6 +55,7 @@ export class Recorder {
   #isOn = false;
   /** Counts the drafts, so that a slow one does not replace a later one. */
   #turn = 0;
+  #notedTurn = 0;
   #taking: Promise<unknown> = Promise.resolve();
   #break = (): void => undefined;
   #failure: string | undefined;
@@ -285,10 +286,15 @@ export class Recorder {
     const rested = this.#machine.isAtRest();
     const firm = withoutOpenings(rested ? draft : this.#machine.settled());
     const turn = ++this.#turn;
-    const [steps = [], told = []] = await Promise.all(
-      [draft, firm].map((part) => Promise.all(stepsOf(part))),
-    );
-    if (turn === this.#turn) this.#notes.update(steps, told, rested);
+    // A step may wait for OCR, and the next press needs a reading meanwhile.
+    this.#loop(this.#ending.signal, async () => {
+      const [steps = [], told = []] = await Promise.all(
+        [draft, firm].map((part) => Promise.all(stepsOf(part))),
+      );
+      if (turn < this.#notedTurn) return;
+      this.#notedTurn = turn;
+      this.#notes.update(steps, told, rested);
+    });
     if ((draft?.length ?? 0) >= MOST_STEPS) this.#fail(`A recording holds up to ${MOST_STEPS} steps`);
   }
 

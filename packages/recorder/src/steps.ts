@@ -3,6 +3,7 @@ import type { Progress, ToolArguments, ToolRegistry } from '@terminator-kit/core
 import type { Desktop } from '@terminator-kit/desktop';
 import { type Action, shownAction } from '@terminator-kit/recording';
 import { type Call, callOf } from './calls.ts';
+import { drawnPlace } from './drawn-places.ts';
 import { differ } from './machine/controls.ts';
 import type { Outcome } from './machine/outcomes.ts';
 import type { Print } from './machine/prints.ts';
@@ -40,7 +41,12 @@ export async function stepOf(
 ): Promise<Step> {
   const { kind, element, effect, later, warning } = outcome;
   const { node, window } = element;
-  const { tool, args, unaimed, line, input } = callOf(outcome);
+  const at = 'at' in outcome ? outcome.at : undefined;
+  const pointer = outcome.kind === 'expect' ? outcome.pointer : at;
+  const end = outcome.kind === 'drag' ? { element: outcome.to, at: outcome.toPoint } : undefined;
+  const from = pointer && (await drawnPlace(desktop, element, pointer, outcome.snapshots, progress));
+  const to = end && (await drawnPlace(desktop, end.element, end.at, outcome.snapshots, progress));
+  const { tool, args, unaimed, line, input } = callOf(outcome, { from, to });
   const exits = kind !== 'expect' && effect?.after.windows.length === 0;
   const after = exits ? undefined : effect?.after;
   const action = await shownAction(
@@ -50,8 +56,9 @@ export async function stepOf(
       args: exits ? { ...args, may_exit: true } : args,
       element,
       unaimed,
-      at: 'at' in outcome ? outcome.at : undefined,
-      to: outcome.kind === 'drag' ? { element: outcome.to, at: outcome.toPoint } : undefined,
+      at,
+      drawn: from,
+      to: end && { ...end, drawn: to },
       after,
       later,
       confirmed: effect?.isOwn === true && differ(effect.before, after),
@@ -59,7 +66,7 @@ export async function stepOf(
     progress,
   );
   const isCheck = kind === 'expect';
-  const unnamed = isCheck && node === window.node ? ONLY_THE_WINDOW : undefined;
+  const unnamed = isCheck && node === window.node && !from ? ONLY_THE_WINDOW : undefined;
   return {
     line,
     input,
@@ -72,7 +79,10 @@ export async function stepOf(
         isCheck,
         args: { ...action.args, fallback_selectors: undefined, process: undefined },
       }),
-      subject: kind === 'keys' ? '' : (input?.label ?? (node === window.node ? '' : node.name)),
+      subject:
+        kind === 'keys'
+          ? ''
+          : (input?.label ?? from?.caption ?? from?.name ?? (node === window.node ? '' : node.name)),
       fixedName: COMMANDS.includes(node.role) ? node.name : undefined,
       warnings: [...new Set([warning ?? unnamed ?? [], action.warnings].flat())],
     },

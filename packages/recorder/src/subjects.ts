@@ -20,6 +20,10 @@ const ON_THE_WAY = new RegExp(
 /** Explorer draws the desktop and the task bar, as well as folders. */
 const SHELL_CLASSES = ['Shell_TrayWnd', 'Shell_SecondaryTrayWnd', 'Progman', 'WorkerW'];
 
+export function isOnTheWay({ processName }: Owner): boolean {
+  return ON_THE_WAY.test(processName);
+}
+
 /** Decides whose input is recorded: the named applications, or else the first that is clicked. */
 export class Subjects {
   readonly recorded = new Map<number, Owner>();
@@ -38,7 +42,7 @@ export class Subjects {
     this.#open = new Set(ownersWithWindows(desktop).map(({ pid }) => pid));
     this.#aroundUs = [process.pid, ...(desktop.driver.originOf?.(process.pid).ancestors ?? [])];
     const isOurs = (pid: number): boolean =>
-      this.#aroundUs.includes(pid) && ON_THE_WAY.test(desktop.driver.ownerOf(pid).processName);
+      this.#aroundUs.includes(pid) && isOnTheWay(desktop.driver.ownerOf(pid));
     this.#ownWindow = desktop.driver.windows.list().find(({ active, pid }) => active && isOurs(pid))?.handle;
   }
 
@@ -75,11 +79,7 @@ export class Subjects {
     if (popup || pid <= 0) return false;
     const owner = this.#desktop.driver.ownerOf(pid);
     if (this.undecided)
-      return (
-        !this.#aroundUs.includes(pid) &&
-        !ON_THE_WAY.test(owner.processName) &&
-        !SHELL_CLASSES.includes(className)
-      );
+      return !this.#aroundUs.includes(pid) && !isOnTheWay(owner) && !SHELL_CLASSES.includes(className);
     // A portal shows an application's file dialog from a process of its own.
     const parent = windows.find(({ handle }) => handle === parentHandle);
     if (parent && this.recorded.has(parent.pid)) return Boolean(this.#open.add(pid));

@@ -1,7 +1,17 @@
 import type { Owner, UiNode } from '@terminator-kit/accessibility';
 import { hasCode, type Progress } from '@terminator-kit/core';
-import { AppView, DEFAULT_PATIENCE_MS, describe, type Desktop, readApp } from '@terminator-kit/desktop';
+import {
+  AppView,
+  DEFAULT_PATIENCE_MS,
+  describe,
+  type Desktop,
+  isBlank,
+  readApp,
+  type Snapshot,
+  snapshotOf,
+} from '@terminator-kit/desktop';
 import type { Reading } from './machine/gestures.ts';
+import { isOnTheWay } from './subjects.ts';
 
 /** For how long after some input an application is read without rest. */
 const BUSY_MS = 1500;
@@ -29,8 +39,9 @@ export class Watcher {
     const desktop = this.#desktop;
     const { tree } = desktop.driver;
     const from = performance.now();
-    const done = (app: AppView): Reading => ({
+    const done = (app: AppView, snapshots?: Snapshot[]): Reading => ({
       app,
+      snapshots,
       from,
       to: performance.now(),
       lagMs: tree.pacing(this.#pid).treeLagMs,
@@ -46,7 +57,7 @@ export class Watcher {
       const shown = app.nodes.filter(({ visible }) => visible);
       await describe(desktop, shown, ['bounds', 'value'], progress);
       await this.#identify(shown, progress);
-      return done(app);
+      return done(app, await this.#snapshots(app, progress));
     } catch (error) {
       if (hasCode(error, 'WindowNotFound') && this.#owner) return done(new AppView(this.#owner, []));
       if (hasCode(error, 'ApplicationNotResponding', 'ElementDetached', 'Timeout')) return undefined;
@@ -82,6 +93,20 @@ export class Watcher {
         touched.drained = false;
         throw error;
       });
+  }
+
+  /** Where there is no tree, only a picture can tell what a press is about to hit. */
+  async #snapshots({ owner, windows }: AppView, progress: Progress): Promise<Snapshot[]> {
+    // A click in a terminal is for the focus, and the words under it may be private.
+    if (!this.#desktop.driver.capture || isOnTheWay(owner)) return [];
+    const snapshots: Snapshot[] = [];
+    for (const { node, native } of windows) {
+      // If the screen may not be captured, each step warns that it goes by its place.
+      const snapshot =
+        native && isBlank(node) && (await snapshotOf(this.#desktop, native, progress).catch(() => undefined));
+      if (snapshot) snapshots.push(snapshot);
+    }
+    return snapshots;
   }
 
   /** Ids do not change, and cost a call each. */

@@ -1,3 +1,4 @@
+export { type Place, placeInSnapshots } from './places.ts';
 export { recorded } from './recorder.ts';
 export type { Action } from './recording.ts';
 export { saveSequenceTool } from './save-sequence.ts';

@@ -1,11 +1,11 @@
 import { containsPoint, flatten, type Point, type Rect, type UiNode } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
-import { describe, type Desktop, type Element, locate } from '@terminator-kit/desktop';
+import { describe, type Desktop, type Element, locate, type Snapshot } from '@terminator-kit/desktop';
 import { joinSelectors, quoteIfNeeded } from '@terminator-kit/selector';
 import { dialogSelector } from './dialogs.ts';
 import { stableId } from './ids.ts';
 import { hasTwins, stableSelectors } from './stable-selectors.ts';
-import { textAt } from './text-places.ts';
+import { liveSight, pastSight, textAt } from './text-places.ts';
 
 /** A click anywhere on one of these does the same. */
 const WHOLE_ROLES = [
@@ -33,6 +33,8 @@ export interface Place {
   warning?: string;
   /** The element's own, when it was named. */
   bounds?: Rect;
+  /** For a field that was seen in pixels, the text beside it. */
+  caption?: string;
 }
 
 /** A selector by the element's id, which holds in any language. */
@@ -92,7 +94,8 @@ export async function placeAt(
   const isWhole = WHOLE_ROLES.includes(hit.node.role);
   const isSurface = !isWhole && holdsContent(hit.node);
   if (isSurface || (word !== undefined && !isWhole)) {
-    const text = await textAt(desktop, hit, await scopeOf(desktop, hit, progress), point, progress, word);
+    const scope = await scopeOf(desktop, hit, progress);
+    const text = await textAt(liveSight(desktop, hit, scope, progress), hit, scope, point, word);
     if (text) {
       // In a text that can be edited, it matters between which letters the caret goes.
       const exact = word === undefined && hit.node.editable && containsPoint(text.bounds, point);
@@ -100,6 +103,20 @@ export async function placeAt(
     }
   }
   return placeWithin(desktop, hit, point, progress);
+}
+
+/** Names a point in a window with no tree by the text that earlier pictures show there. */
+export async function placeInSnapshots(
+  desktop: Desktop,
+  hit: Element,
+  snapshots: readonly Snapshot[],
+  point: Point,
+  progress: Progress,
+): Promise<Place | undefined> {
+  const scope = await scopeOf(desktop, hit, progress);
+  const text = await textAt(pastSight(desktop, hit, snapshots, progress), hit, scope, point);
+  // In a field it matters where the caret goes.
+  return text?.caption ? { ...text, position: shareOf(text.bounds, point) } : text;
 }
 
 /** Names a point by an element that holds it. */

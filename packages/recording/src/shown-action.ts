@@ -3,7 +3,7 @@ import type { Progress, Tool, ToolArguments } from '@terminator-kit/core';
 import { type AppView, type Desktop, diffTrees, type Element } from '@terminator-kit/desktop';
 import { aimAt, dragAim } from './aims.ts';
 import { dialogsOf } from './dialogs.ts';
-import { placeOf, placeWithin } from './places.ts';
+import { type Place, placeOf, placeWithin } from './places.ts';
 import type { Action } from './recording.ts';
 import { selectorsOf, Sightings } from './sightings.ts';
 import { toAction } from './to-action.ts';
@@ -18,7 +18,9 @@ export interface Shown {
   unaimed?: boolean;
   /** Where the button went down, and for a drag where it came up. */
   at?: Point;
-  to?: { element: Element; at: Point };
+  to?: { element: Element; at: Point; drawn?: Place };
+  /** The text that was drawn where the button went down, which names it better than the element does. */
+  drawn?: Place;
   /** The application once the action, and nothing later, has had its effect. */
   after?: AppView;
   /** The application at some time after that. */
@@ -36,11 +38,11 @@ export async function shownAction(desktop: Desktop, shown: Shown, progress: Prog
     const rest = { openedWindows: [], closedWindows: [], warnings: [] };
     await seen.acted({ effect: 'confirmed', changes, app: after, ...rest }, progress);
   }
-  const place = at
-    ? await placeWithin(desktop, element, at, progress)
-    : await placeOf(desktop, element, progress);
+  const place =
+    shown.drawn ??
+    (at ? await placeWithin(desktop, element, at, progress) : await placeOf(desktop, element, progress));
   const aim = to
-    ? dragAim(place, await placeWithin(desktop, to.element, to.at, progress), to.at)
+    ? dragAim(place, to.drawn ?? (await placeWithin(desktop, to.element, to.at, progress)), to.at)
     : aimAt(place, { click_position: place.position });
   const reply = { effect: shown.confirmed ? 'confirmed' : 'unconfirmed' };
   const action = toAction(tool, args, reply, shown.unaimed ? undefined : aim, seen);

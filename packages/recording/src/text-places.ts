@@ -1,6 +1,13 @@
 import { centerOf, containsPoint, type Point, type Rect, type UiNode } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
-import { type Desktop, type Element, locateAll } from '@terminator-kit/desktop';
+import {
+  type AppView,
+  type Desktop,
+  type Element,
+  locateAll,
+  type Snapshot,
+  viewOfSnapshots,
+} from '@terminator-kit/desktop';
 import {
   asRead,
   bestMatch,
@@ -8,6 +15,7 @@ import {
   joinSelectors,
   matchAll,
   parseSelector,
+  pixelNeeds,
   quoteName,
 } from '@terminator-kit/selector';
 
@@ -23,35 +31,61 @@ interface TextPlace {
   name: string;
   selector: string;
   bounds: Rect;
+  /** It is a field, and `caption` is the text that it is found by. */
+  caption?: string;
+}
+
+/** Reads what a link needs of the pixels. Without an OCR engine it gives nothing. */
+type Sight = (link: string) => Promise<AppView | undefined>;
+
+export function liveSight(desktop: Desktop, { app }: Element, scope: string, progress: Progress): Sight {
+  return (link) =>
+    locateAll(
+      desktop,
+      { selectors: [joinSelectors(scope, link)], pid: app.owner.pid, timeoutMs: 0 },
+      progress,
+    ).then(
+      ({ elements }) => elements[0]?.app,
+      () => undefined,
+    );
+}
+
+export function pastSight(
+  desktop: Desktop,
+  { app }: Element,
+  snapshots: readonly Snapshot[],
+  progress: Progress,
+): Sight {
+  return (link) =>
+    viewOfSnapshots(
+      desktop,
+      app.owner,
+      snapshots,
+      pixelNeeds(parseSelector(link))?.parts ?? [],
+      progress,
+    ).catch(() => undefined);
 }
 
 /** Names what is drawn at a point of an element: a label, a word of a longer text, or a box by its caption. */
 export async function textAt(
-  desktop: Desktop,
+  look: Sight,
   hit: Element,
   scope: string,
   point: Point,
-  progress: Progress,
   known?: string,
 ): Promise<TextPlace | undefined> {
-  const { pid } = hit.app.owner;
-  // The first read is remembered, so the second costs no OCR. Without an engine there is no text.
-  const look = (link: string): Promise<Element[]> =>
-    locateAll(desktop, { selectors: [joinSelectors(scope, link)], pid, timeoutMs: 0 }, progress).then(
-      ({ elements }) => elements,
-      () => [],
-    );
   const isAt = ({ bounds }: UiNode): boolean => bounds !== undefined && containsPoint(grown(bounds), point);
-  const [first] = await look(`${partial(known ?? '.')} || role:Window || role:Menu || role:Text`);
-  const phrase = first?.app.nodes.find((node) => node.drawn === 'phrase' && isAt(node));
+  const first = await look(`${partial(known ?? '.')} || role:Window || role:Menu || role:Text`);
+  const phrase = first?.nodes.find((node) => node.drawn === 'phrase' && isAt(node));
   const words =
     phrase?.name
       .split(' ')
       .map(asRead)
       .filter((word) => /[\p{L}\p{N}]/u.test(word)) ?? [];
   const isProse = words.length > LABEL_WORDS || hit.node.editable === true;
-  const [second] = isProse && words.length > 0 ? await look(words.map(partial).join(' || ')) : [];
-  const app = (second ?? first)?.app;
+  // The first read is remembered, so the second costs no OCR.
+  const second = isProse && words.length > 0 ? await look(words.map(partial).join(' || ')) : undefined;
+  const app = second ?? first;
   if (!app) return undefined;
   const here = (kind: UiNode['drawn']): UiNode | undefined =>
     app.nodes
@@ -63,9 +97,10 @@ export async function textAt(
   const captions = app.nodes.filter(({ drawn, name }) => drawn === 'phrase' && /^\D*\p{L}\D*$/u.test(name));
   const named = (node: UiNode | undefined): TextPlace | undefined => {
     const link = node && linksTo(node, app.ancestorsOf(node)[0], captions).find((one) => finds(one, node));
-    return link && node.bounds
-      ? { name: node.name, selector: joinSelectors(scope, link), bounds: node.bounds }
-      : undefined;
+    if (!link || !node.bounds) return undefined;
+    const by = node === field ? captions.find((one) => link.endsWith(`:${ownLink(one)}`)) : undefined;
+    const caption = by?.name.replace(/:$/, '');
+    return { name: node.name, selector: joinSelectors(scope, link), bounds: node.bounds, caption };
   };
   const finds = (link: string, node: UiNode): boolean => {
     const selector = parseSelector(joinSelectors(scope, link));

@@ -6,6 +6,7 @@ import {
   flatten,
   intersection,
   type NativeWindow,
+  type Owner,
   type Rect,
   sameRect,
   type UiNode,
@@ -18,9 +19,15 @@ import { findBoxes } from '../screen/boxes.ts';
 import { type OcrWord, recognizePixels } from '../screen/ocr.ts';
 import { phrasesOf } from '../screen/phrases.ts';
 import { changedPatches, touchesAny } from '../screen/pixel-changes.ts';
-import { currentWindow, type Picture, pictureOfWindow, windowsAbove } from '../screen/window-picture.ts';
-import { drawnNode, isFromPixels } from './treeless.ts';
-import type { AppView } from './views.ts';
+import {
+  currentWindow,
+  isShowing,
+  type Picture,
+  pictureOfWindow,
+  windowsAbove,
+} from '../screen/window-picture.ts';
+import { drawnNode, isFromPixels, windowNode } from './treeless.ts';
+import { AppView } from './views.ts';
 
 /** A wait looks at the same few pictures again and again, as a caret blinks. */
 const REMEMBERED_PICTURES = 16;
@@ -39,6 +46,13 @@ interface Look {
 interface Recognized {
   phrases: OcrWord[][];
   boxes: Rect[];
+}
+
+/** A window's pixels at one moment, and what then lay over it. */
+export interface Snapshot {
+  window: NativeWindow;
+  picture: Picture;
+  covers: Rect[];
 }
 
 const sightings = new WeakMap<UiNode, { window: NativeWindow; picture: Picture }>();
@@ -61,24 +75,60 @@ export async function addDrawnText(
     if (!own) continue;
     for (const node of flatten(root)) node.children = node.children.filter((child) => !isFromPixels(child));
     for (const window of [...(at === 0 ? popups : []), own]) {
-      const nodes = await readWindow(desktop, app, window, look, progress);
+      const picture = await pictureOfWindow(desktop, window, progress);
+      const snapshot = picture && { window, picture, covers: coversOf(desktop, window) };
+      const nodes = snapshot ? await readSnapshot(desktop, app, snapshot, look, progress) : [];
       place(root, window === own ? flatten(root).filter((node) => node.visible && !node.drawn) : [], nodes);
     }
   }
   app.noteGrowth();
 }
 
-async function readWindow(
+/** It costs no OCR, and does not wait for painting to end. Nothing for a window that is not on screen. */
+export async function snapshotOf(
+  desktop: Desktop,
+  window: NativeWindow,
+  progress: Progress,
+): Promise<Snapshot | undefined> {
+  const { screen } = desktop.driver;
+  const area = intersection(window.bounds, enclosingRect(screen.monitors()));
+  if (!area || !isShowing(window)) return undefined;
+  const covers = coversOf(desktop, window);
+  return { window, picture: { pixels: await screen.capture(area, progress), area }, covers };
+}
+
+/** A reading of what windows with no tree showed, which may have changed or gone since. */
+export async function viewOfSnapshots(
+  desktop: Desktop,
+  owner: Owner,
+  snapshots: readonly Snapshot[],
+  parts: Look['parts'],
+  progress: Progress,
+): Promise<AppView> {
+  const windows = snapshots.map((snapshot) => ({
+    node: windowNode(owner, snapshot.window),
+    native: snapshot.window,
+    snapshot,
+  }));
+  const app = new AppView(owner, windows);
+  for (const { node, snapshot } of windows)
+    place(node, [], await readSnapshot(desktop, app, snapshot, { parts, twice: false }, progress));
+  app.noteGrowth();
+  return app;
+}
+
+function coversOf(desktop: Desktop, window: NativeWindow): Rect[] {
+  return windowsAbove(desktop, window).map(({ frame }) => frame);
+}
+
+async function readSnapshot(
   desktop: Desktop,
   app: AppView,
-  window: NativeWindow,
+  { window, picture, covers }: Snapshot,
   look: Look,
   progress: Progress,
 ): Promise<UiNode[]> {
-  const picture = await pictureOfWindow(desktop, window, progress);
-  const covers = windowsAbove(desktop, window).map(({ frame }) => frame);
-  if (!picture || covers.some((cover) => sameRect(intersection(cover, picture.area), picture.area)))
-    return [];
+  if (covers.some((cover) => sameRect(intersection(cover, picture.area), picture.area))) return [];
   const { phrases, boxes } = await recognize(desktop, picture, false, progress);
   const second = look.twice ? (await recognize(desktop, picture, true, progress)).phrases : [];
   const first = phrases.map((words) => phraseNode(app, words, look.parts));

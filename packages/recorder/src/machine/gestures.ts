@@ -7,7 +7,7 @@ import type {
   NativeWindow,
   Point,
 } from '@terminator-kit/accessibility';
-import type { AppView } from '@terminator-kit/desktop';
+import type { AppView, Snapshot } from '@terminator-kit/desktop';
 
 const DOUBLE_CLICK_MS = 500;
 /** A hand moves the pointer this far without meaning to. */
@@ -24,6 +24,8 @@ export interface Reading {
   from: number;
   to: number;
   lagMs: number;
+  /** Of its windows that have no tree. */
+  snapshots?: readonly Snapshot[];
 }
 
 /** A point, and the window that lay there, as it then was. */
@@ -159,4 +161,14 @@ export function isSettled(reading: Reading | undefined, time: number | undefined
 /** Whether the reading before a gesture began after the gesture before it. */
 export function isFresh({ before, previous }: Gesture): boolean {
   return before !== undefined && before.from >= (previous?.end ?? -Infinity);
+}
+
+/** The pictures that show what the person aimed at. Earlier input that they miss may have put other text there. */
+export function snapshotsBefore(gesture: Gesture): Reading['snapshots'] {
+  const { before, previous, deed, window } = gesture;
+  const holds =
+    isFresh(gesture) || previous?.deed.kind === 'typing' || (deed.kind === 'click' && deed.count > 1);
+  return holds && before?.snapshots?.some((one) => one.window.handle === window.handle)
+    ? before.snapshots
+    : undefined;
 }

@@ -163,7 +163,7 @@ function outsideFields(gesture: Typing, window: Element, focus: Element | undefi
     const setting = newSetting(gesture, focus) ?? newState(gesture, focus) ?? chosenByArrows(gesture);
     if (setting) return [setting];
   }
-  if (!isHarmless(gesture, window, focus)) return [{ kind: 'secret', element: window, warning: WITHHELD }];
+  if (!isHarmless(gesture, window, focus)) return withheld(strokes, window);
   const kept = withoutCorrections(strokes);
   const known = kept.filter((stroke) => !isUnknown(stroke));
   const warning = known.length < kept.length ? UNTYPABLE : undefined;
@@ -181,6 +181,15 @@ function outsideFields(gesture: Typing, window: Element, focus: Element | undefi
         },
       ]
     : [];
+}
+
+/** The keys that select or erase a field's old text are kept, or a replay would add to it. */
+function withheld(strokes: readonly KeyStroke[], element: Element): Outcome[] {
+  const lead = strokes.slice(0, Math.max(0, strokes.findIndex(enters)));
+  // OCR may read the text back where the window shows it.
+  const prints = isBlank(element.node) ? printsOf(wordsIn(strokes)) : undefined;
+  const secret: Outcome = { kind: 'secret', element, prints, warning: WITHHELD };
+  return lead.length > 0 ? [{ kind: 'keys', element, strokes: lead }, secret] : [secret];
 }
 
 const isUnknown = (stroke: KeyStroke): boolean =>

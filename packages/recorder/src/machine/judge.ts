@@ -48,7 +48,10 @@ export function judge(seen: Gesture, expected: Element | undefined): Verdict {
       (isSettled(gesture.before, gesture.previous?.end)
         ? undefined
         : targetOf({ ...gesture, before: gesture.own })) ?? hit;
-    return { outcomes: meant ? [{ kind: 'expect', element: worded(meant) }] : [], focus: expected };
+    return {
+      outcomes: meant ? [{ kind: 'expect', element: worded(meant), pointer: meant.at }] : [],
+      focus: expected,
+    };
   }
   const setting = hit && newSetting(gesture, hit);
   const scroll: Outcome[] = hit ? [{ ...deed, kind: 'scroll', element: hit }] : [];

@@ -8,6 +8,7 @@ import {
   type Reading,
   release,
   type Release,
+  snapshotsBefore,
   type Touch,
 } from './gestures.ts';
 import { judge } from './judge.ts';
@@ -124,7 +125,11 @@ export class Machine<Step> {
     return {
       script: this.#add(
         script,
-        outcomes.map((outcome) => ({ ...outcome, later: laterView(waiting) })),
+        outcomes.map((outcome) => ({
+          ...outcome,
+          later: laterView(waiting),
+          snapshots: snapshotsBefore(waiting),
+        })),
       ),
       focus,
     };

@@ -1,5 +1,5 @@
 import type { Direction, KeyStroke, Modifier, MouseButton, Point } from '@terminator-kit/accessibility';
-import type { AppView, Element } from '@terminator-kit/desktop';
+import type { AppView, Element, Snapshot } from '@terminator-kit/desktop';
 import type { Print } from './prints.ts';
 
 /** What a person brought about. None holds the text of a password. */
@@ -19,7 +19,8 @@ export type Outcome = Circumstances &
     | { kind: 'menu'; path: string[]; fromBar: boolean }
     | { kind: 'drag'; at: Point; to: Element; toPoint: Point; modifiers: readonly Modifier[] }
     | { kind: 'scroll'; direction: Direction; notches: number }
-    | { kind: 'close' | 'expect' }
+    | { kind: 'close' }
+    | { kind: 'expect'; pointer?: Point }
   );
 
 interface Circumstances {
@@ -29,6 +30,8 @@ interface Circumstances {
   effect?: { before: AppView; after: AppView; /** Nor any earlier input. */ isOwn: boolean };
   /** The application once it had taken the input, and perhaps more. */
   later?: AppView;
+  /** The windows with no tree, as they looked before. */
+  snapshots?: readonly Snapshot[];
   /** It only moves the focus or selects text, so it is kept only if what follows relies on that. */
   prepares?: 'focus' | 'selection';
   /** It only shows choices, and is no step of its own if choosing one does that too. */
