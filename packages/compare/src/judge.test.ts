@@ -85,6 +85,11 @@ test.each([
   expect(judge(...runs).verdict).toBe(verdict);
 });
 
+test('a build that fails is given as the cause', () => {
+  const { message } = judge(run(SCREEN), { ...run([], 'No'), unbuilt: true });
+  expect(message).toBe('Could not compare: the build failed on the working tree.');
+});
+
 test('long texts are shown where they part, and stay on their line', () => {
   const [, line] = told(
     ...['one', 'two\n\x1b[2J\u202e'].map((end) => run([[`Document:=${'x'.repeat(5000)}${end}`]])),

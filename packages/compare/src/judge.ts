@@ -56,6 +56,8 @@ export function judge(base: RunAccount, work: RunAccount, again: RunAccount = ba
 }
 
 function obstacleTo(base: RunAccount, work: RunAccount, again: RunAccount): string | undefined {
+  if (base.unbuilt) return 'the build failed on the base';
+  if (work.unbuilt) return 'the build failed on the working tree';
   if (!showedWindow(base)) return 'the base showed no window';
   if (!showedWindow(work)) return 'the working tree showed no window';
   if (base.failure && work.failure) return 'the sequence fails on both';

@@ -31,6 +31,8 @@ export interface SeenStep extends Screen {
 export interface RunAccount {
   steps: SeenStep[];
   failure?: string;
+  /** The failure is its build's. */
+  unbuilt?: boolean;
 }
 
 /** What the process of one run is sent. */

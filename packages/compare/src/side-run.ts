@@ -73,7 +73,7 @@ export async function runSide(
       (await progress.within({ timeoutMs, what: 'The build' }, (limited) =>
         failureOf(building, secrets, limited),
       ));
-    if (failure) return { steps: [], failure };
+    if (failure) return { steps: [], failure, unbuilt: true };
     const known = secrets.known.map(({ text }) => text);
     const order: RunOrder = { sequence, inputs, secrets: known, pictureFolder, accountFile };
     const { exitCode, stderr } = await progress.within({ timeoutMs, what: 'The sequence' }, ({ signal }) =>
@@ -105,5 +105,6 @@ async function failureOf(
     stream?.setEncoding('utf8').on('data', (text: string) => (output = tailOf(output + text, KEPT_OUTPUT)));
   const { status } = await progress.race(build.drained(DRAIN_MS));
   if (status === 0) return undefined;
-  return `The build ended with code ${status}:\n${tailOf(secrets.maskText(output), SHOWN_OUTPUT)}`.trim();
+  const said = tailOf(secrets.maskText(output), SHOWN_OUTPUT).trimEnd();
+  return `The build ended with code ${status}${said ? `:\n${said}` : '.'}`;
 }
