@@ -12,6 +12,9 @@ export interface Command {
   cwd?: string;
 }
 
+/** Scripts that give their file to the LibreOffice that is running, and exit. */
+const OFFICE_STARTERS = /^(?:soffice|libreoffice[\d.]*|lo(?:calc|writer|impress|draw|math|base))$/;
+
 const valuesOf = ({ keys }: DesktopEntry, key: string): string[] =>
   [...keys].filter(([name]) => name === key || name.startsWith(`${key}[`)).map(([, value]) => value);
 
@@ -84,10 +87,12 @@ function fromPath(path: string, args: readonly string[], env: NodeJS.ProcessEnv)
 }
 
 function fromProgram(program: string, args: readonly string[]): Command {
+  const names = [basename(program), basename(realpathSync(program))];
+  const handsOverTo = names.some((one) => OFFICE_STARTERS.test(one)) ? ['soffice.bin'] : [];
   return {
     program,
     args: [...args],
-    names: [...new Set([basename(program), basename(realpathSync(program))])],
+    names: [...new Set([...names, ...handsOverTo])],
   };
 }
 
