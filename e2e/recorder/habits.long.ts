@@ -128,6 +128,24 @@ test('in a window with no tree, typing is not kept and a click is warned of', as
   await eventually(() => readFileSync(join(home, 'word'), 'utf8') === 'other\n');
 });
 
+test('a field that is corrected after a box was ticked has one variable', async () => {
+  const { click, type, press } = person;
+  const { log, reports } = fixtureLog();
+  await person.open(['/usr/bin/python3', fixture('widgets.py'), '3', log]);
+  const recorder = await person.record(['python3']);
+  await click('role:Edit && name:Customer');
+  await type('Ad');
+  await click('role:CheckBox && name:Express');
+  await recorder.printed(/CheckBox "Express"/);
+  await click('role:Edit && name:Customer');
+  await press('End', 'a');
+  await recorder.printed(/type "Ada"/);
+  const { sequence } = await recorder.finish();
+  expect(sequence.variables).toEqual({ customer: { type: 'string', default: 'Ada' } });
+  await succeeded(person.replay(recorder.file, { customer: 'Grace' }));
+  expect(reports('Customer').at(-1)).toBe('Grace');
+});
+
 test('a recording whose display goes away is saved, and says so', async () => {
   const own = await personAtDesktop();
   await own.open(['/usr/bin/python3', fixture('widgets.py'), '3', fixtureLog().log]);

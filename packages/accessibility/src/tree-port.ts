@@ -71,6 +71,8 @@ export interface SheetPort {
     rows: { from: number; to: number },
     progress: Progress,
   ): Promise<CellPosition | undefined>;
+  /** The cell at a point of the screen, even an empty one. */
+  cellAt(sheet: UiNode, point: Point, progress: Progress): Promise<CellPosition | undefined>;
   /** Each cell's number, which is 0 for text, and whether a formula gives it. */
   contents(cells: readonly UiNode[], progress: Progress): Promise<{ number: number; computed: boolean }[]>;
   /**

@@ -9,6 +9,7 @@ import { isSecret } from './machine/controls.ts';
 import type { Outcome } from './machine/outcomes.ts';
 
 const LONGEST_SHOWN = 60;
+const CURSOR_CELL = 'role:DataItem && attr:HasKeyboardFocus';
 const NOTCHES_IN_A_PAGE = 10;
 
 export const CHECKING = { condition: 'visible', timeout_ms: 10_000 };
@@ -25,7 +26,7 @@ export interface Call {
   input?: { argument: string; label: string; secret?: boolean };
 }
 
-/** `drawn` holds the text at the pointer, and at the end of a drag, where no element names them. */
+/** `drawn` holds the text or cell at the pointer, and at the end of a drag, where no element names them. */
 export function callOf(outcome: Outcome, drawn: { from?: Place; to?: Place } = {}): Call {
   const { element } = outcome;
   const named = drawn.from ? nameOfPlace(drawn.from) : nameOf(element);
@@ -78,6 +79,17 @@ export function callOf(outcome: Outcome, drawn: { from?: Place; to?: Place } = {
     }
     case 'keys':
       return keysCall(outcome);
+    case 'entry': {
+      const { value, leave, cell } = outcome;
+      const selector = joinSelectors(`process:${quoteIfNeeded(process)}`, CURSOR_CELL);
+      return {
+        tool: 'type_into_element',
+        args: { selector, text_to_type: `${value}{${leave}}` },
+        unaimed: true,
+        line: `enter ${shown(value)} in ${cell ?? 'the cell'}, and press {${leave}}`,
+        input: { argument: 'text_to_type', label: cell ?? 'cell' },
+      };
+    }
     case 'menu': {
       const path = outcome.path.join(' > ');
       return {

@@ -10,7 +10,10 @@ import { type Action, toSequence, Variables, type WrittenSequence } from '@termi
 import { accessSync, constants, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { variableName } from './labels.ts';
+import { FARTHEST_CORRECTION } from './machine/script.ts';
 import type { Step } from './steps.ts';
+
+const SETTING_TOOLS = ['type_into_element', 'select_option', 'set_selected', 'set_value'];
 
 /** A recording's file. It is kept up to date as steps come, so that the recorder can be ended in any way. */
 export class Journal {
@@ -75,15 +78,35 @@ export class Journal {
 function withInputs(steps: readonly Step[]): Action[] {
   const taken = new Set<string>();
   const counts = new Map<string, number>();
-  return steps.map(({ action, input }) => {
+  const names = new Map<Step, string>();
+  return steps.map((step, at) => {
+    const final = lastFilling(steps, at) ?? step;
+    const { input } = final;
+    const action = input
+      ? { ...step.action, args: { ...step.action.args, [input.argument]: final.action.args[input.argument] } }
+      : step.action;
     if (!input || (!input.secret && action.args[input.argument] === '')) return action;
     const wanted = variableName(input.label);
-    let name = wanted;
-    while (taken.has(name))
+    let name = names.get(final) ?? wanted;
+    while (!names.has(final) && taken.has(name))
       name = `${wanted}_${counts.set(wanted, (counts.get(wanted) ?? 1) + 1).get(wanted)}`;
     taken.add(name);
+    names.set(final, name);
     return input.secret
       ? { ...action, args: { ...action.args, [input.argument]: `<secret ${name}>` } }
       : { ...action, inputs: { [input.argument]: name } };
   });
+}
+
+/** A field that is corrected before anything has used it has one value, or an input for the first would be typed over. */
+function lastFilling(steps: readonly Step[], at: number): Step | undefined {
+  const sets = ({ action }: Step): boolean =>
+    SETTING_TOOLS.includes(action.tool) &&
+    !action.keysAfterInput &&
+    action.args.clear_before_typing !== false;
+  const first = steps[at];
+  if (!first?.field || !sets(first)) return undefined;
+  const rest = steps.slice(at + 1, at + FARTHEST_CORRECTION);
+  const end = rest.findIndex((step) => !sets(step));
+  return rest.slice(0, end < 0 ? undefined : end).findLast(({ field }) => field === first.field);
 }

@@ -12,10 +12,12 @@ const RESERVED = ['env', 'inputs', 'variables', 'selectors', 'true', 'false', 'n
 /** What a person would call a control: its name, or else the label to its left or just above it. */
 export function labelOf({ node, window, app }: Element): string {
   if (node === window.node) return '';
-  if (node.name || !LABELLED.includes(node.role)) return node.name;
+  // GTK names a drop-down after its choice.
+  const isNamed = node.name && (node.role !== 'ComboBox' || node.name !== node.value);
+  if (isNamed || !LABELLED.includes(node.role)) return node.name;
   const wrapper = app.ancestorsOf(node).find(({ role, name }) => name && LABELLED.includes(role));
   const box = node.bounds;
-  if (wrapper || !box) return wrapper?.name ?? '';
+  if (wrapper || !box) return wrapper?.name ?? node.name;
   const [nearest] = flatten(window.node)
     .filter(
       ({ role, name, visible, editable }) =>
@@ -24,7 +26,7 @@ export function labelOf({ node, window, app }: Element): string {
     .map(({ name, bounds }) => ({ name, gap: bounds ? gapTo(box, bounds) : Infinity }))
     .filter(({ gap }) => gap <= FARTHEST_LABEL_PIXELS)
     .sort((a, b) => a.gap - b.gap);
-  return nearest?.name ?? '';
+  return nearest?.name ?? node.name;
 }
 
 /** Names an element in the middle of a sentence. */

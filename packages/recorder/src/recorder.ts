@@ -1,4 +1,4 @@
-import type { Capture, HandInput, Overlay } from '@terminator-kit/accessibility';
+import type { Capture, HandInput, NativeWindow, Overlay } from '@terminator-kit/accessibility';
 import { AutomationError, describeError, hasCode, Progress } from '@terminator-kit/core';
 import { type Desktop, LAUNCH_TIMEOUT_MS, openApplication } from '@terminator-kit/desktop';
 import { Addressee, isForDesktop } from './addressee.ts';
@@ -7,6 +7,7 @@ import { Machine } from './machine/machine.ts';
 import type { Outcome } from './machine/outcomes.ts';
 import { stepsOf, withoutOpenings } from './machine/script.ts';
 import { Notes, type NoteOptions, type Summary } from './notes.ts';
+import { PointedCells } from './pointed-cells.ts';
 import { type Step, stepOf } from './steps.ts';
 import { openStep, Subjects } from './subjects.ts';
 import { Watcher } from './watcher.ts';
@@ -47,6 +48,7 @@ export class Recorder {
   readonly #subjects: Subjects;
   readonly #addressee: Addressee;
   readonly #notes: Notes;
+  readonly #cells: PointedCells;
   readonly #watchers = new Map<number, { watcher: Watcher; stop: AbortController; hasRead: boolean }>();
   readonly #ending = new AbortController();
   readonly #loops = new Set<Promise<void>>();
@@ -70,6 +72,7 @@ export class Recorder {
       );
     [this.#desktop, this.#options, this.#hotkey] = [desktop, options, `F${Number(hotkey.slice(1))}`];
     this.#notes = new Notes(options);
+    this.#cells = new PointedCells(desktop);
     this.#machine = new Machine({
       make: (outcome) => this.#make(outcome),
       hotkey: this.#hotkey,
@@ -149,7 +152,7 @@ export class Recorder {
 
   #make(outcome: Outcome): Promise<Step> {
     const step = Progress.run({}, (progress) =>
-      stepOf(outcome, this.#desktop, this.#options.registry, progress),
+      stepOf(outcome, this.#desktop, this.#cells, this.#options.registry, progress),
     );
     // The machine may drop it unread.
     step.catch(() => undefined);
@@ -212,7 +215,7 @@ export class Recorder {
     const window = this.#addressee.of(input, time);
     if (input.kind === 'button' && !input.down) {
       const own = window && this.#subjects.recorded.has(window.pid) ? window : undefined;
-      if (own) this.#watch(own.pid).noteInput(own.handle);
+      if (own) this.#noteInput(own, input);
       return this.#machine.feed({ kind: 'release', time, button: input.button, at: input.at, window: own });
     }
     const { status } = this;
@@ -220,13 +223,16 @@ export class Recorder {
       window &&
       !this.#subjects.isForUs(window, input) &&
       this.#subjects.admit(window, this.#addressee.windows, input.kind === 'button');
-    if (!window || !admitted) return this.#machine.feed({ kind: 'elsewhere' });
+    if (!window || !admitted) {
+      const hadPopup = [...this.#subjects.recorded.keys()].some((pid) => this.#addressee.hadPopup(pid, time));
+      return this.#machine.feed({ kind: 'elsewhere', dismisses: input.kind === 'button' && hadPopup });
+    }
     if (admitted.opening) this.#machine.feed({ kind: 'step', step: Promise.resolve(admitted.opening) });
     if (this.status !== status) {
       this.#showBanner();
       this.#options.say?.(this.status);
     }
-    this.#watch(window.pid).noteInput(window.handle);
+    this.#noteInput(window, input);
     this.#machine.feed({
       kind: 'touch',
       input,
@@ -235,6 +241,12 @@ export class Recorder {
       window,
       popupShows: this.#addressee.hadPopup(window.pid, time),
     });
+  }
+
+  #noteInput(window: NativeWindow, input: HandInput): void {
+    const watcher = this.#watch(window.pid);
+    watcher.noteInput(window.handle);
+    if (input.kind === 'button') this.#cells.ask(watcher.latest, window, input.at);
   }
 
   /** Starts reading each application that may be given the next click, and stops reading the rest. */

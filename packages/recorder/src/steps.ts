@@ -1,12 +1,13 @@
-import type { Rect } from '@terminator-kit/accessibility';
+import type { Point, Rect } from '@terminator-kit/accessibility';
 import type { Progress, ToolArguments, ToolRegistry } from '@terminator-kit/core';
-import type { Desktop } from '@terminator-kit/desktop';
-import { type Action, shownAction } from '@terminator-kit/recording';
+import type { Desktop, Element } from '@terminator-kit/desktop';
+import { type Action, type Place, shownAction } from '@terminator-kit/recording';
 import { type Call, callOf } from './calls.ts';
 import { drawnPlace } from './drawn-places.ts';
 import { differ } from './machine/controls.ts';
 import type { Outcome } from './machine/outcomes.ts';
 import type { Print } from './machine/prints.ts';
+import type { PointedCells } from './pointed-cells.ts';
 
 /** What goes by one of these names is the application's own, even if the same word was typed somewhere. */
 const COMMANDS = ['Button', 'MenuItem', 'TabItem', 'CheckBox', 'RadioButton', 'Edit', 'ComboBox'];
@@ -16,6 +17,8 @@ const ONLY_THE_WINDOW = 'Nothing with a name was under the pointer, so it checks
 export interface Step extends Pick<Call, 'line' | 'input'> {
   action: Action;
   prints?: Print[];
+  /** The field that it types into. */
+  field?: string;
   process?: string;
   bounds?: Rect;
 }
@@ -36,16 +39,21 @@ export function plainStep(
 export async function stepOf(
   outcome: Outcome,
   desktop: Desktop,
+  cells: PointedCells,
   registry: ToolRegistry,
   progress: Progress,
 ): Promise<Step> {
-  const { kind, element, effect, later, warning } = outcome;
+  const { kind, element, effect, later } = outcome;
   const { node, window } = element;
   const at = 'at' in outcome ? outcome.at : undefined;
   const pointer = outcome.kind === 'expect' ? outcome.pointer : at;
   const end = outcome.kind === 'drag' ? { element: outcome.to, at: outcome.toPoint } : undefined;
-  const from = pointer && (await drawnPlace(desktop, element, pointer, outcome.snapshots, progress));
-  const to = end && (await drawnPlace(desktop, end.element, end.at, outcome.snapshots, progress));
+  const placeIn = (holder: Element, point: Point): Promise<Place | undefined> =>
+    (at && cells.at(holder, point)) ?? drawnPlace(desktop, holder, point, outcome.snapshots, progress);
+  const from = pointer && (await placeIn(element, pointer));
+  const to = end && (await placeIn(end.element, end.at));
+  // The sheet's own answer does not go by a reading, which may have been stale.
+  const warning = at && (await cells.at(element, at)) ? undefined : outcome.warning;
   const { tool, args, unaimed, line, input } = callOf(outcome, { from, to });
   const exits = kind !== 'expect' && effect?.after.windows.length === 0;
   const after = exits ? undefined : effect?.after;
@@ -71,6 +79,7 @@ export async function stepOf(
     line,
     input,
     prints: outcome.kind === 'secret' ? outcome.prints : undefined,
+    field: kind === 'text' ? node.ref : undefined,
     process: node.owner.processName,
     bounds: node.bounds,
     action: {
@@ -83,6 +92,7 @@ export async function stepOf(
         kind === 'keys'
           ? ''
           : (input?.label ?? from?.caption ?? from?.name ?? (node === window.node ? '' : node.name)),
+      keysAfterInput: outcome.kind === 'entry' ? `{${outcome.leave}}` : undefined,
       fixedName: COMMANDS.includes(node.role) ? node.name : undefined,
       warnings: [...new Set([warning ?? unnamed ?? [], action.warnings].flat())],
     },

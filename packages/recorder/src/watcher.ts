@@ -20,6 +20,7 @@ const DRAIN_MS = 1000;
 
 /** Reads one application again and again, so that there is always a reading from before the next press. */
 export class Watcher {
+  latest: AppView | undefined;
   readonly #desktop: Desktop;
   readonly #pid: number;
   #owner: Owner | undefined;
@@ -57,6 +58,7 @@ export class Watcher {
       const shown = app.nodes.filter(({ visible }) => visible);
       await describe(desktop, shown, ['bounds', 'value'], progress);
       await this.#identify(shown, progress);
+      this.latest = app;
       return done(app, await this.#snapshots(app, progress));
     } catch (error) {
       if (hasCode(error, 'WindowNotFound') && this.#owner) return done(new AppView(this.#owner, []));

@@ -71,6 +71,8 @@ export async function placeOf(desktop: Desktop, element: Element, progress: Prog
     await describe(desktop, labels, ['bounds'], progress).catch(() => undefined);
   }
   const { selector, fallback_selectors: others = [] } = stableSelectors(element);
+  // A sheet lists only the cells in use, so what lies beside one is soon another.
+  if (node.cell && element.app.ancestorsOf(node)[0]?.sheet) return { name: node.name, selector };
   const byId = await idFallback(desktop, element, progress);
   // An id is a better handle than a count of siblings.
   if (byId && / >> nth:\d+$/.test(selector)) return { name: node.name, selector: byId };

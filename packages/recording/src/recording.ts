@@ -20,6 +20,8 @@ export interface Action {
   args: ToolArguments;
   /** For each argument that is an input as a whole, its variable's name. */
   inputs?: Record<string, string>;
+  /** The keys at the end of such an argument, which are no part of the variable. */
+  keysAfterInput?: string;
   /** Its element's name, where that is the application's own word even if the same was entered somewhere. */
   fixedName?: string;
   /** Its selector says what must show. */

@@ -19,7 +19,7 @@ export interface Shown {
   /** Where the button went down, and for a drag where it came up. */
   at?: Point;
   to?: { element: Element; at: Point; drawn?: Place };
-  /** The text that was drawn where the button went down, which names it better than the element does. */
+  /** The text or the cell where the button went down, if the reading holds neither. */
   drawn?: Place;
   /** The application once the action, and nothing later, has had its effect. */
   after?: AppView;

@@ -53,7 +53,10 @@ export class Variables {
     }
   }
 
-  liftAction({ args, inputs = {}, fixedName, isCheck }: Action, fields: Fields): ToolArguments {
+  liftAction(
+    { args, inputs = {}, keysAfterInput = '', fixedName, isCheck }: Action,
+    fields: Fields,
+  ): ToolArguments {
     const { selector } = args;
     const isFixed = fixedName !== undefined && this.#names.has(fixedName);
     const lifted = this.liftArguments(
@@ -62,11 +65,11 @@ export class Variables {
     );
     if (isCheck) lifted.selector = this.liftCheck(String(selector), true) ?? lifted.selector;
     for (const [argument, name] of Object.entries(inputs)) {
-      const value = String(args[argument]);
+      const value = String(args[argument]).slice(0, -keysAfterInput.length || undefined);
       // A letter or a small number shows in many places by chance.
       if (!/^(?:.|\d\d)$/su.test(value)) this.#names.set(value, name);
       this.inPlay = true;
-      lifted[argument] = this.#use(name, { type: 'string', default: value });
+      lifted[argument] = this.#use(name, { type: 'string', default: value }) + keysAfterInput;
     }
     return lifted;
   }

@@ -1,7 +1,7 @@
 import type { CellPosition, Point, UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional } from './application.ts';
 import { ItemReader } from './items.ts';
-import { coordinatesOf, readExtents } from './placement.ts';
+import { coordinatesOf, fromScreen, readExtents } from './placement.ts';
 import { hasState, NULL_PATH, type ObjectReference } from './protocol.ts';
 import { createChildNode, sourceOf } from './sources.ts';
 
@@ -63,8 +63,16 @@ export async function readVisiblePart(caller: Caller, table: UiNode): Promise<Ui
   if (!extents || !table.table || !table.visible) return [];
   const { x, y, width, height } = extents;
   const [first = { row: 0, column: 0 }, last] = await Promise.all([
-    cellNear(caller, table, (inset) => ({ x: x + 3, y: y + inset })),
-    cellNear(caller, table, (inset) => ({ x: x + width - inset, y: y + height - inset })),
+    firstCellAt(
+      caller,
+      table,
+      INSETS.map((inset) => ({ x: x + 3, y: y + inset })),
+    ),
+    firstCellAt(
+      caller,
+      table,
+      INSETS.map((inset) => ({ x: x + width - inset, y: y + height - inset })),
+    ),
   ]);
   const rows = span(first.row, last?.row, MAX_VISIBLE_ROWS, table.table.rows);
   const columns = span(first.column, last?.column, MAX_VISIBLE_COLUMNS, table.table.columns);
@@ -108,13 +116,17 @@ function span(first: number, last: number | undefined, most: number, total: numb
   return Array.from({ length: Math.max(0, end - first) }, (_, offset) => first + offset);
 }
 
-async function cellNear(
+export function cellAt(caller: Caller, table: UiNode, point: Point): Promise<CellPosition | undefined> {
+  return firstCellAt(caller, table, [fromScreen(sourceOf(table).placement, point)]);
+}
+
+async function firstCellAt(
   caller: Caller,
   table: UiNode,
-  pointAt: (inset: number) => Point,
+  points: readonly Point[],
 ): Promise<CellPosition | undefined> {
   const { path } = sourceOf(table).item;
-  for (const { x, y } of INSETS.map(pointAt)) {
+  for (const { x, y } of points) {
     const hit = await optional(
       caller.call<ObjectReference>(
         path,

@@ -26,7 +26,7 @@ import type { Registry } from './registry.ts';
 import { readSubtree, readTrees, readWindows } from './snapshot.ts';
 import { sourceOf } from './sources.ts';
 import { readSelection } from './spans.ts';
-import { readCellNames, readCells, readHeaderNames } from './tables.ts';
+import { cellAt, readCellNames, readCells, readHeaderNames } from './tables.ts';
 import { translate } from './translate.ts';
 
 /** The tree port over AT-SPI. */
@@ -34,6 +34,7 @@ export class AtspiTree implements TreePort {
   readonly sheets: SheetPort = {
     lastUsed: (sheet, rows, progress) =>
       use(sheet, progress, (caller) => sheetsOf(caller).lastUsed(caller, sheet, rows)),
+    cellAt: (sheet, point, progress) => use(sheet, progress, (caller) => cellAt(caller, sheet, point)),
     blockFormula: (sheet, first, rows, progress) =>
       use(sheet, progress, (caller) => sheetsOf(caller).blockFormula(caller, sheet, first, rows)),
     contents: async (cells, progress) =>

@@ -58,8 +58,8 @@ export interface Gesture<D extends Deed = Deed> extends Place {
   popupShows?: boolean;
   start: number;
   end: number;
-  /** What the application was given last, and when that ended. */
-  previous?: { deed: Deed; end: number };
+  /** What the application was given last, in which window, and when that ended. */
+  previous?: Pick<Gesture, 'deed' | 'window' | 'end'>;
   /** The earlier input that `before` may not show. */
   unread: Pick<Gesture, 'deed' | 'at'>[];
   /** The later input that `after` may show. */

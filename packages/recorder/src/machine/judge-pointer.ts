@@ -50,8 +50,6 @@ export function judgeClick(gesture: Gesture<Click>): Outcome[] {
   if (deed.held) return [];
   const hit = targetOf(gesture);
   if (!hit) return unseenClick(gesture);
-  if (!containsPoint(window.bounds, gesture.at) || closest(hit, ({ role }) => role === 'TitleBar'))
-    return onFrame(gesture, hit);
   if (
     gesture.popupShows &&
     !window.popup &&
@@ -66,6 +64,8 @@ export function judgeClick(gesture: Gesture<Click>): Outcome[] {
         dismisses: true,
       },
     ];
+  if (!containsPoint(window.bounds, gesture.at) || closest(hit, ({ role }) => role === 'TitleBar'))
+    return onFrame(gesture, hit);
   const took = !own || focusIn(own, gesture)?.node.ref === hit.node.ref || differ(before?.app, own.app);
   if (hit.grazes && !took) return [];
   const outcomes = deed.draggedTo ? judgeDrag(gesture, hit) : judgeHit(gesture, hit);

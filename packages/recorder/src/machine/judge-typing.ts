@@ -96,7 +96,7 @@ function inField(
   proven: boolean,
   shared: boolean,
 ): Outcome[] {
-  const { deed, own, end, next } = gesture;
+  const { deed, own, end, next, previous } = gesture;
   const { node } = element;
   const [seen, now] = [own?.app.byRef(node.ref), afterwards(gesture, node)];
   const typed = deed.strokes.some(enters);
@@ -111,7 +111,10 @@ function inField(
   if (shared) return text(now?.value ?? was);
 
   // Tab and a new dialog select a field's text, and a click does not.
-  const clicked = gesture.previous?.deed.kind === 'click' && gesture.previous.deed.count === 1;
+  const clicked =
+    previous?.deed.kind === 'click' &&
+    previous.deed.count === 1 &&
+    previous.window.handle === gesture.window.handle;
   const replaces = !clicked || isAddressBar(element);
   const ways = [replaces, !replaces].map((allSelected) => textsAfter(was, allSelected, deed.strokes));
   const ends = ways.map((texts) => texts[deed.strokes.length - 1]);

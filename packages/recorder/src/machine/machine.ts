@@ -13,7 +13,7 @@ import {
 } from './gestures.ts';
 import { judge } from './judge.ts';
 import type { Outcome } from './outcomes.ts';
-import { firmPart, type Script, withEntry, withOutcome } from './script.ts';
+import { firmPart, type Script, withEntry, withOutcome, withoutOpenings } from './script.ts';
 import { enteredPasswords, unaidedOutcomes } from './unaided.ts';
 
 /** Gestures that wait for a reading. Past this many, as when the application hangs, the oldest is judged without. */
@@ -27,8 +27,8 @@ const PATIENCE_MS = 3000;
 export type Happening<Step> =
   | ({ kind: 'touch' } & Touch)
   | ({ kind: 'release' } & Release)
-  /** Input to an application that is not recorded. Nothing else is known of it. */
-  | { kind: 'elsewhere' }
+  /** Input to an application that is not recorded. A press there closes a menu that a recorded one has open. */
+  | { kind: 'elsewhere'; dismisses?: boolean }
   | { kind: 'reading'; reading: Reading }
   /** A step that no input stands for. */
   | { kind: 'step'; step: Step };
@@ -43,7 +43,7 @@ export interface Rules<Step> {
   missesPasswords?: boolean;
 }
 
-type Waiting<Step> = Gesture | { step: Step } | { outcome: Outcome };
+type Waiting<Step> = Gesture | { step: Step } | { outcome: Outcome } | { dismisses: true };
 
 /**
  * Turns raw input and readings into steps. It has no clock and does no I/O: the same happenings always give the
@@ -71,7 +71,10 @@ export class Machine<Step> {
     else if (happening.kind === 'touch') this.#touch(happening);
     else if (happening.kind === 'release') this.#release(happening);
     else if (happening.kind === 'step') this.#waiting.push(happening);
-    else this.#close();
+    else {
+      this.#close();
+      if (happening.dismisses) this.#waiting.push({ dismisses: true });
+    }
     for (let first; (first = this.#waiting[0]); this.#waiting.shift()) {
       if (this.#waiting.length <= MOST_WAITING && 'deed' in first && !this.#isClear(first)) break;
       ({ script: this.#script, focus: this.#focus } = this.#apply(this.#script, this.#focus, first));
@@ -120,6 +123,7 @@ export class Machine<Step> {
   ): { script: Script<Step> | undefined; focus: Element | undefined } {
     if ('step' in waiting)
       return { script: withEntry(firmPart(script), { step: waiting.step }), focus: undefined };
+    if ('dismisses' in waiting) return { script: withoutOpenings(script), focus: expected };
     if ('outcome' in waiting) return { script: this.#add(script, [waiting.outcome]), focus: undefined };
     const { outcomes, focus } = judge(waiting, expected);
     return {
@@ -152,14 +156,15 @@ export class Machine<Step> {
     const gesture = this.#waiting.findLast((one) => 'deed' in one && one.deed.kind === 'click');
     if (!gesture || !('deed' in gesture)) return;
     release(gesture, happening);
-    if (gesture === this.#open) this.#previous.set(gesture.pid, { deed: gesture.deed, end: gesture.end });
+    if (gesture === this.#open)
+      this.#previous.set(gesture.pid, { deed: gesture.deed, window: gesture.window, end: gesture.end });
   }
 
   #touch(touch: Touch): void {
     const { pid, time, window, input, popupShows } = touch;
     const open = this.#open;
     if (open?.pid === pid && extend(open, touch)) {
-      this.#previous.set(pid, { deed: open.deed, end: time });
+      this.#previous.set(pid, { deed: open.deed, window, end: time });
       return;
     }
     const deed = deedOf(touch, open, this.#rules.hotkey);
@@ -188,7 +193,7 @@ export class Machine<Step> {
       previous,
     };
     this.#waiting.push(this.#open);
-    if (deed.kind !== 'mark') this.#previous.set(pid, { deed, end: time });
+    if (deed.kind !== 'mark') this.#previous.set(pid, { deed, window, end: time });
   }
 
   #read(reading: Reading): void {

@@ -16,6 +16,8 @@ export type Outcome = Circumstances &
         strokes: readonly KeyStroke[];
         /** The name of the table's cell that took them. */ cell?: string;
       }
+    /** What the cell with a sheet's cursor was given, and the key that ended that. */
+    | { kind: 'entry'; value: string; leave: 'Enter' | 'Tab'; cell?: string }
     | { kind: 'menu'; path: string[]; fromBar: boolean }
     | { kind: 'drag'; at: Point; to: Element; toPoint: Point; modifiers: readonly Modifier[] }
     | { kind: 'scroll'; direction: Direction; notches: number }

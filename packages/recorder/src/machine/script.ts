@@ -1,9 +1,10 @@
 import type { Element } from '@terminator-kit/desktop';
 import type { Outcome } from './outcomes.ts';
 import type { Print } from './prints.ts';
+import { type Editing, editingAfter, entryEndedBy } from './sheet-entries.ts';
 
 /** How far back among the fields of a form a correction is looked for. */
-const FARTHEST_CORRECTION = 50;
+export const FARTHEST_CORRECTION = 50;
 const MOST_PRINTS = 20;
 const SETTINGS: readonly Outcome['kind'][] = ['text', 'secret', 'option', 'number', 'state'];
 const ADDRESS = /^(?:[a-z][\w+.-]*:\S+|[\w-]+(?:\.[\w-]+)+(?:[:/]\S*)?)$/i;
@@ -21,6 +22,7 @@ export interface Script<Step> extends Pick<Outcome, 'prepares' | 'opens' | 'warn
   /** A drop-down that it opened, as it was while closed. */
   opened?: Element;
   prints?: Print[];
+  editing?: Editing;
   length: number;
   earlier: Script<Step> | undefined;
   /** For a step that prepares: the last that does not, and the last that does more than move the focus. */
@@ -72,7 +74,8 @@ export function withOutcome<Step>(
       text,
       prints: final.kind === 'secret' ? final.prints : undefined,
       opened: opens === 'list' ? element : undefined,
-      prepares,
+      editing: editingAfter(final, script?.editing?.isOpen),
+      prepares: final.kind === 'entry' ? undefined : prepares,
       warning: final.warning,
       opens,
     });
@@ -81,6 +84,10 @@ export function withOutcome<Step>(
   if (outcome.dismisses && script?.opens) return withoutOpenings(script);
   if (outcome.kind === 'click' && outcome.double && script?.kind === 'click' && script.ref === ref)
     return add(script.earlier);
+  // Keys that follow the opening of a menu are for the menu.
+  const typed = script?.earlier?.opens ? undefined : script?.editing?.typed;
+  const entry = typed && entryEndedBy(outcome, typed);
+  if (entry) return add(script?.earlier, entry);
   if (outcome.kind === 'menu') return add(outcome.fromBar ? closed(script, ['menu']) : script);
   // These go to whatever has the focus.
   if ((isWindow && (kind === 'keys' || kind === 'secret')) || opens === 'menu') return add(script);

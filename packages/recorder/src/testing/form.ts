@@ -97,7 +97,8 @@ export class Form {
 export function rig(nodes: () => UiNode[], rules: Partial<Rules<Outcome>> = {}) {
   const machine = new Machine<Outcome>({ make: (outcome) => outcome, hotkey: 'F8', ...rules });
   let time = 0;
-  const touch = (input) => machine.feed({ kind: 'touch', input, time: (time += 10), pid: 7, window: native });
+  const touch = (input, window = native) =>
+    machine.feed({ kind: 'touch', input, time: (time += 10), pid: 7, window });
   const read = () => {
     const window = node('Window', 'Form', { bounds: frame, focusable: false, children: nodes() });
     const app = new AppView(owner, [{ node: window, native }]);
@@ -111,10 +112,10 @@ export function rig(nodes: () => UiNode[], rules: Partial<Rules<Outcome>> = {}) 
       time += 600;
       read();
     },
-    click(bounds, button = 'left') {
+    click(bounds, button = 'left', window = native) {
       const at = centerOf(bounds);
-      touch({ kind: 'button', button, down: true, modifiers: [], at });
-      machine.feed({ kind: 'release', button, at, time: (time += 10), window: native });
+      touch({ kind: 'button', button, down: true, modifiers: [], at }, window);
+      machine.feed({ kind: 'release', button, at, time: (time += 10), window });
     },
     key: (stroke: KeyStroke, at = { x: 0, y: 0 }) => touch({ kind: 'key', stroke, at }),
     outcomes: () => stepsOf(machine.draft()),
