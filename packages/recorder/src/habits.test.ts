@@ -91,3 +91,19 @@ test('typing replaces the text of a dialog that a click elsewhere opened, though
   pause();
   expect(outcomes().find(({ kind }) => kind === 'text').value).toBe('Stock');
 });
+
+test('an address is what was typed, though its bar was last read with a suggestion in it', () => {
+  let value = '';
+  const owner = { pid: 7, processName: 'chromium', applicationName: 'Chromium' };
+  const { pause, read, key, outcomes } = rig(() => [
+    node('Edit', 'Address', { owner, editable: true, focused: true, value }),
+  ]);
+  pause();
+  for (const stroke of textToStrokes('shop')) key(stroke);
+  value = 'shop - Search';
+  read();
+  for (const stroke of parseKeys('.test/a{Enter}')) key(stroke);
+  value = '';
+  pause();
+  expect(lines(outcomes())).toEqual(['go to "shop.test/a"']);
+});

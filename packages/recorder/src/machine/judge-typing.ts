@@ -143,6 +143,8 @@ function inField(
   const holdsThem = typed && wordsIn(deed.strokes).every((word) => now?.value?.includes(word));
   const guess = (holdsThem ? now?.value : ends[0]) ?? now?.value ?? was;
   if (!took) return typed || guess !== was || !wasKnown ? text(guess, GUESSED) : [];
+  // Midway, an address bar may read as the suggestion that it offers.
+  if (isAddressBar(element) && ends[0] !== undefined) return text(ends[0], GUESSED);
   const rest = deed.strokes.filter((_, at) => (deed.times[at] ?? 0) > (own?.from ?? 0));
   if (rest.length === 0) return text(seen.value ?? '');
   return text(textsAfter(seen.value ?? '', false, rest).at(-1) ?? seen.value ?? '', GUESSED);
