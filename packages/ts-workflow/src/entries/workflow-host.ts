@@ -4,6 +4,7 @@ import { post, runToTheEnd, serveJobs, transport } from '@terminator-kit/scripti
 import type { Fault, Notice, Order, Project } from '@terminator-kit/ts-project';
 import { Loader, NOTICES } from '@terminator-kit/ts-project/loader';
 import { Console } from 'node:console';
+import module from 'node:module';
 import { Writable } from 'node:stream';
 import { emit } from '../events.ts';
 import { faultOf, HostedWorkflow } from '../host/hosted-workflow.ts';
@@ -93,6 +94,8 @@ function failed(error: unknown): { fault: Fault } {
   return { fault: faultOf(error, loader, workflow?.currentStep) };
 }
 
+// Node 22 and later keep the compiled code of the packages that the workflow imports.
+module.enableCompileCache?.();
 Error.stackTraceLimit = 50;
 useTransport({
   callSync: (request) => (workflow?.saveChanges(), transport.callSync(request)),
