@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRunning, project } from '../jobs/testing/project.ts';
 import { startReader } from '../reports/browser.ts';
@@ -94,7 +94,11 @@ export default createWorkflow({ name: 'Send', input: z.object({}), steps: [
 test('what cannot be compared exits with 2, and says why', async () => {
   const p = desk({ 's.yml': sequence([OPEN]), 'fails.yml': sequence([OPEN, awaiting('Never', 200)]) });
   p.write('own.yml', sequence([{ ...OPEN, arguments: { app_name: join(p.cwd, 'desk.py') } }]));
+  const link = join(temporaryFolder(), 'desk');
+  symlinkSync(join(p.cwd, 'desk.py'), link);
+  p.write('linked.yml', sequence([{ ...OPEN, arguments: { ...OPEN.arguments, arguments: [link] } }]));
   for (const [args, reason] of [
+    [['linked.yml'], 'and not the version under test'],
     [['fails.yml'], 'the sequence fails on both'],
     [['s.yml', '--build', 'echo no compiler; exit 3'], 'ended with code 3:\nno compiler'],
     [['s.yml', '--build', 'sleep 600', '--timeout', '500'], 'The build timed out'],

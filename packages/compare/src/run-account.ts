@@ -43,4 +43,7 @@ export interface RunOrder {
   /** Left out, no pictures are taken. */
   pictureFolder?: string;
   accountFile: string;
+  /** The user's own, from which nothing may run. */
+  checkout: string;
+  scratch: string;
 }

@@ -75,7 +75,15 @@ export async function runSide(
       ));
     if (failure) return { steps: [], failure, unbuilt: true };
     const known = secrets.known.map(({ text }) => text);
-    const order: RunOrder = { sequence, inputs, secrets: known, pictureFolder, accountFile };
+    const order: RunOrder = {
+      sequence,
+      inputs,
+      secrets: known,
+      pictureFolder,
+      accountFile,
+      checkout: versions.root,
+      scratch,
+    };
     const { exitCode, stderr } = await progress.within({ timeoutMs, what: 'The sequence' }, ({ signal }) =>
       runProgram(nodeProgram(), [entryPath('compare-run')], {
         cwd,

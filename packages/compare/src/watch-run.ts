@@ -1,6 +1,7 @@
 import { describeError, Progress, Scope, type ToolCall } from '@terminator-kit/core';
 import { createRuntime } from '@terminator-kit/sdk';
 import { inputUrl, outcomeOfRun, type RunRecord, secretsOf } from '@terminator-kit/workflow';
+import { programFromCheckout } from './own-files.ts';
 import { readScreen } from './read-screen.ts';
 import type { RunAccount, RunOrder, SeenStep } from './run-account.ts';
 
@@ -13,19 +14,27 @@ export async function watchRun({
   inputs,
   secrets: given,
   pictureFolder,
+  checkout,
+  scratch,
 }: RunOrder): Promise<RunAccount> {
   const steps: SeenStep[] = [];
-  const tooLong = new AbortController();
+  const refused = new AbortController();
   const runtime = createRuntime({
     display: 'private',
     record: false,
     saveState: false,
     async afterStep({ name, place, failed }, call) {
-      if (steps.length === MOST_STEPS) return tooLong.abort();
+      if (steps.length === MOST_STEPS) return refused.abort(`It ran more than ${MOST_STEPS} steps.`);
       const secrets = secretsOf(call);
       const screen = await Progress.run(
         { ...READING_LIMIT, signal: call.progress.signal },
-        async (progress) => readScreen(await runtime.desktop(progress), secrets, pictureFolder, progress),
+        async (progress) => {
+          const desktop = await runtime.desktop(progress);
+          const own = programFromCheckout(desktop, checkout, scratch);
+          if (own)
+            refused.abort(`It ran ${own}, and not the version under test. Start it by a relative path.`);
+          return readScreen(desktop, secrets, pictureFolder, progress);
+        },
       ).catch((error: unknown) => ({
         controls: [],
         unread: secrets.maskText(`The screen was not read: ${describeError(error)}`),
@@ -34,7 +43,7 @@ export async function watchRun({
     },
   });
   const [connection, run] = [new Scope(), new Scope()];
-  return Progress.run({ signal: tooLong.signal }, async (progress) => {
+  return Progress.run({ signal: refused.signal }, async (progress) => {
     const call: ToolCall = { progress, connection, run, emit: () => undefined };
     const secrets = secretsOf(call);
     for (const secret of given) secrets.add(secret);
@@ -44,7 +53,7 @@ export async function watchRun({
         { url: inputUrl(sequence), inputs },
         call,
       );
-      if (tooLong.signal.aborted) return { steps: [], failure: `It ran more than ${MOST_STEPS} steps.` };
+      if (refused.signal.aborted) return { steps: [], failure: String(refused.signal.reason) };
       return { steps, failure: failureOf(data as unknown as RunRecord) };
     } catch (error) {
       return { steps, failure: secrets.maskText(describeError(error)) };
