@@ -36,6 +36,12 @@ test(
     await type('42');
     await press('Return');
     await recorder.printed(/enter "42"/);
+    await type('Pins');
+    await press('Down');
+    await recorder.printed(/enter "Pins"/);
+    await type('Rods');
+    await xdotool('mousemove', start.x, start.y, 'click', 1);
+    await recorder.printed(/enter "Rods"/);
     await press('ctrl+s');
     await isSaved(first);
     const { yaml } = await recorder.finish();
@@ -53,15 +59,17 @@ test(
       width: 800,
       height: 560,
     });
-    const inputs = JSON.stringify({ c5: 'Bolts', c6: 'Bo', d6: '7' });
+    const inputs = JSON.stringify({ c5: 'Bolts', c6: 'Bo', d6: '7', c7: 'Bol', c8: 'Bolt' });
     await succeeded(
       runBin('terminator', ['mcp', 'run', recorder.file, '--inputs', inputs], { env, timeoutMs: PATIENT_MS }),
     );
     await isSaved(second);
-    const rows = cellsOf(readFileSync(second, 'utf8'), 6, 4).slice(4);
+    const rows = cellsOf(readFileSync(second, 'utf8'), 8, 4).slice(4);
     expect(rows.map((row) => row.flatMap(({ text }, column) => (text ? `${column}:${text}` : [])))).toEqual([
       ['2:Bolts'],
       ['2:Bo', '3:7'],
+      ['2:Bol'],
+      ['2:Bolt'],
     ]);
   },
   PATIENT_MS,

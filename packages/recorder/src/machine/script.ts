@@ -86,8 +86,8 @@ export function withOutcome<Step>(
     return add(script.earlier);
   // Keys that follow the opening of a menu are for the menu.
   const typed = script?.earlier?.opens ? undefined : script?.editing?.typed;
-  const entry = typed && entryEndedBy(outcome, typed);
-  if (entry) return add(script?.earlier, entry);
+  const { entry, rest } = (typed && entryEndedBy(outcome, typed)) ?? {};
+  if (entry) return rest ? withOutcome(add(script?.earlier, entry), rest, make) : add(script?.earlier, entry);
   if (outcome.kind === 'menu') return add(outcome.fromBar ? closed(script, ['menu']) : script);
   // These go to whatever has the focus.
   if ((isWindow && (kind === 'keys' || kind === 'secret')) || opens === 'menu') return add(script);

@@ -3,9 +3,12 @@ import { isField } from './controls.ts';
 import type { Outcome } from './outcomes.ts';
 
 const ENDING_KEYS = ['Enter', 'Tab', 'Escape'];
-const MOVING_KEYS = ['Up', 'Down', 'Left', 'Right', 'Home', 'End', 'PageUp', 'PageDown', 'Delete'];
+const ARROWS = ['Up', 'Down', 'Left', 'Right'];
+const MOVING_KEYS = [...ARROWS, 'Home', 'End', 'PageUp', 'PageDown', 'Delete'];
 /** A sheet completes no formula or number, and shows it as it sees fit. */
 const NO_TEXT = /^[=+-]|^\P{L}*$/u;
+/** In one, an arrow or a click adds a cell's address, and ends nothing. */
+const FORMULA = /^[=+-]/;
 
 /** How far the typing in a spreadsheet has got. */
 export interface Editing {
@@ -42,10 +45,11 @@ export function editingAfter(outcome: Outcome, isOpen = false): Editing {
 export function entryEndedBy(
   outcome: Outcome,
   { text, cell }: NonNullable<Editing['typed']>,
-): Outcome | undefined {
+): { entry: Outcome; rest?: Outcome } | undefined {
   const { element, later } = outcome;
-  const [leave, more] = outcome.kind === 'keys' ? outcome.strokes.map(bareKey) : [];
-  if ((leave !== 'Enter' && leave !== 'Tab') || more !== undefined) return undefined;
+  const ending = endingOf(outcome, text);
+  if (!ending) return undefined;
+  const { leave, rest } = ending;
   const cells = later?.nodes.filter((node) => node.cell && node.visible) ?? [];
   const exact = cells.filter(({ value }) => value === text);
   const holders =
@@ -55,14 +59,20 @@ export function entryEndedBy(
   const [value, other] = NO_TEXT.test(text) ? [text] : new Set(holders.map((holder) => holder.value));
   if (value === undefined || other !== undefined) return undefined;
   const name = cell ?? (holders.length === 1 ? holders[0]?.name : undefined);
-  return {
-    kind: 'entry',
-    element: element.app.element(element.window.node),
-    value,
-    leave,
-    cell: name,
-    later,
-  };
+  const window = element.app.element(element.window.node);
+  return { entry: { kind: 'entry', element: window, value, leave, cell: name, later }, rest };
+}
+
+/** An entry is replayed with Enter or Tab. So one that an arrow ends takes Tab, and then comes back before it moves on. */
+function endingOf(outcome: Outcome, text: string): { leave: 'Enter' | 'Tab'; rest?: Outcome } | undefined {
+  if (outcome.kind === 'click')
+    return outcome.element.node.cell && !FORMULA.test(text) ? { leave: 'Tab', rest: outcome } : undefined;
+  if (outcome.kind !== 'keys') return undefined;
+  const [key = '', more] = outcome.strokes.map(bareKey);
+  if (key === 'Enter' || key === 'Tab') return more === undefined ? { leave: key } : undefined;
+  if (!ARROWS.includes(key) || FORMULA.test(text)) return undefined;
+  const strokes = [{ key: 'Left', modifiers: [] } as const, ...outcome.strokes];
+  return { leave: 'Tab', rest: { ...outcome, strokes } };
 }
 
 function bareKey(stroke: KeyStroke): string {
