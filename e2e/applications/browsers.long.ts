@@ -118,7 +118,7 @@ describe.each(['chromium', 'firefox'])('%s', (browser) => {
       'held up by a dialog (confirm): Sure?',
     );
     const ok = { selector: `process:${browser} >> role:Button && name:"OK"`, timeout_ms: 15_000 };
-    await mcp.call('click_element', ok);
+    expect((await mcp.call('click_element', ok)).effect).toBe('confirmed');
     expect(await valueOf('answer')).toBe('true');
     expect((await visit('/notice')).warnings).toContain('The page opened a dialog (alert): Closed today');
     await expect(valueOf('1')).rejects.toThrow('does not answer');

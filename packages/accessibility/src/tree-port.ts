@@ -58,6 +58,8 @@ export interface Pacing {
   treeLagMs: number;
   /** How long the places that it gives for a page's elements may trail a scroll or a change of layout. */
   layoutLagMs?: number;
+  /** How long the buttons of its own new dialog ignore a click. */
+  dialogLagMs?: number;
 }
 
 /** What a spreadsheet knows beyond the text that its cells show. */

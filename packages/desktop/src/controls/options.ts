@@ -86,8 +86,17 @@ export async function chooseOption(
           element,
           method: 'keyboard',
         };
-      if (dropDown && !makesItemsInView(open)) await wheelToOption(desktop, option, progress);
-      return await clickPart(desktop, element, targetOf(option, timeoutMs), options, progress, expect);
+      const scrolls = dropDown && !makesItemsInView(open);
+      const choose = async (now: Element): Promise<Acted> => {
+        if (scrolls) await wheelToOption(desktop, now, progress);
+        return clickPart(desktop, element, targetOf(now, timeoutMs), options, progress, expect);
+      };
+      return await choose(option).catch(async (error: unknown) => {
+        // A busy application may tell of a scroll only after the wheel has given it up.
+        const { code, data } = toAutomationError(error);
+        if (!scrolls || code !== 'ElementNotVisible' || data.delivered) throw error;
+        return choose(await refresh(desktop, option, {}, progress));
+      });
     } catch (error) {
       if (dropDown && !progress.signal.aborted && !toAutomationError(error).data.delivered)
         await closeDropDown(desktop, holder, progress);

@@ -43,6 +43,12 @@ export async function aim(
     await progress.sleep(staleMs);
     return { code: 'ElementNotStable', reason: 'is in a page that has just changed', prepared: true };
   }
+  if (await letDialogAge(desktop, element, progress))
+    return {
+      code: 'ElementNotStable',
+      reason: 'is in a dialog that may be too new for a click',
+      prepared: true,
+    };
   const area = await visibleArea(desktop, element, progress);
   const measuredAt = performance.now();
   const { bounds } = element.node;
@@ -79,6 +85,19 @@ export async function aim(
   if (await hasMoved(desktop, element.node, progress))
     return { code: 'ElementNotStable', reason: 'keeps moving', prepared: true };
   return point ?? first;
+}
+
+/** Nothing tells how long a dialog has been showing, so each is waited for once. Gives whether this one was. */
+async function letDialogAge(desktop: Desktop, element: Element, progress: Progress): Promise<boolean> {
+  const { node, app } = element;
+  const { dialogLagMs } = desktop.driver.tree.pacing(app.owner.pid);
+  if (!dialogLagMs || node.role !== 'Button' || isInPage(element)) return false;
+  const holder = app.ancestorsOf(node).find(({ dialog, innerDialog }) => dialog || innerDialog);
+  const input = inputOf(desktop);
+  if (!holder || input.agedDialog === holder.ref) return false;
+  await progress.sleep(dialogLagMs);
+  input.agedDialog = holder.ref;
+  return true;
 }
 
 export function pointWithin({ x, y, width, height }: Rect, position: RelativePosition): Point {

@@ -8,6 +8,8 @@ interface InputState {
   readonly presses: RecentPresses;
   /** Until this moment, a page may give the places that its elements had before our last input. */
   layoutStaleUntil: number;
+  /** The dialog that has last been given time to take clicks. */
+  agedDialog?: string;
   /** The application whose caret the caller has placed with keys, and has done nothing to since but type. */
   caretPlacedIn?: number;
   /** These settle once all the calls, and all the actions, that have asked for the input so far are done with it. */

@@ -23,6 +23,8 @@ export const chromium: Toolkit = {
     commandLagMs: 0,
     treeLagMs: 700,
     layoutLagMs: 600,
+    // For the time of a double click, so that a page cannot have one answered by accident.
+    dialogLagMs: 550,
   },
   // Its cache lacks every page that was loaded after its first client came.
   bulk: 'outline',
