@@ -13,6 +13,9 @@ import {
 } from '@terminator-kit/desktop';
 
 const STEP_MS = 10_000;
+/** A page may have no title to wait for. */
+const TITLE_MS = 2000;
+const NOT_LOADED: Objection = { code: 'Timeout', reason: 'has not loaded' };
 
 /** A Firefox with a window on this desktop, whoever started it. */
 export async function firefoxOnDesktop(desktop: Desktop, progress: Progress): Promise<number | undefined> {
@@ -45,9 +48,14 @@ export async function visitByAddressBar(
   const { app } = await typeText(desktop, bar, ` ${url}`, {}, progress);
   const before = new Set(app?.nodes.map(({ ref }) => ref));
   await pressKeys(desktop, bar, [{ key: 'Enter', modifiers: [] }], {}, progress);
-  const page = await find('role:Document && visible:true', timeoutMs, ({ node }) =>
-    before.has(node.ref) || node.loading ? { code: 'Timeout', reason: 'has not loaded' } : undefined,
-  ).catch((error: unknown) => {
+  let loadedAt: number | undefined;
+  const page = await find('role:Document && visible:true', timeoutMs, ({ node, window }) => {
+    if (before.has(node.ref) || node.loading) return NOT_LOADED;
+    // A tab is blank for a moment as it changes its process, and the window's title follows its page's.
+    loadedAt ??= performance.now();
+    const isTitled = node.name !== '' && window.node.name.includes(node.name);
+    return isTitled || performance.now() - loadedAt >= TITLE_MS ? undefined : NOT_LOADED;
+  }).catch((error: unknown) => {
     if (!hasCode(error, 'Timeout', 'ElementNotFound') || progress.signal.aborted) throw error;
     throw new AutomationError('Timeout', `${url} was entered, but no page had loaded after ${timeoutMs} ms`, {
       hint: 'If it is a download, the browser has it.',
