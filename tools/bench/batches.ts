@@ -1,4 +1,3 @@
-import { entryPath } from '@terminator-kit/core';
 import { execFile } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -6,6 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import writeWorkbook from 'write-excel-file/node';
 import type { Row } from './rows.ts';
+import { commandPath, NODE } from './subject.ts';
 
 const [USUAL_ROWS, MANY_ROWS] = [1000, 10_000];
 const GROWTH = MANY_ROWS / USUAL_ROWS;
@@ -32,8 +32,8 @@ async function enter(count: number, { format, secret }: Batch): Promise<{ first:
   };
   const flags = ['--each', `rows.${format}`, '--export', `done.${format}`];
   const run = async (): Promise<number> => {
-    const args = ['--import', NOTE_CPU, entryPath('terminator'), 'mcp', 'run', 'flow.json', ...flags];
-    await promisify(execFile)(process.execPath, args, {
+    const args = ['--import', NOTE_CPU, commandPath('terminator'), 'mcp', 'run', 'flow.json', ...flags];
+    await promisify(execFile)(NODE, args, {
       cwd: folder,
       env: { HOME: folder },
       maxBuffer: 2 ** 26,

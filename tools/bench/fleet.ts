@@ -1,5 +1,5 @@
 // `npm run bench fleet`: Temporal's development server and its workers, all on this machine.
-import { entryPath, packageRoot, Progress } from '@terminator-kit/core';
+import { packageRoot, Progress } from '@terminator-kit/core';
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -8,6 +8,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { type Row, sideBySide, timed } from './rows.ts';
+import { commandPath, NODE } from './subject.ts';
 
 const WAITING = { rows: 16, delayMs: 3000 };
 const EMPTY_ROWS = 20;
@@ -40,7 +41,7 @@ class Bench {
   }
 
   addWorker(): Promise<void> {
-    return this.#start(process.execPath, [entryPath('terminator'), 'fleet', 'worker'], /is taking runs/);
+    return this.#start(NODE, [commandPath('terminator'), 'fleet', 'worker'], /is taking runs/);
   }
 
   /** Gives the name of a sequence that only waits. */
@@ -56,7 +57,7 @@ class Bench {
   /** It rejects unless the command exits with 0. */
   terminator(...args: string[]): Promise<unknown> {
     const options = { cwd: this.#folder, env: this.#env, timeout: 600_000 };
-    return promisify(execFile)(process.execPath, [entryPath('terminator'), ...args], options);
+    return promisify(execFile)(NODE, [commandPath('terminator'), ...args], options);
   }
 
   /** The time from the command's start to its last result. */

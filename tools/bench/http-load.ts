@@ -1,4 +1,4 @@
-import { entryPath, Progress } from '@terminator-kit/core';
+import { Progress } from '@terminator-kit/core';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
@@ -6,6 +6,7 @@ import { Agent, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PEAK_KB, type Row } from './rows.ts';
+import { commandPath, NODE } from './subject.ts';
 
 const CALLS = 10_000;
 const WARM_UP_CALLS = 2000;
@@ -119,14 +120,10 @@ function growthRows(first: Size, last: Size, note: string): Row[] {
 export async function benchmarkHttpLoad(): Promise<Row[]> {
   const home = mkdtempSync(join(tmpdir(), 'http-load-'));
   const flags = ['--expose-gc', '--import', `data:text/javascript,${encodeURIComponent(PROBE)}`];
-  const server = spawn(
-    process.execPath,
-    [...flags, entryPath('terminator-mcp-agent'), '-t', 'http', '-p', '0'],
-    {
-      env: { HOME: home, MCP_MAX_CONCURRENT: String(CLIENTS) },
-      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-    },
-  );
+  const server = spawn(NODE, [...flags, commandPath('terminator-mcp-agent'), '-t', 'http', '-p', '0'], {
+    env: { HOME: home, MCP_MAX_CONCURRENT: String(CLIENTS) },
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+  });
   const exited = once(server, 'exit');
   const waitFor = <T>(
     what: string,

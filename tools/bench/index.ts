@@ -1,8 +1,15 @@
-// `npm run bench [GROUP...]` measures each row beside its peer, and prints a table.
+// `npm run bench -- [GROUP...] [--node 20] [--checkout]` measures each row beside its peer, and prints a table.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { root } from '../setup/run.js';
 import type { Stage } from './desktop/stage.ts';
+import { install, NODES, pack } from './install.ts';
 import type { Row } from './rows.ts';
+import type { Subject } from './subject.ts';
 
 async function staged(work: (stage: Stage) => Promise<Row[]>): Promise<Row[]> {
   return (await import('./desktop/stage.ts')).onStage(work);
@@ -28,25 +35,77 @@ const GROUPS: Record<string, () => Promise<Row[]>> = {
 
 const figure = (value: number): string => value.toFixed(value < 20 ? 1 : 0);
 
-function tableLine({ work, ours, peer, peerName, unit, target, met, note = '' }: Row): string {
-  const ratio = ours < peer ? `${figure(peer / ours)}× less` : `${figure(ours / peer)}× as much`;
-  const figures = [`${figure(ours)} ${unit}`, `${figure(peer)} ${unit} (${peerName})`, ratio];
-  return `| ${[work, ...figures, `${target}: ${met ? 'met' : 'missed'}`, note].join(' | ')} |`;
+const ratioOf = ({ ours, peer }: Row): string =>
+  ours < peer ? `${figure(peer / ours)}× less` : `${figure(ours / peer)}× as much`;
+
+/** One row as each Node measured it. The worse is given in full. */
+function tableLine(measured: [node: string, row: Row][]): string {
+  const badness = ([, { ours, peer, met }]: [string, Row]): number => (met ? 0 : 1e6) + ours / peer;
+  const [worse, ...others] = measured.toSorted((a, b) => badness(b) - badness(a));
+  if (!worse) return '';
+  const [node, row] = worse;
+  const { work, ours, peer, peerName, unit, target, met, note = '' } = row;
+  const figures = [`${figure(ours)} ${unit}`, `${figure(peer)} ${unit} (${peerName})`, ratioOf(row)];
+  const elsewhere = others.map(
+    ([name, other]) => `${name}: ${figure(other.ours)} ${unit}, ${ratioOf(other)}`,
+  );
+  return `| ${[work, node, ...figures, `${target}: ${met ? 'met' : 'missed'}`, elsewhere.join('; '), note].join(' | ')} |`;
 }
 
 /** Each group gets a process of its own: one that has grown forks slowly, which would add to both sides of a row. */
-async function measureApart(names: string[]): Promise<void> {
-  const unknown = names.find((name) => !(name in GROUPS));
-  if (unknown)
-    throw new Error(`There is no group "${unknown}". There are: ${Object.keys(GROUPS).join(', ')}`);
-  console.log('| Work | Ours | Beside | Ratio | Target | Check |\n|---|---|---|---|---|---|');
-  for (const name of names) {
-    const [code] = (await once(fork(import.meta.filename, [name]), 'exit')) as [number | null];
-    if (code !== 0) throw new Error(`The group "${name}" failed`);
+async function measureApart(group: string, subject: Subject): Promise<Row[]> {
+  const env: NodeJS.ProcessEnv = { ...process.env, BENCH_SUBJECT: JSON.stringify(subject) };
+  // Every Node would read these at its start, which flatters a ratio to `node -e 0`.
+  delete env.NODE_EXTRA_CA_CERTS;
+  const child = fork(import.meta.filename, [group], { env });
+  let rows: Row[] = [];
+  child.on('message', (message: Row[]) => (rows = message));
+  const [code] = (await once(child, 'close')) as [number | null];
+  if (code !== 0) throw new Error(`The group "${group}" failed`);
+  return rows;
+}
+
+function known(kind: string, asked: string[], table: object): string[] {
+  const names = Object.keys(table);
+  const unknown = asked.find((name) => !names.includes(name));
+  if (unknown) throw new Error(`There is no ${kind} "${unknown}". There are: ${names.join(', ')}`);
+  return asked.length > 0 ? asked : names;
+}
+
+async function measure(groups: string[], nodes: string[], inCheckout: boolean): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), 'bench-package-'));
+  try {
+    const tarball = inCheckout ? undefined : pack(folder);
+    const subjects = nodes.map((name): [string, Subject] => {
+      const node = NODES[name] ?? '';
+      return [
+        name,
+        tarball ? install(tarball, node, join(folder, name), groups.includes('fleet')) : { node, root },
+      ];
+    });
+    console.log(`${availableParallelism()} × ${cpus()[0]?.model}, load ${figure(loadavg()[0] ?? 0)}\n`);
+    console.log(
+      `| Work | Node | Ours | Beside | Ratio | Target | Other Node | Check |\n${'|---'.repeat(8)}|`,
+    );
+    for (const group of groups) {
+      const measured: [string, Row][] = [];
+      for (const [name, subject] of subjects)
+        for (const row of await measureApart(group, subject)) measured.push([name, row]);
+      for (const work of new Set(measured.map(([, row]) => row.work)))
+        console.log(tableLine(measured.filter(([, row]) => row.work === work)));
+    }
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
   }
 }
 
-const asked = process.argv.slice(2);
-const ownGroup = process.send && GROUPS[asked[0] ?? ''];
-if (ownGroup) for (const row of await ownGroup()) console.log(tableLine(row));
-else await measureApart(asked.length > 0 ? asked : Object.keys(GROUPS));
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: {
+    node: { type: 'string', multiple: true, default: [] },
+    checkout: { type: 'boolean', default: false },
+  },
+});
+const ownGroup = process.send && GROUPS[positionals[0] ?? ''];
+if (ownGroup) process.send?.(await ownGroup(), () => process.disconnect?.());
+else await measure(known('group', positionals, GROUPS), known('Node', values.node, NODES), values.checkout);

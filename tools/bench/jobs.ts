@@ -1,4 +1,3 @@
-import { entryPath } from '@terminator-kit/core';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -6,6 +5,7 @@ import { join } from 'node:path';
 import { ACT_ARGUMENTS, ACT_ENV } from '../github-cases/act.ts';
 import { pathWithPrograms } from '../setup/run.js';
 import { median, PEAK_KB, type Row, sideBySide, timed } from './rows.ts';
+import { commandPath, NODE } from './subject.ts';
 
 const ROUNDS = 11;
 const GROWTH_ROUNDS = 3;
@@ -80,7 +80,7 @@ class Project {
 
   weigh(...args: string[]): { ms: number; mb: number } {
     const start = performance.now();
-    const { status, output } = spawnSync(process.execPath, [WEIGH, entryPath('workflow-mcp'), ...args], {
+    const { status, output } = spawnSync(NODE, [WEIGH, commandPath('workflow-mcp'), ...args], {
       cwd: this.#cwd,
       env: this.#env,
       stdio: ['ignore', 'ignore', 'inherit', 'pipe'],
@@ -111,17 +111,17 @@ export function benchmarkJobs(): Promise<Row[]> {
     const ours =
       (count: number, path = file(count)) =>
       () =>
-        project.time('✔ work › ', count, process.execPath, entryPath('workflow-mcp'), 'run-workflow', path);
+        project.time('✔ work › ', count, NODE, commandPath('workflow-mcp'), 'run-workflow', path);
     const act =
       (count: number, path = file(count)) =>
       () =>
         project.time('Success - Main', count, 'act', `--workflows=${path}`, ...ACT_ARGUMENTS);
     const ms = await sideBySide(ROUNDS, {
-      node: () => timed(() => project.run(process.execPath, '-e', '0')),
+      node: () => timed(() => project.run(NODE, '-e', '0')),
       one: ours(1),
       many: ours(1 + FURTHER_STEPS),
       actOne: act(1),
-      bash: () => timed(() => project.run(process.execPath, '-e', BARE_STEPS)),
+      bash: () => timed(() => project.run(NODE, '-e', BARE_STEPS)),
     });
     const actStep = ((await act(1 + FURTHER_STEPS)()) - ms.actOne) / FURTHER_STEPS;
     const [step, bash] = [(ms.many - ms.one) / FURTHER_STEPS, (ms.bash - ms.node) / FURTHER_STEPS];
@@ -159,15 +159,7 @@ export function benchmarkWorkspace(): Promise<Row[]> {
     ]);
     project.addFiles(WORKSPACE_FILES);
     const run = (...flags: string[]): Promise<number> =>
-      project.time(
-        '✔ work › ',
-        2,
-        process.execPath,
-        entryPath('workflow-mcp'),
-        'run-workflow',
-        path,
-        ...flags,
-      );
+      project.time('✔ work › ', 2, NODE, commandPath('workflow-mcp'), 'run-workflow', path, ...flags);
     const ms = await sideBySide(ROUNDS, { hosted: () => run(), inPlace: () => run('--in-place') });
     return [
       {

@@ -1,10 +1,10 @@
-import { entryPath } from '@terminator-kit/core';
 import { execFile, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { median, PEAK_KB, type Row, sideBySide, timed } from './rows.ts';
+import { commandPath, NODE } from './subject.ts';
 
 const ROUNDS = 7;
 const WARM_STEPS = 200;
@@ -27,10 +27,10 @@ async function count(steps: number): Promise<{ ms: number; runMs: number; mb: nu
   try {
     const sequence = { inputs: { count: 0 }, steps: Array.from({ length: steps }, step) };
     writeFileSync(join(folder, 'count.json'), JSON.stringify(sequence, null, 2));
-    const args = ['--import', NOTE_PEAK, entryPath('terminator'), 'mcp', 'run', 'count.json', '--json'];
+    const args = ['--import', NOTE_PEAK, commandPath('terminator'), 'mcp', 'run', 'count.json', '--json'];
     const options = { cwd: folder, env: { HOME: folder }, maxBuffer: 2 ** 26, timeout: 120_000 };
     const started = performance.now();
-    const { stdout } = await promisify(execFile)(process.execPath, args, options);
+    const { stdout } = await promisify(execFile)(NODE, args, options);
     const ms = performance.now() - started;
     const record = JSON.parse(stdout) as { env: { count: number }; total_duration_ms: number };
     if (record.env.count !== steps) throw new Error(`${record.env.count} of ${steps} steps ran`);
@@ -49,7 +49,7 @@ export async function benchmarkSequences(): Promise<Row[]> {
   const { one, many, node } = await sideBySide(ROUNDS, {
     one: async () => (await count(1)).runMs,
     many: async () => (await count(1 + WARM_STEPS)).runMs,
-    node: () => timed(() => spawnSync(process.execPath, ['-e', '0'])),
+    node: () => timed(() => spawnSync(NODE, ['-e', '0'])),
   });
   const ours = (many - one) / WARM_STEPS;
   return [

@@ -1,4 +1,3 @@
-import { entryPath } from '@terminator-kit/core';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -6,9 +5,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { median, type Row, sideBySide, timed } from './rows.ts';
+import { commandPath, NODE } from './subject.ts';
 
 const ROUNDS = 15;
-const MOST_TIMES_NODE = 8;
+const MOST_TIMES_NODE = 3;
 const MOST_MB = 120;
 
 const INITIALIZE = {
@@ -28,7 +28,7 @@ async function converse(
   talk: (send: (message: object) => void, read: () => Promise<string>) => Promise<void>,
 ): Promise<{ ms: number; mb: number }> {
   const start = performance.now();
-  const child = spawn(process.execPath, args, {
+  const child = spawn(NODE, args, {
     env: { HOME: home },
     stdio: ['pipe', 'pipe', 'ignore'],
     timeout: 60_000,
@@ -48,7 +48,7 @@ async function converse(
 }
 
 function startServer(home: string): Promise<{ ms: number; mb: number }> {
-  return converse([entryPath('terminator-mcp-agent')], home, async (send, read) => {
+  return converse([commandPath('terminator-mcp-agent')], home, async (send, read) => {
     send({ id: 1, method: 'initialize', params: INITIALIZE });
     await read();
     send({ method: 'notifications/initialized' });
@@ -68,7 +68,7 @@ export async function benchmarkServer(): Promise<Row[]> {
         sizes.push(mb);
         return ms;
       },
-      node: () => timed(() => spawnSync(process.execPath, ['-e', '0'], { env: { HOME: home } })),
+      node: () => timed(() => spawnSync(NODE, ['-e', '0'], { env: { HOME: home } })),
     });
     const idleNode = await converse(
       ['-e', 'console.log(); process.stdin.resume()'],

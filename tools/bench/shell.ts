@@ -1,10 +1,10 @@
-import { entryPath } from '@terminator-kit/core';
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Row, sideBySide, timed } from './rows.ts';
+import { commandPath, NODE } from './subject.ts';
 
 const ROUNDS = 21;
 const MOST_TIMES_NODE = 3;
@@ -23,8 +23,8 @@ export async function benchmarkShell(): Promise<Row[]> {
   const home = mkdtempSync(join(tmpdir(), 'bench-shell-'));
   const env = { HOME: home, PATH: process.env.PATH, TERMINATOR_HEADLESS: 'true' };
   const node = (...args: string[]): string =>
-    execFileSync(process.execPath, args, { env, encoding: 'utf8', stdio: 'pipe' });
-  const terminator = (...args: string[]): string => node(entryPath('terminator'), ...args);
+    execFileSync(NODE, args, { env, encoding: 'utf8', stdio: 'pipe' });
+  const terminator = (...args: string[]): string => node(commandPath('terminator'), ...args);
   const measure = (expected: RegExp, ...args: string[]): Promise<number> =>
     timed(() => {
       const printed = terminator(...args);

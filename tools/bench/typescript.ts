@@ -1,9 +1,9 @@
-import { entryPath } from '@terminator-kit/core';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Row, sideBySide, timed } from './rows.ts';
+import { commandPath, NODE } from './subject.ts';
 
 const ROUNDS = 15;
 const STEPS = 20;
@@ -34,8 +34,8 @@ export async function benchmarkTypeScript(): Promise<Row[]> {
   const folder = mkdtempSync(join(tmpdir(), 'bench-typescript-'));
   const env = { ...process.env, HOME: folder, XDG_DATA_HOME: folder };
   const run = (): void => {
-    const args = [entryPath('terminator'), 'mcp', 'run', '.', '--json'];
-    const printed = execFileSync(process.execPath, args, {
+    const args = [commandPath('terminator'), 'mcp', 'run', '.', '--json'];
+    const printed = execFileSync(NODE, args, {
       cwd: folder,
       env,
       stdio: 'pipe',
@@ -50,7 +50,7 @@ export async function benchmarkTypeScript(): Promise<Row[]> {
     run();
     const { ours, node } = await sideBySide(ROUNDS, {
       ours: () => timed(run),
-      node: () => timed(() => spawnSync(process.execPath, ['-e', '0'], { env })),
+      node: () => timed(() => spawnSync(NODE, ['-e', '0'], { env })),
     });
     return [
       {

@@ -1,12 +1,13 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { entryPath, packageRoot, Progress } from '@terminator-kit/core';
+import { packageRoot, Progress } from '@terminator-kit/core';
 import { openLinuxDriver } from '@terminator-kit/driver-linux';
 import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { commandPath, NODE } from '../subject.ts';
 
 const WAIT = { timeoutMs: 300_000 };
 const XA11Y = 'node_modules/.cache/programs/@crowecawcaw/xa11y/node_modules/@crowecawcaw/xa11y';
@@ -59,8 +60,8 @@ export async function onStage<T>(work: (stage: Stage) => Promise<T>): Promise<T>
   const [pyatspi, endPyatspi] = startPeer('/usr/bin/python3', 'pyatspi-peer.py', [], env);
   const [xa11y, endXa11y] = startPeer(process.execPath, 'xa11y-peer.ts', [join(packageRoot(), XA11Y)], env);
   const client = new Client({ name: 'bench', version: '1' });
-  const args = [entryPath('terminator-mcp-agent')];
-  const transport = new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' });
+  const args = [commandPath('terminator-mcp-agent')];
+  const transport = new StdioClientTransport({ command: NODE, args, env, stderr: 'ignore' });
 
   const withProgram = async <R>(
     [name = '', ...flags]: string[],
