@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { yaml } from '../jobs-engine/testing/project.ts';
+import { standIn } from '../jobs/testing/project.ts';
 import { DONE, recorded, says, withStandIn } from './testing/stand-in.ts';
 
 const ONE_STEP = 'jobs: { work: { steps: [{ agent: claude }] } }';
@@ -58,6 +59,35 @@ test('a budget stops the agent while it runs, and a recovery can raise it', asyn
 });
 
 test.each([
+  ['an agent that reports no cost', 'agent: codex', 'codex reports no cost'],
+  [
+    'an agent that a script starts',
+    'run: claude -p Work',
+    'cannot count the agent that work › step 1 starts',
+  ],
+])('a budget in dollars alone is refused for %s', async (_, step, reason) => {
+  const p = withStandIn(`budget: { usd: 3 }\njobs: { work: { steps: [${step}] } }`, []);
+  expect(await p.cli(...LAUNCH)).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining(reason),
+  });
+});
+
+test('an agent whose model turns out to have no price is stopped, unless tokens hold it', async () => {
+  const p = withStandIn('budget: { usd: 3 }\njobs: { work: { steps: [agent: pi] } }', []);
+  standIn(p, 'pi', `${recorded('first', 'pi')}; test -e "$MARKS/go" || sleep 100`);
+  expect(await p.cli(...LAUNCH)).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('pi reports no cost'),
+  });
+  p.release('go');
+  expect(await p.ok('recover-workflow', 'task', '--budget-tokens', '90000')).toContain(
+    'Only that of 90,000 tokens',
+  );
+});
+
+test.each([
   ['gives up', [says('No `key`.\nOUTCOME: fail')], 'No `key`.'],
   ['never says how it went', [says('All done.'), says('Yes.')], 'without saying whether'],
   ['exits with 0 after an error', [recorded('refused')], 'Refused with 500'],
@@ -73,14 +103,18 @@ test('what an agent says is masked, is no workflow command, and is there for lat
     yaml`jobs:
   work:
     steps:
-      - { id: ask, agent: claude }
+      - { id: ask, agent: claude, artifacts: [plan.md] }
       - run: echo "$SAID" > said
         env: { SAID: '%{{ steps.ask.outputs.result }}' }`,
-    [says('::error::Not one\nkey-1234567\nOUTCOME: complete')],
+    [
+      `echo "Use $KEY" | tee "$WORKFLOW_RUN_DIR"/{plan,summary}.md; ${says('::error::Not one\nkey-1234567\nOUTCOME: complete')}`,
+    ],
     { KEY: 'key-1234567' },
   );
   const output = await p.ok(...LAUNCH, '--secret', 'KEY');
-  const stored = readFileSync(join(p.directoryOf('task')!, 'agents.ndjson'), 'utf8');
+  const read = (name: string) => readFileSync(join(p.directoryOf('task')!, name), 'utf8');
+  const stored = read('agents.ndjson');
+  expect([read('plan.md'), read('summary.md')]).toEqual(['Use ***\n', 'Use ***\n']);
   expect(output + stored).not.toMatch(/1234567|error in work/);
   expect([stored, p.read('said')]).toEqual([
     expect.stringContaining('Not one'),

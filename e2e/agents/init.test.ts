@@ -40,7 +40,7 @@ test("with --ci, the project's own CI file judges the work, and again at a merge
 
 test('a CI file in which nothing runs has judged nothing', async () => {
   const ci =
-    "on: push\njobs: { unit: { if: github.event_name == 'push', runs-on: ubuntu-latest, steps: [run: exit 1] } }";
+    "on: push\njobs: { unit: { if: github.ref_name == 'main', runs-on: ubuntu-latest, steps: [run: exit 1] } }";
   const p = await start('implement', [does('echo 2 > answer')], ['--ci', 'on-push.yml'], {
     '.github/workflows/on-push.yml': ci,
   });

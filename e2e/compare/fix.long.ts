@@ -31,10 +31,9 @@ test.each([
   async (_what, steps, reason) => {
     const p = desk(['true']);
     p.write('bug.yml', sequence(steps));
-    expect(await p.fix('bug.yml', '--test', '')).toMatchObject({
-      code: 1,
-      stdout: expect.stringContaining(reason),
-    });
+    const { code, stdout } = await p.fix('bug.yml', '--test', '');
+    expect([code, stdout]).toEqual([1, expect.stringContaining(reason)]);
+    expect(stdout).not.toContain('lacks the uncommitted');
     expect(p.mark('turns')).toBe('');
   },
   500_000,

@@ -76,16 +76,22 @@ test('a push fails with uncommitted files, and works with --committed', async ()
   expect(p.git('-C', origin, 'ls-tree', '--name-only', 'v1')).not.toContain('private.txt');
 });
 
-test('a step that fetches the whole history gets it, although origin lacks the last commits', async () => {
-  const p = hostedProject(`
+test('a script that fetches the whole history gets it, although origin lacks the last commits', async () => {
+  const p = hostedProject(
+    `
   version:
     steps:
       - uses: actions/checkout@v4
-      - run: git fetch -q --unshallow && git rev-list --count HEAD >> $TRACE
+      - run: ./version.sh
   plain:
     steps:
       - uses: actions/checkout@v4
-      - run: git rev-list --count HEAD >> $TRACE`);
+      - run: git fetch -q --depth=1 origin main; git rev-list --count HEAD >> $TRACE`,
+    {
+      'version.sh':
+        'cd ..; git -C "$GITHUB_WORKSPACE" fetch -q --unshallow && cd - && git rev-list --count HEAD >> $TRACE',
+    },
+  );
   const commit = (name: string) => {
     p.write(name, name);
     p.commitAll();
@@ -159,6 +165,48 @@ jobs: { db: { services: { pg: { image: postgres } }, steps: [run: 'true'] } }`,
   );
   expect(exitCode).toBe(1);
 });
+
+test("a called workflow's container is refused before any job runs, unless it cannot be reached", async () => {
+  const p = hostedProject(
+    `
+  first: { steps: [run: echo first >> $TRACE] }
+  call: { needs: first, uses: ./.github/workflows/db.yml }`,
+    {
+      '.github/workflows/db.yml': `on: workflow_call
+jobs: { db: { if: vars.DB != 'no', container: postgres, steps: [run: exit 1] } }`,
+    },
+  );
+  await expect(p.ci()).rejects.toThrow('job "call / db" needs Docker');
+  expect(p.trace()).toEqual([]);
+  expect([(await p.ci({ vars: { DB: 'no' } })).exitCode, p.trace()]).toEqual([0, ['first']]);
+});
+
+test.each([
+  ['push', "github.event_name == 'push'", 'ci.yml cannot judge the work: "unit" would be left out'],
+  ['[push, workflow_call]', "github.event_name == 'pull_request'", 'ci.yml cannot judge the work'],
+  ['[push, pull_request, workflow_call]', "github.event_name == 'pull_request'", 'Still failing'],
+  [
+    '[push, pull_request]',
+    "github.event_name == 'push' || github.event.pull_request.head.repo.full_name != github.repository",
+    'Still failing',
+  ],
+])(
+  'a judge on %s does not pass on its other jobs when its tests wait for %s',
+  async (on, condition, verdict) => {
+    const { run } = hostedProject(
+      '',
+      {
+        [CI]: `on: ${on}\njobs:\n  lint: { steps: [run: 'true'] }\n  unit: { if: "${condition}", steps: [run: exit 1] }`,
+      },
+      `jobs: { judge: { uses: ./${CI}, restart-from: judge } }`,
+    );
+    const told = await run({ prompt: 'Work', env: { FIX_LOOP_MAX_CYCLES: '0' } }).then(
+      ({ errorMessage }) => errorMessage,
+      ({ message }) => message,
+    );
+    expect(told).toContain(verdict);
+  },
+);
 
 test('--from-failed-step goes on in the kept workspace, with the latest edits and what earlier steps gave', async () => {
   const p = hostedProject(

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { holdUntil, project } from './testing/project.ts';
 
@@ -223,4 +223,26 @@ test("diff shows the run's work even where a git hook has pointed git at another
   await p.ok('run-workflow', 'w.yml', '--name', 'edit');
   p.env.GIT_DIR = join(project().cwd, '.git');
   expect(await p.ok('diff', 'edit')).toContain('+two');
+});
+
+test('prune removes what fix wrote once no run needs it', async () => {
+  const p = project();
+  const fixes = join(p.registry, 'fixes');
+  for (const name of ['used', 'unused', 'new']) {
+    mkdirSync(join(fixes, name), { recursive: true });
+    writeFileSync(join(fixes, name, 'fix.yml'), 'worktree: true\njobs: { a: { steps: [run: touch work] } }');
+    if (name !== 'new') utimesSync(join(fixes, name), 0, 0);
+  }
+  await p.ok('run-workflow', join(fixes, 'used/fix.yml'));
+  await p.ok('prune', '--older-than', '0s');
+  expect(readdirSync(fixes)).toEqual(['new', 'used']);
+});
+
+test('the warning of uncommitted changes leaves out the workflow, which is read where it is', async () => {
+  const p = project();
+  p.write('flows/w.yml', "worktree: true\njobs: { a: { steps: [run: 'true'] } }");
+  p.write('draft.txt', '');
+  expect(await p.ok('run-workflow', 'flows/w.yml')).toMatch(
+    /lacks the uncommitted changes in .*: draft\.txt\n/,
+  );
 });

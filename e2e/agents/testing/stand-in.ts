@@ -4,9 +4,9 @@ import { shellWord } from '@terminator-kit/run-registry';
 import { join } from 'node:path';
 import { project, standIn } from '../../jobs/testing/project.ts';
 
-/** Prints a stream of the real Claude Code. */
-export const recorded = (name: string) =>
-  `cat ${shellWord(join(packageRoot(), `packages/agents/src/fixtures/claude-${name}.txt`))}`;
+/** Prints a stream of the real agent. */
+export const recorded = (name: string, agent = 'claude') =>
+  `cat ${shellWord(join(packageRoot(), `packages/agents/src/fixtures/${agent}-${name}.txt`))}`;
 
 export function says(text: string): string {
   const records = [

@@ -7,10 +7,10 @@ import {
   writeAtomically,
 } from '@terminator-kit/core';
 import { WorkflowRegistryService } from '@terminator-kit/run-registry';
-import { committablePath, isIgnored, refuseCheckoutPaths } from '@terminator-kit/workspace';
+import { committablePath, fixesFolder, isIgnored, refuseCheckoutPaths } from '@terminator-kit/workspace';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
-import { basename, join, parse } from 'node:path';
+import { basename, join, parse, resolve } from 'node:path';
 import { fixARecording } from './fix-template.ts';
 import { choose, installedAgents, type StarterOptions } from './write-starter.ts';
 
@@ -26,7 +26,9 @@ const RECORDINGS_FOLDER = 'tests/recordings';
  * Writes the workflow that fixes a recorded bug of the project in the working directory. It goes in the registry's
  * home with a copy of the recording, where a recovery and a merge find both as they were.
  */
-export async function writeFixWorkflow(options: FixOptions): Promise<{ workflowPath: string; name: string }> {
+export async function writeFixWorkflow(
+  options: FixOptions,
+): Promise<{ workflowPath: string; name: string; supplied: string[] }> {
   const { recording, build, hasSecrets } = options;
   if (process.platform !== 'linux')
     throw new AutomationError(
@@ -46,12 +48,12 @@ export async function writeFixWorkflow(options: FixOptions): Promise<{ workflowP
   const hash = createHash('sha256')
     .update(JSON.stringify([choices, path, build, hasSecrets]))
     .update(bytes);
-  const folder = join(new WorkflowRegistryService().home, 'fixes', hash.digest('hex').slice(0, 16));
+  const folder = join(fixesFolder(new WorkflowRegistryService()), hash.digest('hex').slice(0, 16));
   const [workflowPath, original] = [join(folder, 'fix.workflow.yml'), join(folder, 'recording')];
   mkdirSync(folder, PRIVATE_FOLDER);
   replaceFile(original, bytes);
   writeAtomically(workflowPath, fixARecording(choices, { path, original, build, hasSecrets }));
-  return { workflowPath, name: `fix-${parse(recording).name}` };
+  return { workflowPath, name: `fix-${parse(recording).name}`, supplied: [resolve(path)] };
 }
 
 /** Where the branch keeps the recording. */

@@ -1,6 +1,8 @@
+import { ADAPTERS, type AgentName } from '@terminator-kit/agents';
+
 /** What `init` has found or been told. */
 export interface Choices {
-  agent: string;
+  agent: AgentName;
   install?: string;
   test?: string;
   lint?: string;
@@ -22,15 +24,15 @@ export const indent = (text: string, spaces: number): string => text.replace(/^(
 
 export const TASK = '${{ env.WORKFLOW_CONTEXT }}';
 
-export function header(name: string, description: string, { install, test }: Choices): string {
+export function header(name: string, description: string, { agent, install, test }: Choices): string {
   return `name: ${name}
 description: ${description}
 
 on:
   user_prompt:
 
-# For all of a run's agents together. Only an agent that reports a cost counts towards usd.
-budget: { usd: 5, tokens: 5000000 }
+# For all of a run's agents together.
+budget: { ${ADAPTERS[agent].reportsCost ? 'usd: 5, ' : ''}tokens: 5000000 }
 
 worktree:
   # Ignored files that the project needs.

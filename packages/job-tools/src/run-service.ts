@@ -18,7 +18,14 @@ const DETACHED_LAUNCH = 'exec {command} >/dev/null 2>&1';
 
 export type RunRequest = Omit<
   RunOptions,
-  'registry' | 'terminal' | 'askPrompt' | 'onEvent' | 'stepExecutor' | 'forceSignal' | 'fromClient'
+  | 'registry'
+  | 'terminal'
+  | 'askPrompt'
+  | 'onEvent'
+  | 'stepExecutor'
+  | 'forceSignal'
+  | 'fromClient'
+  | 'supplied'
 >;
 
 export interface RunLogger {

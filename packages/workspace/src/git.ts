@@ -162,18 +162,6 @@ export class Git {
     return exitCode === 0 ? stdout.trim() : undefined;
   }
 
-  /** The flags overrule settings that would hide some. */
-  changes(): Promise<string[]> {
-    return this.list(
-      'status',
-      '--porcelain',
-      '-z',
-      '--no-renames',
-      '--untracked-files=normal',
-      '--ignore-submodules=none',
-    );
-  }
-
   /** Git fails when it meets a worktree that another git is halfway through adding or removing. */
   exclusively<T>(work: () => Promise<T>): Promise<T> {
     return this.#locked('workflow-mcp-lock', work);

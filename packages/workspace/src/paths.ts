@@ -1,3 +1,5 @@
+import { unlessMissing } from '@terminator-kit/core';
+import { realpathSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 
 const NAMED = 10;
@@ -18,6 +20,11 @@ export function coveredBy(paths: Iterable<string>): (path: string) => boolean {
 export function within(root: string, path: string): string | undefined {
   const way = relative(root, path);
   return isAbsolute(way) || way.split(sep)[0] === '..' ? undefined : way.split(sep).join('/');
+}
+
+/** Those of the files and folders that lie below `root`, as git writes them. */
+export function pathsWithin(root: string, paths: readonly string[]): string[] {
+  return paths.flatMap((path) => within(root, unlessMissing(() => realpathSync.native(path)) ?? path) || []);
 }
 
 export function listSome(names: readonly string[]): string {

@@ -55,6 +55,8 @@ export interface LoginProbe {
 export interface Adapter {
   npmPackage: string;
   reportsCost: boolean;
+  /** It is told what is left of the budget, and gives its cost only when it ends. */
+  stopsAtCost?: boolean;
   /** Whether it is held to `commands`. */
   limitsCommands: boolean;
   invoke(request: AgentRequest): Invocation;

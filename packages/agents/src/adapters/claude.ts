@@ -38,6 +38,7 @@ type Line =
 export const claude: Adapter = {
   npmPackage: '@anthropic-ai/claude-code',
   reportsCost: true,
+  stopsAtCost: true,
   limitsCommands: true,
   invoke({ message, resume, model, commands, folders, usd, args }) {
     // It would attach the file that "@name" names, wherever that is, but it looks only in a message's last block.
@@ -52,7 +53,6 @@ export const claude: Adapter = {
         ...commands.flatMap((command) => ['--allowedTools', `Bash(${command}:*)`]),
         ...flag('--model', model),
         ...flag('--resume', resume),
-        // It tells its cost only at the end, so it has to stop by itself.
         ...flag('--max-budget-usd', usd),
         ...args,
       ],

@@ -7,7 +7,18 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { serverUrl } from '../github/contexts.ts';
 import type { Session } from '../run/session.ts';
-import type { Setting } from '../run/setting.ts';
+import type { Launch, Setting } from '../run/setting.ts';
+
+/** For each run, the folders of the repositories that it has asked for, by `owner/name@ref`. */
+const asked = new WeakMap<Launch, Map<string, Promise<string>>>();
+
+function askedBy(launch: Launch): Map<string, Promise<string>> {
+  const folders = asked.get(launch) ?? new Map<string, Promise<string>>();
+  asked.set(launch, folders);
+  return folders;
+}
+
+const storeOf = ({ launch }: Setting): string => join(launch.registry.home, 'actions');
 
 /** The folder that holds a repository's files at a ref. A run asks the server once for each. */
 export async function fetchRepository(
@@ -16,12 +27,25 @@ export async function fetchRepository(
   reference: RemoteReference,
   signal: AbortSignal,
 ): Promise<string> {
-  const key = keyOf(reference);
-  const known = session.repositories.get(key);
+  const [folders, key] = [askedBy(setting.launch), keyOf(reference)];
+  const known = folders.get(key);
   if (known) return known;
   const warn = (message: string): void => session.reporter.notice('warning', message);
-  const fetched = fetchInto(join(session.launch.registry.home, 'actions'), setting, reference, signal, warn);
-  return fetched.finally(() => signal.aborted || session.repositories.set(key, fetched));
+  const fetched = fetchInto(storeOf(setting), setting, reference, signal, warn);
+  return fetched.finally(() => signal.aborted || folders.set(key, fetched));
+}
+
+/** The same before the run has begun. After a failure it asks again, since `pre` may open the way. */
+export function fetchAhead(setting: Setting, reference: RemoteReference): Promise<string> {
+  const { options, warnings } = setting.launch;
+  const { signal = new AbortController().signal } = options;
+  const [folders, key] = [askedBy(setting.launch), keyOf(reference)];
+  const fetched =
+    folders.get(key) ??
+    fetchInto(storeOf(setting), setting, reference, signal, (text) => warnings.push(text));
+  folders.set(key, fetched);
+  fetched.catch(() => folders.delete(key));
+  return fetched;
 }
 
 /** The repositories that a dry run looks into. It leaves nothing behind, so they are not cached. */

@@ -35,20 +35,6 @@ export function checkHosting({ committed, inPlace }: Hosting, { policy, jobs, na
   );
 }
 
-/**
- * A CI file that GitHub could not call may run its tests only for its own events. On GitHub, a worktree's branch
- * would reach it as a pull request. It is never made a push, which is what a deployment waits for.
- */
-export function eventOfCall(
-  { workflow, settings }: Launch,
-  { policy, triggers }: Workflow,
-): string | undefined {
-  const isJudge = Boolean(workflow.file.worktree) && policy.isHosted && !triggers.has('workflow_call');
-  return isJudge && triggers.has('pull_request') && !triggers.has(settings.event)
-    ? 'pull_request'
-    : undefined;
-}
-
 /** A run with a worktree does its task there, and calls one of GitHub's files to have the result judged. */
 export function occasionOfCall({ hosting, prompt, workflow }: Launch): Occasion {
   return { ...hosting, hasPrompt: prompt !== undefined && !workflow.file.worktree };

@@ -1,5 +1,6 @@
 import { variableOf } from '@terminator-kit/process';
 import { shellWord } from '@terminator-kit/run-registry';
+import { beforeDeepening } from '@terminator-kit/workspace';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
@@ -27,6 +28,7 @@ export function writeShims(prefix: string, { setting, privateEnv }: JobFrame): v
     write(
       'git',
       `${isOurs} && ${isElsewhere} && unset GIT_CONFIG_GLOBAL XDG_CONFIG_HOME`,
+      beforeDeepening(shellWord(git)),
       `exec ${shellWord(git)}`,
     );
   }

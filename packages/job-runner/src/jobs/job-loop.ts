@@ -22,7 +22,7 @@ import { firstLine } from '../report/plain-lines.ts';
 import { requireOutputs } from '../run/stored-secrets.ts';
 import type { Failure } from '../steps/step-types.ts';
 import type { Setting } from '../run/setting.ts';
-import { type JobPlace, launchedCall } from '../run/frames.ts';
+import { type JobPlace, placeOf } from '../run/frames.ts';
 import { judgeCondition, needsContext, type Standings } from './job-condition.ts';
 import { describeFailure, type Outcome, outcomeOf, resultOf } from './outcome.ts';
 import { onBehalfOf } from './guards.ts';
@@ -120,14 +120,9 @@ export class JobLoop {
     const parts = (saved.parts[id] = own(saved.parts, id) ?? {});
 
     const replayed = isReplayed(this.#plan, this.#position, id);
+    const setting = replayed ? await this.#inRepair(id) : this.#setting;
     const place: JobPlace = {
-      setting: {
-        ...(replayed ? await this.#inRepair(id) : this.#setting),
-        restartTargets: restartTargets(this.#plan, id),
-      },
-      call: launchedCall(launch),
-      job,
-      label: id,
+      ...placeOf({ ...setting, restartTargets: restartTargets(this.#plan, id) }, job),
       contexts: { needs: needsContext(job.needs, this.#standings) },
       approved,
     };
@@ -191,14 +186,13 @@ export class JobLoop {
   async #triage(): Promise<void> {
     const setting = await this.#inRepair(undefined);
     const session = this.#session;
-    const call = launchedCall(session.launch);
     // Otherwise triage could make the edit that a job may not.
     const guarded = session.launch.jobs
       .filter(
         (job) =>
           job.protect && (own(this.#position.earlier, job.id) || job.id === this.#position.repair?.raisedBy),
       )
-      .map((job) => ({ setting, call, job, label: job.id, contexts: {} }));
+      .map((job) => placeOf(setting, job));
     const outcome = await onBehalfOf(session, guarded, () =>
       runBlock(session, 'repair', setting, session.signal),
     );

@@ -8,7 +8,8 @@ import {
   resolveMap,
   type Variables,
 } from '@terminator-kit/job-model';
-import { eventOfCall, occasionOfCall } from '../hosted/hosting.ts';
+import { occasionOfCall } from '../hosted/hosting.ts';
+import { eventOfJudge } from '../hosted/judging-event.ts';
 import { type Call, type JobPlace, jobScope } from '../run/frames.ts';
 import { requireWorkflow } from '../workflow-files.ts';
 
@@ -39,11 +40,13 @@ export function openCall(place: JobPlace, root: string, path: string): Call {
   });
   const { GITHUB_TOKEN } = setting.launch.secrets;
   const reference = parseReference(job.uses ?? '');
+  const isJudge = call.isJudge || job.judge || job['restart-from'] !== undefined;
   return {
     workflow,
     root,
     remote: reference.kind === 'remote' ? reference : call.remote,
-    event: call.event ?? eventOfCall(setting.launch, workflow),
+    isJudge,
+    event: call.event ?? (isJudge ? eventOfJudge(setting.launch.settings.event, workflow) : undefined),
     inputs: resolveInputs(Object.fromEntries(untyped), inputs).values,
     secrets: { ...(GITHUB_TOKEN !== undefined && { GITHUB_TOKEN }), ...secrets },
     prefix: `${label} / `,

@@ -1,6 +1,6 @@
 import { type BlockName, conditionHolds } from '@terminator-kit/job-model';
 import type { Setting } from '../run/setting.ts';
-import { jobScope, launchedCall, PASSING } from '../run/frames.ts';
+import { jobScope, PASSING, placeOf } from '../run/frames.ts';
 import { type Outcome, outcomeOf } from './outcome.ts';
 import { runAttempts } from './run-attempts.ts';
 import { reportOutcome } from './job-run.ts';
@@ -23,7 +23,7 @@ export async function runBlock(
 ): Promise<Outcome> {
   const job = session.launch.workflow.blocks[name];
   if (!job) return outcomeOf('success');
-  const place = { setting, call: launchedCall(session.launch), job, label: name, contexts: {} };
+  const place = placeOf(setting, job);
   const { WORKFLOW_OUTCOME: ending } = setting.variables;
   const status = { ...PASSING, failure: ending === 'failed', cancelled: ending === 'interrupted' };
   if (job.if !== undefined && !conditionHolds(job.if, jobScope(place, status))) {

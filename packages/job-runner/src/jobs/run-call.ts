@@ -3,7 +3,8 @@ import { inspectCheckout } from '@terminator-kit/workspace';
 import { join } from 'node:path';
 import { fetchRepository } from '../actions/fetch-repository.ts';
 import { expandMap, type Job, orderJobs, parseReference } from '@terminator-kit/job-model';
-import { eventPath, eventPayload } from '../github/contexts.ts';
+import { type Context, eventPath, eventPayload } from '../github/contexts.ts';
+import { asFromFork } from '../hosted/judging-event.ts';
 import type { JobStatus } from '../repair/machine.ts';
 import { isPartOf } from '../report/events.ts';
 import { type Call, type JobPlace, jobScope } from '../run/frames.ts';
@@ -107,6 +108,13 @@ class CalledJobs implements Standings {
     };
   }
 
+  #runsForFork(place: JobPlace): boolean {
+    if (this.#call.event !== 'pull_request') return false;
+    const github = asFromFork(jobScope(place).contexts.github as Context);
+    const forked = { ...place, contexts: { ...place.contexts, github } };
+    return judgeCondition(forked, this, this.#run.signal.aborted) === undefined;
+  }
+
   async #runOne(job: Job): Promise<Outcome> {
     const { session, signal, parts } = this.#run;
     const label = this.#call.prefix + job.id;
@@ -123,7 +131,7 @@ class CalledJobs implements Standings {
     }
     try {
       const skipped = judgeCondition(place, this, signal.aborted);
-      if (skipped) return skip({ session, place }, skipped.reason);
+      if (skipped && !this.#runsForFork(place)) return skip({ session, place }, skipped.reason);
     } catch (error) {
       const outcome = outcomeOf('failure', { message: describeError(error) });
       reportOutcome(session, label, outcome);

@@ -1,3 +1,4 @@
+import { printable } from '@terminator-kit/core';
 import {
   answerHint,
   type ApprovalRequest,
@@ -93,7 +94,7 @@ export function describeApproval(
   runDirectory: string,
 ): string {
   const shown = file === undefined ? [] : [`${resolve(runDirectory, file)}:`, indent(content), ''];
-  return stripVTControlCharacters([...shown, message].join('\n')).replace(/[^\P{Cc}\n\t]/gu, '');
+  return printable(stripVTControlCharacters([...shown, message].join('\n')));
 }
 
 function describeAnnotation({ level, job, file, line, title, message }: Annotation): string {

@@ -19,14 +19,7 @@ import { legsOf } from '../jobs/strategy.ts';
 import { STEP_KINDS } from '../kinds/index.ts';
 import { firstLine } from '../report/plain-lines.ts';
 import { kindOf, type PlanView } from '../steps/step-types.ts';
-import {
-  type Call,
-  hasOwnWorkspace,
-  type JobFrame,
-  type JobPlace,
-  launchedCall,
-  openFrame,
-} from './frames.ts';
+import { type Call, hasOwnWorkspace, type JobFrame, type JobPlace, openFrame, placeOf } from './frames.ts';
 import type { SavedRun } from './saved-run.ts';
 import type { OwnWorkspace, Setting } from './setting.ts';
 
@@ -81,7 +74,7 @@ class Planner {
       if (!job) return [];
       const restartTargets = jobs.slice(0, jobs.indexOf(job) + 1).map(({ id }) => id);
       const setting = { ...this.#setting, restartTargets, isDescribed: true };
-      return this.#job({ setting, call: launchedCall(launch), job, label: job.id, contexts: {} }, note);
+      return this.#job(placeOf(setting, job), note);
     };
     const delegates = file['launch-command'] && !options.skipLaunch && !options.recover;
     const contents = hosting.committed ? 'your last commit' : 'your files, uncommitted ones too';

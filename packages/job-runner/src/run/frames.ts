@@ -24,6 +24,8 @@ export interface Call {
   root: string;
   /** That repository, if it is not the launched one. */
   remote?: { repository: string; ref: string };
+  /** Its verdict decides whether the run's work stands. */
+  isJudge?: boolean;
   /** The event that it sees, if not the launch's. */
   event?: string;
   inputs: Inputs;
@@ -61,8 +63,13 @@ export interface JobFrame extends JobPlace {
 export const PASSING: Status = { success: true, failure: false, cancelled: false };
 const SOLE_LEG = { 'fail-fast': true, 'job-index': 0, 'job-total': 1, 'max-parallel': 1 };
 
-export function launchedCall({ workflow, cwd, inputs, secrets }: Launch): Call {
+function launchedCall({ workflow, cwd, inputs, secrets }: Launch): Call {
   return { workflow, root: repositoryOf(workflow.path) ?? cwd, inputs, secrets, prefix: '', depth: 0 };
+}
+
+/** A job or a block of the launched workflow. */
+export function placeOf(setting: Setting, job = setting.launch.jobs[0] as Job): JobPlace {
+  return { setting, call: launchedCall(setting.launch), job, label: job.id, contexts: {} };
 }
 
 /** The blocks around the jobs, such as `pre`, are about the user's checkout, and stay in it. */

@@ -8,7 +8,7 @@ export function withMembers(step: Step): Step[] {
   return [step, ...(kindOf(TABLE, step).members?.(step) ?? [])];
 }
 
-const isAgent = (step: Step): boolean => kindOf(TABLE, step).isAgent?.(step) ?? false;
+export const isAgent = (step: Step): boolean => kindOf(TABLE, step).isAgent?.(step) ?? false;
 const asksPerson = (step: Step): boolean => kindOf(TABLE, step).asksPerson ?? false;
 const isCheck = (step: Step): boolean =>
   step['restart-from'] !== undefined && !isAgent(step) && !asksPerson(step);

@@ -2,12 +2,12 @@ import { AutomationError, describeError, MAX_TEXT_FILE_BYTES, PRIVATE_FILE } fro
 import type { RunEnding } from '@terminator-kit/run-registry';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type BlockName, expand, type Job, toList } from '@terminator-kit/job-model';
+import { type BlockName, expand, toList } from '@terminator-kit/job-model';
 import { closeWorktree, inspectCheckout, openWorktree } from '@terminator-kit/workspace';
 import { eventPayload } from '../github/contexts.ts';
 import { openWait, type Plan, standingOf } from '../repair/machine.ts';
 import type { Launch, Setting } from './setting.ts';
-import { jobScope, launchedCall } from './frames.ts';
+import { jobScope, placeOf } from './frames.ts';
 import { JobLoop, type Setback } from '../jobs/job-loop.ts';
 import { judgingJobs } from './judges.ts';
 import { summaryOf } from './own-summary.ts';
@@ -176,18 +176,12 @@ export class Lifecycle {
     const { worktree } = launch.workflow.file;
     if (!worktree) return undefined;
     const { base, path, copy } = worktree === true ? {} : worktree;
-    const job = launch.jobs[0] as Job;
-    const scope = jobScope({
-      setting: this.#original,
-      call: launchedCall(launch),
-      job,
-      label: job.id,
-      contexts: {},
-    });
+    const scope = jobScope(placeOf(this.#original));
     const request = {
       base: expand(base, scope) || undefined,
       path: expand(path, scope) || undefined,
       copy: toList(copy),
+      unneeded: [...launch.workflow.sources, ...(launch.options.supplied ?? [])],
     };
     this.#session.cursor.moveTo('worktree');
     const opened = await openWorktree(run, request, signal);

@@ -45,6 +45,8 @@ export interface RunOptions {
   skipUses?: string[];
   /** An MCP client started the launching process, and may have kept the user's variables from it. */
   fromClient?: boolean;
+  /** Files of the checkout that the workflow puts in its worktree by itself. */
+  supplied?: string[];
   /** Treats any file as hosted. */
   github?: boolean;
   /** A hosted job checks out the last commit, without what is uncommitted. */

@@ -8,6 +8,7 @@ import { currentLauncher } from '../launch/launchers.ts';
 import { inputsAsText, own } from '@terminator-kit/job-model';
 import { type Plan, standingOf } from '../repair/machine.ts';
 import type { Launch, Setting } from './setting.ts';
+import { jobsAhead } from './jobs-ahead.ts';
 import { prepareLaunch } from './launch.ts';
 import { awaitsUserPrompt, ending, Lifecycle, missingPrompt } from './lifecycle.ts';
 import type { RegisteredRun, RunOptions, RunResult } from './options.ts';
@@ -52,7 +53,7 @@ async function start(launch: Launch): Promise<RunResult> {
   const plan = planOf(setting);
   const saved = { ...startingState(launch, plan), runNumber: setting.runNumber };
   await checkTree(launch, saved.position);
-  await checkAgents(setting, saved.position);
+  await checkAgents(launch, await jobsAhead(setting, saved.position));
   const say = (level: 'info' | 'warning', message: string): void =>
     void options.onEvent?.({ type: 'notice', level, message: masker.maskText(message) });
 

@@ -35,8 +35,6 @@ export class Session {
   readonly witness: Witness;
   readonly stepFolders: StepFolders;
   readonly jobSlots: Slots;
-  /** The folders of the remote repositories that have been asked for, by `owner/name@ref`. */
-  readonly repositories = new Map<string, Promise<string>>();
   readonly terminal = new Slots(1);
   readonly #stop = new AbortController();
   readonly #closed = new AbortController();

@@ -1,12 +1,12 @@
 import { AutomationError } from '@terminator-kit/core';
 import { type RunRecord, shellWord, suggestCommand } from '@terminator-kit/run-registry';
-import { type Job, own } from '@terminator-kit/job-model';
+import { own } from '@terminator-kit/job-model';
 import { resolve } from 'node:path';
 import { checkFailedStep } from '../hosted/caveats.ts';
 import { type Plan, type Position, resume, START } from '../repair/machine.ts';
 import { changesSinceRun, describeLoss, hasLostWorktree } from '@terminator-kit/workspace';
 import type { Launch, Setting } from './setting.ts';
-import { jobScope, launchedCall } from './frames.ts';
+import { jobScope, placeOf } from './frames.ts';
 import { countFrom } from '../jobs/run-attempts.ts';
 import { hasAgent, hasApproval, judgingJobs } from './judges.ts';
 import { answered, revisedJob, sentBack } from './review.ts';
@@ -18,14 +18,7 @@ const CAP = 'FIX_LOOP_MAX_CYCLES';
 
 export function planOf(setting: Setting): Plan {
   const { launch } = setting;
-  const job = launch.jobs[0] as Job;
-  const { env } = jobScope({
-    setting,
-    call: launchedCall(launch),
-    job,
-    label: job.id,
-    contexts: {},
-  }).contexts;
+  const { env } = jobScope(placeOf(setting)).contexts;
   const cap = (env as NodeJS.ProcessEnv)[CAP] ?? launch.hostEnv[CAP];
   return {
     jobs: launch.jobs,

@@ -3,6 +3,7 @@ import {
   Concealer,
   FingerprintFile,
   NAMELESS,
+  readTextFile,
   type Secrets,
   unlessMissing,
   writeAtomically,
@@ -16,7 +17,7 @@ import {
   shellWord,
   suggestCommand,
 } from '@terminator-kit/run-registry';
-import { readFileSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type KeptWorkspace, SAVED_VERSION, type SavedRun } from './saved-run.ts';
@@ -73,10 +74,18 @@ export class StoredSecrets {
     const concealed = this.concealRequest(request);
     if (isDeepStrictEqual(concealed, { prompt, env, inputs })) return;
     run.update(concealed);
-    const context = join(run.directory, 'context.md');
-    const text = unlessMissing(() => readFileSync(context, 'utf8')) ?? '';
-    const masked = this.#masker.maskText(text);
-    if (masked !== text) writeAtomically(context, masked);
+    this.maskFiles(run, ['context.md']);
+  }
+
+  /** Masks, where they lie, texts in the run directory that are written for people and agents to read. */
+  maskFiles({ directory }: ActiveRun, names: readonly string[]): void {
+    if (this.#masker.isEmpty) return;
+    for (const path of names.map((name) => join(directory, name))) {
+      // A link may lead to a file of the user's.
+      const text = unlessMissing(() => lstatSync(path))?.isFile() ? textOf(path) : '';
+      const masked = this.#masker.maskText(text);
+      if (masked !== text) writeAtomically(path, masked);
+    }
   }
 
   revealRequest(record: RunRecord, saved: SavedRun | undefined): RunRecord {
@@ -199,6 +208,15 @@ export function requireOutputs(job: Pick<Job, 'id' | 'needs'>, saved: SavedRun, 
     `"${job.id}" needs the outputs of "${source}", which hold a masked value and so were not stored`,
     { hint: `${GIVE_MASKED} Or have them made again: ${again}` },
   );
+}
+
+/** Empty for a file that is not text. */
+export function textOf(path: string): string {
+  try {
+    return readTextFile(path);
+  } catch {
+    return '';
+  }
 }
 
 function byJob<T>(values: Record<string, T>, change: (value: T) => T): Record<string, T> {

@@ -2,6 +2,7 @@ import { describeError, hasCode, Progress, tailOf } from '@terminator-kit/core';
 import { resolvePositive, type Variables } from '@terminator-kit/job-model';
 import { readStepFiles } from '../github/step-files.ts';
 import { WorkflowCommands } from '../github/workflow-commands.ts';
+import { SUMMARY_FILE } from '../run/own-summary.ts';
 import { StepOutput } from './step-output.ts';
 import type { ActiveStep, Failure, StepBody, StepList, StepPlace } from './step-types.ts';
 
@@ -55,6 +56,7 @@ export async function supervise(
     failure = { message: describeError(error), final: true, isRequest: true };
   }
   try {
+    session.launch.storedSecrets.maskFiles(session.run, [SUMMARY_FILE]);
     await logWrites();
     const summary = readStepFiles(directory, exports);
     if (summary.trim()) session.reporter.summarize(frame.label, summary.trimEnd());

@@ -1,5 +1,4 @@
 import { AutomationError } from '@terminator-kit/core';
-import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { locate } from '../checkout/repository.ts';
 import { Git } from '../git.ts';
@@ -12,7 +11,7 @@ import {
   stampOf,
   type TreeState,
 } from '../manifest/tree-state.ts';
-import { coveredBy, within } from '../paths.ts';
+import { coveredBy, pathsWithin } from '../paths.ts';
 import { dependencyFolderOf } from '../worktree/rebuildable.ts';
 
 export interface WatchRequest {
@@ -77,7 +76,7 @@ export class JobWatch {
     const start = this.#ledger.start as TreeState;
     const now = await readTreeState(git);
     // The registry may lie in the checkout, and the run itself writes to it.
-    const isOurs = coveredBy([within(git.directory, realpathSync.native(registryHome)) || []].flat());
+    const isOurs = coveredBy(pathsWithin(git.directory, [registryHome]));
     const changed = (await changedSince(git, start, now)).filter((path) => !isOurs(path));
     if (!start.head) return changed.length > 0 || now.head !== '';
     const differing = new Set([

@@ -14,13 +14,16 @@ export interface Extent {
   /** How many commits deep. 0 is every branch and tag, whole. */
   depth: number;
   tags: boolean;
-  /** A later step fetches more of the history from origin. */
+  /** A later step fetches more of the history from origin, with a git that does not run `beforeDeepening`. */
   isDeepened?: boolean;
 }
 
 const HEADS = 'refs/heads/';
 const TAGS = 'refs/tags/';
 const ORIGIN = 'refs/remotes/origin/';
+
+/** In a checkout's git folder: the commits that leave its `shallow` before it is deepened, and those that enter. */
+const [UNPUSHED_EDGE, PUSHED_EDGE] = ['workflow-mcp-unpushed', 'workflow-mcp-pushed'];
 
 const isCommitId = (name: string): boolean => /^([\da-f]{40}|[\da-f]{64})$/i.test(name);
 const fullNames = (name: string): string[] =>
@@ -71,11 +74,22 @@ export async function borrowHistory(git: Git, lender: Lender, target: Target, ex
   const { depth, tags } = extent;
   const { commit } = target;
   const { edge, inside } = await walk(lender, commit, depth);
-  const ends = extent.isDeepened ? await edgeOnOrigin(lender, edge, inside) : edge;
-  const shallow = [...new Set([...lender.shallow, ...ends])];
-  const file = join(git.directory, '.git', 'shallow');
-  if (shallow.length > 0) writeFileSync(file, `${shallow.join('\n')}\n`);
-  else rmSync(file, { force: true });
+  const onOrigin = await edgeOnOrigin(lender, edge, inside);
+  const ends = extent.isDeepened ? onOrigin : edge;
+  const list = (name: string, commits: string[]): void => {
+    const file = join(git.directory, '.git', name);
+    if (commits.length > 0) writeFileSync(file, `${[...new Set(commits)].join('\n')}\n`);
+    else rmSync(file, { force: true });
+  };
+  list('shallow', [...lender.shallow, ...ends]);
+  list(
+    UNPUSHED_EDGE,
+    ends.filter((id) => !onOrigin.includes(id) && !lender.shallow.includes(id)),
+  );
+  list(
+    PUSHED_EDGE,
+    onOrigin.filter((id) => !ends.includes(id)),
+  );
 
   const refs = depth === 0 ? await publishedRefs(lender) : new Map<string, string>();
   if (depth > 0 && (tags || target.ref.startsWith(TAGS))) {
@@ -98,6 +112,17 @@ async function edgeOnOrigin({ git, origin }: Lender, edge: string[], inside: Set
   const beyond = rows.flatMap((row) => (row.startsWith('-') ? row.slice(1) : []));
   if (beyond.length === 0) return edge;
   return [...edge.filter((id) => !rows.includes(id)), ...beyond.filter((id) => !inside.has(id))];
+}
+
+/** Lines of sh for a stand-in to run before the real `git`, which move the edge once a command asks for more history. */
+export function beforeDeepening(git: string): string {
+  return `case " $* " in *" --depth=1 "* | *" --depth 1 "*) ;;
+*" --unshallow "* | *" --deepen"* | *" --shallow-since"* | *" fetch "*--depth* | *" pull "*--depth*) (
+  last=; for word; do [ "$last" = -C ] && cd "$word"; last=$word; done
+  cd "$(${git} rev-parse --absolute-git-dir)" && [ -f ${UNPUSHED_EDGE} ] && [ -f shallow ] || exit
+  { grep -vxFf ${UNPUSHED_EDGE} shallow; cat ${PUSHED_EDGE}; } | sort -u > shallow.moved
+  mv shallow.moved shallow && rm -f ${UNPUSHED_EDGE} ${PUSHED_EDGE}
+) 2>/dev/null;; esac`;
 }
 
 /** The commits within `depth` of one, and the last of them. */

@@ -1,10 +1,8 @@
-import { unlessMissing } from '@terminator-kit/core';
 import type { RunRecord, WorkflowRegistryService } from '@terminator-kit/run-registry';
-import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { locate } from '../checkout/repository.ts';
 import { Git } from '../git.ts';
-import { coveredBy, listSome, within } from '../paths.ts';
+import { coveredBy, listSome, pathsWithin } from '../paths.ts';
 import { checkoutOf, worktreeOf } from '../worktree/locate.ts';
 import { readManifest } from './manifest.ts';
 import { changedAt, changedSince, readTreeState, type TreeState } from './tree-state.ts';
@@ -32,12 +30,7 @@ export async function changesSinceRun(
     const isOthers = diedAt === undefined ? !record.worktreeBranch : isLater(await git.pathOf('logs/HEAD'));
     if (isOthers) found.push(`HEAD has moved from ${describeHead(seen)} to ${describeHead(now)}`);
   }
-  const isExempt = coveredBy(
-    [...exempt, registry.home].flatMap((path) => {
-      const real = unlessMissing(() => realpathSync.native(path)) ?? path;
-      return within(git.directory, real) || [];
-    }),
-  );
+  const isExempt = coveredBy(pathsWithin(git.directory, [...exempt, registry.home]));
   // The old commit may have been collected since.
   const isComparable = !seen.head || seen.head === now.head || (await git.commitOf(seen.head));
   const files = (isComparable ? await changedSince(git, seen, now) : []).filter(

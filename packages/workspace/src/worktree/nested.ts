@@ -1,6 +1,7 @@
 import { namesIn } from '@terminator-kit/core';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { readStatus, uncommitted } from '../checkout/status.ts';
 import { Git } from '../git.ts';
 
 /** The repositories that lie within a worktree, submodules among them. */
@@ -39,7 +40,8 @@ export async function nestedWork(worktree: Git, base = 'HEAD'): Promise<string[]
     if (!existsSync(join(inner.directory, '.git')))
       found.push(`the submodule ${path} is not checked out, but holds files`);
     else if (!submodules.has(path)) found.push(`${path} is a git repository of its own`);
-    else if ((await inner.changes()).length > 0) found.push(`the submodule ${path} has uncommitted changes`);
+    else if (uncommitted(await readStatus(inner)).length > 0)
+      found.push(`the submodule ${path} has uncommitted changes`);
     else if (await inner.run('rev-list', '-1', '--ignore-missing', '--all', '--not', ...published))
       found.push(`the submodule ${path} has commits that are not pushed`);
   }

@@ -4,9 +4,10 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { readStatus, uncommitted } from '../checkout/status.ts';
 import { Git } from '../git.ts';
 import { updateManifest } from '../manifest/manifest.ts';
-import { listSome, stepsTo } from '../paths.ts';
+import { coveredBy, listSome, pathsWithin, stepsTo } from '../paths.ts';
 import { type Brought, watchArrivals } from './brought.ts';
 import { checkOutWorktree, furnish } from './furnish.ts';
 import { markAsOwn, worktreeOf } from './locate.ts';
@@ -16,6 +17,8 @@ interface WorktreeRequest {
   path?: string;
   /** Globs, from the repository's root, of files that git ignores. */
   copy?: readonly string[];
+  /** Files of the checkout that the worktree will not miss. */
+  unneeded?: readonly string[];
 }
 
 interface OpenWorktree {
@@ -54,7 +57,8 @@ export async function openWorktree(
   const warnings = hasLostWorktree(run.record) ? [`${describeLoss(run.record)} It is made again.`] : [];
   if (created) {
     await addWorktree(git, run, request);
-    const left = (await git.changes()).map((line) => line.slice(3));
+    const isUnneeded = coveredBy(pathsWithin(root, request.unneeded ?? []));
+    const left = uncommitted(await readStatus(git)).filter((path) => !isUnneeded(path));
     if (left.length > 0) {
       warnings.push(`The worktree lacks the uncommitted changes in ${root}: ${listSome(left)}`);
     }

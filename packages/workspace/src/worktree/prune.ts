@@ -1,11 +1,16 @@
-import { AutomationError, messageOf } from '@terminator-kit/core';
+import { AutomationError, messageOf, namesIn } from '@terminator-kit/core';
 import {
   isLive,
   isWaiting,
   type RunRecord,
   type WorkflowRegistryService,
 } from '@terminator-kit/run-registry';
+import { rmSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { removeRun, workAtStake } from './remove.ts';
+
+/** A workflow that has just been written has no run yet. */
+const LAUNCH_MS = 60_000;
 
 interface PruneRequest {
   olderThanMs: number;
@@ -41,5 +46,23 @@ export async function* pruneRuns(
       kept = messageOf(error);
     }
     yield { record, kept };
+  }
+  if (!dryRun) await pruneFixes(registry, Math.min(cutoff, Date.now() - LAUNCH_MS));
+}
+
+/** Each of its folders holds a workflow that `fix` wrote. */
+export function fixesFolder({ home }: WorkflowRegistryService): string {
+  return join(home, 'fixes');
+}
+
+async function pruneFixes(registry: WorkflowRegistryService, cutoff: number): Promise<void> {
+  let isAllKnown = true;
+  const runs = await registry.listRuns(undefined, { onUnreadable: () => void (isAllKnown = false) });
+  if (!isAllKnown) return;
+  const inUse = new Set(runs.map(({ workflowPath }) => basename(dirname(workflowPath))));
+  for (const name of namesIn(fixesFolder(registry))) {
+    const folder = join(fixesFolder(registry), name);
+    const writtenAt = statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (!inUse.has(name) && writtenAt < cutoff) rmSync(folder, { recursive: true, force: true });
   }
 }

@@ -31,7 +31,9 @@ export async function fillWorkspace(active: ActiveUse, workspace: OwnWorkspace):
     isEventCommit: eventRef !== undefined,
     options: {
       ...optionsOf(inputs),
-      isDeepened: /--(unshallow|deepen)\b/.test(JSON.stringify(frame.job.steps)),
+      // Elsewhere the job's stand-in for git sees to it, whatever script or action asks.
+      isDeepened:
+        process.platform === 'win32' && /--(unshallow|deepen)\b/.test(JSON.stringify(frame.job.steps)),
     },
   };
   const host = inputs['github-server-url']?.replace(/\/$/, '') || serverUrl(frame.setting);

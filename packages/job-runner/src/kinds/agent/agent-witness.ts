@@ -1,5 +1,5 @@
 import { type AgentEvent, describeAgentEvent } from '@terminator-kit/agents';
-import { shorten } from '@terminator-kit/core';
+import { printable, shorten } from '@terminator-kit/core';
 import { addUsage, NO_USAGE } from '@terminator-kit/run-registry';
 import { sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -23,6 +23,11 @@ export class AgentWitness {
     this.#active = active;
     const names = session.launch.masker.maskFields({ job: frame.label, step: label });
     this.#work = { ...names, index: place.index, agent, toolCalls: 0, denials: 0 };
+  }
+
+  /** Of this attempt at the step. */
+  get usage(): AgentWork['usage'] {
+    return this.#work.usage;
   }
 
   see(given: AgentEvent): void {
@@ -64,8 +69,7 @@ export class AgentWitness {
   #presentable(event: AgentEvent): AgentEvent {
     const { session, frame } = this.#active.list.attempt;
     const { masker } = session.launch;
-    const clean = (text: string): string =>
-      stripVTControlCharacters(masker.maskText(text)).replace(/[^\P{Cc}\n\t]/gu, '');
+    const clean = (text: string): string => printable(stripVTControlCharacters(masker.maskText(text)));
     const line = (text: string): string =>
       shorten(
         clean(text)

@@ -23,3 +23,13 @@ export function overspend({ launch, run }: Session): string | undefined {
   if (tokensOf(usage) < tokens) return undefined;
   return spent(formatTokens(tokens), formatTokens(tokensOf(usage)), '--budget-tokens');
 }
+
+/** What a budget in dollars comes to for an agent that gives no cost. It is fatal unless tokens hold the agent. */
+export function unpriced(launch: Launch, agent: string): { message: string; isFatal: boolean } | undefined {
+  const { usd, tokens } = budgetOf(launch);
+  if (usd === undefined) return undefined;
+  const fact = `${agent} reports no cost, so the budget of ${formatUsd(usd)} cannot stop it.`;
+  return tokens === undefined
+    ? { message: `${fact} Set budget.tokens, or give --budget-tokens.`, isFatal: true }
+    : { message: `${fact} Only that of ${formatTokens(tokens)} does.`, isFatal: false };
+}

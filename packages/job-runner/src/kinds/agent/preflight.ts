@@ -1,16 +1,14 @@
 import { ADAPTERS, type AgentName, isAgentName, whatIsMissing } from '@terminator-kit/agents';
 import { AutomationError } from '@terminator-kit/core';
-import { expandMap, matchesAny, own, parseReference, type Step } from '@terminator-kit/job-model';
-import { join } from 'node:path';
-import { openCall } from '../../jobs/open-call.ts';
-import type { Position } from '../../repair/machine.ts';
-import { type JobPlace, launchedCall, openFrame, PASSING, scopeOf } from '../../run/frames.ts';
-import { withMembers } from '../../run/judges.ts';
-import type { Launch, Setting } from '../../run/setting.ts';
+import { expandMap, own, type Step } from '@terminator-kit/job-model';
+import { openFrame, PASSING, scopeOf } from '../../run/frames.ts';
+import type { JobAhead } from '../../run/jobs-ahead.ts';
+import { isAgent, withMembers } from '../../run/judges.ts';
+import type { Launch } from '../../run/setting.ts';
 import type { Command } from '../command/resolve-command.ts';
 import { agentStartedBy } from '../command/started-agent.ts';
 import { type AgentStep, chooseAgent, nameFault } from './agent-step.ts';
-import { budgetOf } from './budget.ts';
+import { budgetOf, unpriced } from './budget.ts';
 
 const STRIPPED_HINT =
   'This server has only the variables that its MCP client gave it, and some clients strip nearly all. If the agent ' +
@@ -25,21 +23,22 @@ interface Need {
   isConditional: boolean;
 }
 
-interface Found {
-  place: JobPlace;
+interface Found extends JobAhead {
   step: Step;
-  /** The jobs that lead to it, from the launched file's to its own. */
-  trail: JobPlace[];
 }
 
-/** Refuses a launch whose agent could not start, and warns of one that may not. */
-export async function checkAgents(setting: Setting, { results }: Position): Promise<void> {
-  const { launch } = setting;
-  const { workflow, options, warnings } = launch;
-  const jobs = [...launch.jobs.filter(({ id }) => !own(results, id)), ...Object.values(workflow.blocks)];
-  const launched = { setting: { ...setting, isDescribed: true }, call: launchedCall(launch), contexts: {} };
-  const steps = jobs.flatMap((job) => agentStepsOf({ ...launched, job, label: job.id }, []));
-  if (steps.some(({ step }) => step.kind === 'agent')) checkRunner(launch);
+/** Refuses a launch whose agent could not start or be held to the budget, and warns of one that may not. */
+export async function checkAgents(launch: Launch, jobs: JobAhead[]): Promise<void> {
+  const { options, warnings } = launch;
+  const found = jobs.flatMap((job) =>
+    job.place.job.steps.flatMap(withMembers).map((step) => ({ ...job, step })),
+  );
+  if (found.some(({ step }) => step.kind === 'agent')) checkRunner(launch);
+  checkScripts(launch, found);
+  // In a terminal, a script's failure is seen at once. A client is told "started", and looks no further.
+  const steps = found.filter(
+    ({ step }) => step.kind === 'agent' || (options.fromClient && step.kind === 'command'),
+  );
   const all = steps.flatMap((found) => needOf(found) ?? []);
   const needs = [...new Map(all.map((need) => [JSON.stringify(need), need])).values()];
   if (needs.length === 0) return;
@@ -56,10 +55,10 @@ export async function checkAgents(setting: Setting, { results }: Position): Prom
         hint: options.fromClient ? STRIPPED_HINT : 'Or choose another agent with --runner.',
       });
     }
-    const { usd, tokens } = budgetOf(launch);
-    const isUnlimited = usd !== undefined && tokens === undefined && !reportsCost;
-    const unlimited = isUnlimited && `${name} reports no cost, so only a budget of tokens can stop it.`;
-    for (const warning of [missing, unlimited])
+    const uncounted = reportsCost ? undefined : unpriced(launch, name);
+    if (uncounted?.isFatal && !isConditional && !options.dryRun)
+      throw new AutomationError('InvalidArgument', uncounted.message);
+    for (const warning of [missing, uncounted?.message])
       if (warning && !warnings.includes(warning)) warnings.push(warning);
   }
 }
@@ -70,30 +69,17 @@ function checkRunner({ options: { runner }, workflow }: Launch): void {
   throw new AutomationError('InvalidArgument', nameFault(runner) ?? '');
 }
 
-/** A job's own, or those of the local workflow that it calls. A remote one is not fetched for this. */
-function agentStepsOf(place: JobPlace, callers: JobPlace[]): Found[] {
-  const { job, call, setting } = place;
-  const trail = [...callers, place];
-  if (job.uses === undefined) {
-    // In a terminal, a script's failure is seen at once. A client is told "started", and looks no further.
-    const kinds = setting.launch.options.fromClient ? ['agent', 'command'] : ['agent'];
-    const steps = job.steps.flatMap(withMembers).filter(({ kind }) => kinds.includes(kind));
-    return steps.map((step) => ({ place, step, trail }));
-  }
-  const { uses } = job;
-  const isCircular = callers.some((caller) => caller.job.uses === uses);
-  if (isCircular || matchesAny(uses, setting.launch.settings.skipUses)) return [];
-  try {
-    const reference = parseReference(uses);
-    if (reference.kind === 'remote') return [];
-    const called = openCall(place, call.root, join(call.root, reference.path));
-    return called.workflow.jobs.flatMap((inner) =>
-      agentStepsOf({ ...place, call: called, job: inner, label: called.prefix + inner.id }, trail),
-    );
-  } catch {
-    // The job itself will say what is wrong with its call.
-    return [];
-  }
+/** What an agent uses is known only when an `agent` step starts it. */
+function checkScripts(launch: Launch, found: Found[]): void {
+  const { usd, tokens } = budgetOf(launch);
+  const script = (usd ?? tokens) && found.find(({ step }) => step.kind !== 'agent' && isAgent(step));
+  if (!script) return;
+  const message = `The budget cannot count the agent that ${script.place.label} › ${script.step.label} starts from a script.`;
+  const holdsNothing = !launch.saved && !found.some(({ step }) => step.kind === 'agent');
+  if (!holdsNothing || launch.options.dryRun) return void launch.warnings.push(message);
+  throw new AutomationError('InvalidArgument', message, {
+    hint: 'Make it an "agent" step, or drop the budget.',
+  });
 }
 
 function needOf({ place, step, trail }: Found): Need | undefined {

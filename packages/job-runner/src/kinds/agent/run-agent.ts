@@ -9,10 +9,10 @@ import type { Conversation } from '../../run/saved-run.ts';
 import { decisionFile, processEnvironment } from '../../steps/step-environment.ts';
 import type { ActiveStep, Failure } from '../../steps/step-types.ts';
 import { workingDirectory } from '../../steps/working-directory.ts';
-import { type AgentRun, type Exchange, exchange } from './agent-process.ts';
+import { type AgentRun, budgetFault, type Exchange, exchange, lacksCost } from './agent-process.ts';
 import { type AgentStep, chooseAgent } from './agent-step.ts';
 import { AgentWitness } from './agent-witness.ts';
-import { overspend } from './budget.ts';
+import { unpriced } from './budget.ts';
 import { composeMessage, composeReminder } from './message.ts';
 
 /** What any agent may run. Some have no other way to move or remove a file, or to put a protected one back. */
@@ -25,11 +25,12 @@ const MAX_ENDING_LENGTH = 2000;
 export async function runAgentStep(active: ActiveStep<AgentStep>): Promise<Failure | undefined> {
   const { step, scope, list, place } = active;
   const { session, frame } = list.attempt;
-  const spent = overspend(session);
+  const { name, model, allow, args } = chooseAgent(step, scope, session.launch);
+  const witness = new AgentWitness(active, name);
+  const spent = budgetFault({ active, name, witness });
   if (spent) return { message: spent, final: true };
 
-  const { name, model, allow, args } = chooseAgent(step, scope, session.launch);
-  const { limitsCommands } = ADAPTERS[name];
+  const { limitsCommands, reportsCost } = ADAPTERS[name];
   const cwd = workingDirectory(active, scope);
   const env = processEnvironment(active, {});
   const root = frame.setting.checkout.path;
@@ -56,7 +57,7 @@ export async function runAgentStep(active: ActiveStep<AgentStep>): Promise<Failu
 
   const decision = await expectDecision(active);
   decision.open(false);
-  const run = { active, name, cwd, request, conversation, witness: new AgentWitness(active, name) };
+  const run = { active, name, cwd, request, conversation, witness };
   try {
     let last = await exchange(run, message);
     if (isResumed && isForgotten(last)) {
@@ -67,13 +68,18 @@ export async function runAgentStep(active: ActiveStep<AgentStep>): Promise<Failu
       if (isForgotten(last)) Object.assign(conversation, { id: earlier.id, usage: earlier.usage });
     }
     const fault = await conclude(run, last);
-    const stopped = overspend(session);
+    const stopped = budgetFault(run);
     if (stopped) return { message: stopped, final: true };
+    // Of the others, the launch has said so.
+    const uncounted = reportsCost && lacksCost(run) && unpriced(session.launch, name);
+    if (uncounted)
+      session.reporter.annotate({ level: 'warning', job: frame.label, message: uncounted.message });
     const failure = decision.judge(fault);
     conversation.ending = shorten(session.launch.masker.maskText(failure?.message ?? ''), MAX_ENDING_LENGTH);
     return failure;
   } finally {
-    run.witness.close(limitsCommands);
+    witness.close(limitsCommands);
+    session.run.keep(() => session.launch.storedSecrets.maskFiles(session.run, step.artifacts ?? []));
     session.run.keep(() => session.save());
   }
 }
@@ -90,12 +96,12 @@ async function conclude(
   mayRemind = true,
 ): Promise<Failure | undefined> {
   const { active, name, request } = run;
-  const { session, frame } = active.list.attempt;
+  const { frame } = active.list.attempt;
   const error = stream.result?.error;
   if (error !== undefined) return { message: `${name} stopped with an error: ${error}` };
   if (exitCode !== 0) return { message: `${name} exited with code ${exitCode}` };
   // Somebody's own script under the agent's name has only its exit code to go by.
-  if (stream.conversation === undefined || overspend(session)) return undefined;
+  if (stream.conversation === undefined || budgetFault(run)) return undefined;
 
   const doubt = recordOutcome(active, request.env, stream.lastWords);
   const owed = await gateStepDecision(request.env);

@@ -9,6 +9,8 @@ export interface Installation {
   bin: string;
   /** Its main program, or for Java its home. */
   location: string;
+  /** It is the tool cache's, and not the host's. */
+  isFetched?: boolean;
 }
 
 export interface Wanted {
