@@ -1,25 +1,19 @@
 import { exited, type Owner } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import { Bus, BusError, type Request, type Waiter } from './bus.ts';
+import { Bus, BusError, PROPERTIES, type Request } from '../dbus/bus.ts';
+import type { SocketTransport } from '../dbus/transport.ts';
 import { keepOpen } from './kept-open.ts';
+import { Pipeline } from './pipeline.ts';
 import { type InterfaceName, qualified, ROOT_PATH } from './protocol.ts';
 import type { Identity, Quirks } from './toolkit.ts';
 
 export type Toolkit = Quirks<Caller>;
 type Identify = (identity?: Identity) => Toolkit;
 
-/** Enough calls under way to hide the round trips, and few enough to leave no long backlog in a stalled application. */
-export const MAX_IN_FLIGHT = 128;
-
 /** More than the dialogs that can be open over one another, with the actions taken in them. */
 const MAX_KEPT_APART = 64;
 
-interface Queued extends Waiter {
-  request: Request;
-  signal: AbortSignal;
-}
-
-/** One application on the accessibility bus, and the pipeline of calls to it. */
+/** One application on the accessibility bus, and the connections to it. */
 export class Application {
   readonly busName: string;
   readonly owner: Owner;
@@ -31,19 +25,16 @@ export class Application {
   hasUnlistedPopups = false;
   readonly #identify: Identify;
   readonly #sharedBus: Bus;
-  #bus: Bus;
+  readonly pipeline: Pipeline;
   #privateAddress: string | undefined;
-  readonly #apart: Bus[] = [];
+  readonly #apart: Bus<SocketTransport>[] = [];
   #introduced = false;
-  #queue: Queued[] = [];
-  #next = 0;
-  #inFlight = 0;
-  #lastHeard = 0;
 
   constructor(bus: Bus, busName: string, owner: Owner, identify: Identify) {
     this.#identify = identify;
     this.toolkit = identify();
-    this.#sharedBus = this.#bus = bus;
+    this.#sharedBus = bus;
+    this.pipeline = new Pipeline(bus);
     this.busName = busName;
     this.owner = owner;
     this.busPid = owner.pid;
@@ -51,7 +42,7 @@ export class Application {
   }
 
   get silenceMs(): number {
-    return this.#inFlight > 0 ? performance.now() - this.#lastHeard : 0;
+    return this.pipeline.silenceMs;
   }
 
   /** Runs one operation's calls. When `progress` ends, those not yet sent are dropped. */
@@ -73,30 +64,23 @@ export class Application {
     }
   }
 
-  enqueue(request: Request, signal: AbortSignal): Promise<unknown[]> {
-    return new Promise((resolve, reject) => {
-      this.#queue.push({ request, signal, resolve, reject });
-      this.#pump();
-    });
-  }
-
   /**
    * GTK 3 runs an action inside the handler of the connection that asked. If the action opens a modal dialog,
    * that connection is deaf until the dialog closes, so each action gets a connection of its own.
    * It is left open and silent: were it closed under the dialog, the next key would deadlock the application.
    */
   async callApart(request: Request, signal: AbortSignal): Promise<unknown[]> {
-    if (this.#bus === this.#sharedBus || !this.#privateAddress) {
+    if (!this.#privateAddress) {
       signal.throwIfAborted();
       // Qt answers only once the dialog has closed, and shows by answering a later call that it has acted.
-      const later = { ...request, path: ROOT_PATH, interface: qualified('Accessible'), member: 'GetRole' };
+      const later = { ...request, path: ROOT_PATH, interface: qualified.Accessible, member: 'GetRole' };
       return Promise.race([
-        this.#bus.call(request),
-        this.enqueue({ ...later, signature: undefined, body: [] }, signal),
+        this.#sharedBus.call(request),
+        this.pipeline.call<unknown[]>({ ...later, signature: '', body: [] }, signal, 'all'),
       ]);
     }
     signal.throwIfAborted();
-    const bus = new Bus(this.#privateAddress);
+    const bus = Bus.at(this.#privateAddress);
     if (this.#apart.push(bus) > MAX_KEPT_APART) this.#apart.shift()?.close();
     const close = (): void => bus.close();
     signal.addEventListener('abort', close);
@@ -110,13 +94,13 @@ export class Application {
   /** For when we leave while a dialog is open, which one of the actions may have opened. */
   leaveActionsOpen(): void {
     const open = this.#apart.splice(0).filter(({ closed }) => !closed);
-    keepOpen(open.map(({ socket }) => socket));
+    keepOpen(open.map(({ transport }) => transport.socket));
     for (const bus of open) bus.close();
   }
 
   close(): void {
     for (const bus of this.#apart.splice(0)) bus.close();
-    if (this.#bus !== this.#sharedBus) this.#bus.close();
+    if (this.#privateAddress) this.pipeline.bus.close();
   }
 
   /** Properties are read one by one everywhere: `GetAll` crashes Qt 5. */
@@ -135,39 +119,17 @@ export class Application {
   async #connectPrivately(caller: Caller): Promise<void> {
     const address = await optional(caller.call<string>(ROOT_PATH, 'Application', 'GetApplicationBusAddress'));
     if (!address?.startsWith('unix:')) return;
-    const bus = new Bus(address);
+    const bus = Bus.at(address);
     // A sandboxed application names a socket that only it can reach.
     const reachable = await bus
-      .call({ path: ROOT_PATH, interface: qualified('Accessible'), member: 'GetRole' })
+      .call({ path: ROOT_PATH, interface: qualified.Accessible, member: 'GetRole' })
       .then(
         () => true,
         () => false,
       );
-    if (!reachable || this.#bus !== this.#sharedBus) return bus.close();
-    this.#bus = bus;
+    if (!reachable || this.#privateAddress) return bus.close();
+    this.pipeline.bus = bus;
     this.#privateAddress = address;
-  }
-
-  #pump(): void {
-    while (this.#inFlight < MAX_IN_FLIGHT && this.#next < this.#queue.length) {
-      const call = this.#queue[this.#next++];
-      if (call?.signal.aborted) call.reject(call.signal.reason);
-      else if (call) this.#send(call);
-    }
-    if (this.#next > 0 && this.#next === this.#queue.length) [this.#queue, this.#next] = [[], 0];
-  }
-
-  #send({ request, resolve, reject }: Queued): void {
-    if (this.#inFlight++ === 0) this.#lastHeard = performance.now();
-    const settle =
-      <T>(deliver: (outcome: T) => void) =>
-      (outcome: T): void => {
-        this.#inFlight--;
-        this.#lastHeard = performance.now();
-        deliver(outcome);
-        this.#pump();
-      };
-    this.#bus.send(request, { resolve: settle(resolve), reject: settle(reject) });
   }
 }
 
@@ -181,56 +143,42 @@ export class Caller {
     this.#signal = signal;
   }
 
-  async call<T>(
+  call<T>(path: string, name: InterfaceName, member: string, signature = '', ...body: unknown[]): Promise<T> {
+    return this.#send(this.#request(path, qualified[name], member, signature, body), 'first');
+  }
+
+  callForAll<T extends unknown[]>(
     path: string,
     name: InterfaceName,
     member: string,
-    signature?: string,
+    signature: string,
     ...body: unknown[]
   ): Promise<T> {
-    return (await this.callForAll(path, name, member, signature, ...body))[0] as T;
+    return this.#send(this.#request(path, qualified[name], member, signature, body), 'all');
   }
 
-  callForAll(
-    path: string,
-    name: InterfaceName,
-    member: string,
-    signature?: string,
-    ...body: unknown[]
-  ): Promise<unknown[]> {
-    return this.application.enqueue(
-      this.#request(path, qualified(name), member, signature, body),
-      this.#signal,
-    );
+  get<T>(path: string, name: InterfaceName, property: string): Promise<T> {
+    return this.#send(this.#request(path, PROPERTIES, 'Get', 'ss', [qualified[name], property]), 'first');
   }
 
-  async get<T>(path: string, name: InterfaceName, property: string): Promise<T> {
-    const request = this.#request(path, PROPERTIES, 'Get', 'ss', [qualified(name), property]);
-    return (await this.application.enqueue(request, this.#signal))[0] as T;
-  }
-
-  async setNumber(path: string, name: InterfaceName, property: string, value: number): Promise<void> {
-    const request = this.#request(path, PROPERTIES, 'Set', 'ssv', [qualified(name), property, ['d', value]]);
-    await this.application.enqueue(request, this.#signal);
+  setNumber(path: string, name: InterfaceName, property: string, value: number): Promise<void> {
+    const body = [qualified[name], property, ['d', value]];
+    return this.#send(this.#request(path, PROPERTIES, 'Set', 'ssv', body), 'first');
   }
 
   async doAction(path: string, index: number): Promise<boolean> {
-    const request = this.#request(path, qualified('Action'), 'DoAction', 'i', [index]);
+    const request = this.#request(path, qualified.Action, 'DoAction', 'i', [index]);
     return (await this.application.callApart(request, this.#signal))[0] === true;
   }
 
-  #request(
-    path: string,
-    name: string,
-    member: string,
-    signature: string | undefined,
-    body: unknown[],
-  ): Request {
+  #send<T>(request: Request, wanted: 'first' | 'all'): Promise<T> {
+    return this.application.pipeline.call(request, this.#signal, wanted);
+  }
+
+  #request(path: string, name: string, member: string, signature: string, body: unknown[]): Request {
     return { destination: this.application.busName, path, interface: name, member, signature, body };
   }
 }
-
-const PROPERTIES = 'org.freedesktop.DBus.Properties';
 
 /** For a call that an element may not support, or may not outlive. An application's exit still throws. */
 export function optional<T>(call: Promise<T>): Promise<T | undefined> {

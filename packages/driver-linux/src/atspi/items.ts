@@ -1,10 +1,11 @@
 import type { NameFilter } from '@terminator-kit/accessibility';
-import { type Caller, MAX_IN_FLIGHT, optional } from './application.ts';
+import { type Caller, optional } from './application.ts';
 import { type OutlineEntry, readOutline } from './outline.ts';
+import { MAX_IN_FLIGHT } from './pipeline.ts';
 import { hasState, type Item, type Kind, NULL_PATH, type ObjectReference, qualified } from './protocol.ts';
 import { lookUpRole } from './role-table.ts';
 
-const PLAIN_INTERFACES = [qualified('Action'), qualified('Component')];
+const PLAIN_INTERFACES = [qualified.Action, qualified.Component];
 
 const OUTLINE_TRIES = 3;
 

@@ -25,9 +25,7 @@ export async function readExtents(
 ): Promise<Rect | undefined> {
   const extents = await optional(
     span
-      ? (caller.callForAll(path, 'Text', 'GetRangeExtents', 'iiu', ...span, coordinatesOf(caller)) as Promise<
-          number[]
-        >)
+      ? caller.callForAll<number[]>(path, 'Text', 'GetRangeExtents', 'iiu', ...span, coordinatesOf(caller))
       : caller.call<number[]>(path, 'Component', 'GetExtents', 'u', coordinatesOf(caller)),
   );
   const [x = 0, y = 0, width = 0, height = 0] = extents ?? [];

@@ -4,23 +4,34 @@ export const ROOT_PATH = '/org/a11y/atspi/accessible/root';
 export const NULL_PATH = '/org/a11y/atspi/null';
 export const REGISTRY = 'org.a11y.atspi.Registry';
 
-export type InterfaceName =
-  | 'Accessible'
-  | 'Action'
-  | 'Application'
-  | 'Cache'
-  | 'Collection'
-  | 'Component'
-  | 'EditableText'
-  | 'Selection'
-  | 'Table'
-  | 'TableCell'
-  | 'Text'
-  | 'Value';
+const INTERFACES = [
+  'Accessible',
+  'Action',
+  'Application',
+  'Cache',
+  'Collection',
+  'Component',
+  'EditableText',
+  'Selection',
+  'Table',
+  'TableCell',
+  'Text',
+  'Value',
+] as const;
 
-export function qualified(name: InterfaceName): string {
-  return `org.a11y.atspi.${name}`;
-}
+export type InterfaceName = (typeof INTERFACES)[number];
+
+export const qualified = Object.fromEntries(
+  INTERFACES.map((name) => [name, `org.a11y.atspi.${name}`]),
+) as Record<InterfaceName, string>;
+
+/** The call that gives each application's root. */
+export const LIST_APPLICATIONS = {
+  destination: REGISTRY,
+  path: ROOT_PATH,
+  interface: qualified.Accessible,
+  member: 'GetChildren',
+};
 
 /** An application's bus name and an object's path. */
 export type ObjectReference = [string, string];
@@ -111,5 +122,5 @@ export function hasState({ states }: Pick<Item, 'states'>, state: keyof typeof S
 }
 
 export function hasInterface({ interfaces }: Item, name: InterfaceName): boolean {
-  return interfaces.includes(qualified(name));
+  return interfaces.includes(qualified[name]);
 }

@@ -1,10 +1,10 @@
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
+import { Bus, BusError, DAEMON } from '../dbus/bus.ts';
 import { identifyToolkit } from '../toolkits/table.ts';
 import { Application } from './application.ts';
-import { Bus, BusError } from './bus.ts';
-import { type ObjectReference, qualified, REGISTRY, ROOT_PATH } from './protocol.ts';
+import { LIST_APPLICATIONS, type ObjectReference, REGISTRY, ROOT_PATH } from './protocol.ts';
 
 /** Bounds changes are left out: GTK 3 sends dozens for each key. */
 const EVENTS = [
@@ -91,9 +91,9 @@ export class Registry {
   }
 
   #listenTo(bus: Bus): Bus {
-    bus.onSignal = ({ sender = '', interface: group, path, body }) => {
+    bus.onSignal = ({ sender, interface: group, path, body }) => {
       const application = this.#applications.get(sender);
-      if (path === ROOT_PATH || group?.endsWith('.Window') || body?.[0] === 'active')
+      if (path === ROOT_PATH || group.endsWith('.Window') || body[0] === 'active')
         this.onWindowChange(application);
       if (application) for (const listener of this.#listeners) listener(application.owner.pid);
     };
@@ -119,7 +119,7 @@ export class Registry {
 }
 
 async function joinBus(address: string, progress: Progress): Promise<Bus> {
-  const bus = new Bus(address);
+  const bus = Bus.at(address);
   try {
     await progress.race(subscribe(bus));
     return bus;
@@ -152,21 +152,11 @@ async function subscribe(bus: Bus): Promise<void> {
 }
 
 async function listRoots(bus: Bus): Promise<ObjectReference[]> {
-  const request = {
-    destination: REGISTRY,
-    path: ROOT_PATH,
-    interface: qualified('Accessible'),
-    member: 'GetChildren',
-  };
-  return (await bus.call(request))[0] as ObjectReference[];
+  return (await bus.call(LIST_APPLICATIONS))[0] as ObjectReference[];
 }
 
-async function askBus(bus: Bus, member: string, argument?: string): Promise<unknown> {
-  const name = 'org.freedesktop.DBus';
-  const body = argument === undefined ? {} : { signature: 's', body: [argument] };
-  return (
-    await bus.call({ destination: name, path: '/org/freedesktop/DBus', interface: name, member, ...body })
-  )[0];
+async function askBus(bus: Bus, member: string, ...body: string[]): Promise<unknown> {
+  return (await bus.call({ ...DAEMON, member, signature: 's'.repeat(body.length), body }))[0];
 }
 
 /** The kernel's short name follows a script or a link, as people do, but is cut at 15 characters. */

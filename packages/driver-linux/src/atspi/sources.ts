@@ -32,7 +32,7 @@ export function createChildNode(parent: UiNode, item: Item): UiNode {
 /** A node for the `index`th stretch of its parent's text, where the toolkit has no object for that. */
 export function createTextRun(parent: UiNode, index: number, name: string, span: Source['span']): UiNode {
   const source = sourceOf(parent);
-  const interfaces = [qualified('Component')];
+  const interfaces = [qualified.Component];
   const item = {
     path: source.item.path,
     role: NativeRole.static,

@@ -87,7 +87,7 @@ export async function readSelection(
   const counted = await count(caller, node);
   if (!counted) return undefined;
   const [[from = 0, to = 0] = [], caret = -1] = await Promise.all([
-    optional(caller.callForAll(counted.path, 'Text', 'GetSelection', 'i', 0) as Promise<number[]>),
+    optional(caller.callForAll<number[]>(counted.path, 'Text', 'GetSelection', 'i', 0)),
     optional(caller.get<number>(counted.path, 'Text', 'CaretOffset')),
   ]);
   if (from === to && caret < 0) return undefined;

@@ -2,11 +2,9 @@ import { AutomationError, type Progress } from '@terminator-kit/core';
 import { promisify } from 'node:util';
 import { COOKIE_PROTOCOL, findCookie } from '../session/authority.ts';
 import { CONFIG_HINT } from '../session/find-desktop.ts';
+import { connectTo } from '../unix-socket.ts';
 import { libxcb, type Pointer } from './libxcb.ts';
-import { pack, shorts } from './wire.ts';
 
-const AF_UNIX = 1;
-const STREAM_NONBLOCKING_CLOEXEC = 0o2004001;
 const F_DUPFD_CLOEXEC = 1030;
 const SHUT_RDWR = 2;
 
@@ -45,12 +43,6 @@ export async function dial(env: NodeJS.ProcessEnv, progress: Progress): Promise<
 }
 
 function localSocket(display: string): number | undefined {
-  const xcb = libxcb();
   const number = /^:(\d{1,9})(\.\d+)?$/.exec(display)?.[1];
-  if (number === undefined) return undefined;
-  const address = pack([shorts(AF_UNIX), Buffer.from(`/tmp/.X11-unix/X${number}\0`)]);
-  const socket = xcb.socket(AF_UNIX, STREAM_NONBLOCKING_CLOEXEC, 0);
-  if (xcb.connect(socket, address, address.length) === 0) return socket;
-  xcb.close(socket);
-  return undefined;
+  return number === undefined ? undefined : connectTo(`/tmp/.X11-unix/X${number}`);
 }

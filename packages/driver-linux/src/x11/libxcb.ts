@@ -36,8 +36,6 @@ export interface Xcb {
     error: (Pointer | null)[],
   ): number;
   pollForEvent(connection: Pointer): Pointer | null;
-  socket(family: number, type: number, protocol: number): number;
-  connect(socket: number, address: Buffer, length: number): number;
   fcntl(descriptor: number, command: number, argument: number): number;
   shutdown(socket: number, how: number): number;
   close(descriptor: number): number;
@@ -69,8 +67,6 @@ export function libxcb(): Xcb {
     flush: library.func('int xcb_flush(void *)'),
     pollForReply: library.func('int xcb_poll_for_reply(void *, uint, _Out_ void **, _Out_ void **)'),
     pollForEvent: library.func('void *xcb_poll_for_event(void *)'),
-    socket: library.func('int socket(int, int, int)'),
-    connect: library.func('int connect(int, void *, uint)'),
     fcntl: library.func('int fcntl(int, int, int)'),
     shutdown: library.func('int shutdown(int, int)'),
     close: library.func('int close(int)'),

@@ -1,8 +1,9 @@
 import { AutomationError } from '@terminator-kit/core';
 import koffi from 'koffi';
 import { closeSync, writeSync } from 'node:fs';
+import { connectTo } from '../../unix-socket.ts';
 
-const [AF_UNIX, SOCK_STREAM, SOCK_CLOEXEC, SOL_SOCKET, SCM_RIGHTS] = [1, 1, 0x80000, 1, 1];
+const [SOL_SOCKET, SCM_RIGHTS] = [1, 1];
 const [MSG_DONTWAIT, MSG_NOSIGNAL, MSG_CMSG_CLOEXEC] = [0x40, 0x4000, 0x40000000];
 const [POLLIN, POLLOUT, MFD_CLOEXEC] = [1, 4, 1];
 const CONTROL_HEADER = 16;
@@ -18,8 +19,6 @@ const header = koffi.struct({
   controlLength: 'size_t',
   flags: 'int',
 });
-const socket = libc.func('int socket(int, int, int)');
-const connect = libc.func('int connect(int, void *, int)');
 const poll = libc.func('int poll(void *, unsigned long, int)');
 const sendmsg = libc.func('sendmsg', 'long', ['int', koffi.pointer(header), 'int']);
 const recvmsg = libc.func('recvmsg', 'long', ['int', koffi.pointer(header), 'int']);
@@ -32,12 +31,10 @@ function messageOver(base: Buffer, control: Buffer | null): object {
 
 const wouldBlock = (): boolean => [koffi.os.errno.EAGAIN, koffi.os.errno.EINTR].includes(koffi.errno());
 
-/** Gives a connected descriptor. An abstract socket's `path` starts with a zero byte. */
+/** Gives a connected descriptor. */
 export function dial(path: string, peer: string): number {
-  const descriptor = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0) as number;
-  const address = Buffer.concat([Buffer.from([AF_UNIX, 0]), Buffer.from(path)]);
-  if (connect(descriptor, address, address.length) === 0) return descriptor;
-  closeSync(descriptor);
+  const descriptor = connectTo(path);
+  if (descriptor !== undefined) return descriptor;
   throw new AutomationError('PlatformError', `Cannot connect to ${peer} at ${path}`);
 }
 
@@ -49,6 +46,7 @@ process.on('exit', () => openSockets.forEach((open) => open.close()));
 export class FdSocket {
   onData: (data: Buffer, descriptors: number[]) => void = () => undefined;
   onClose: () => void = () => undefined;
+  readonly carriesDescriptors = true;
   readonly #peer: string;
   readonly #descriptor: number;
   readonly #watch: ReturnType<typeof koffi.node.poll>;

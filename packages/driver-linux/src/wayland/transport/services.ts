@@ -1,7 +1,7 @@
 import { AutomationError, Progress } from '@terminator-kit/core';
-import type { Message } from 'dbus-native';
-import { Duplex } from 'node:stream';
-import { Bus, BusError } from '../../atspi/bus.ts';
+import { Bus, BusError, DAEMON, PROPERTIES } from '../../dbus/bus.ts';
+import type { Incoming } from '../../dbus/message.ts';
+import { socketPathOf } from '../../dbus/transport.ts';
 import { FdSocket } from './fd-socket.ts';
 
 /** One interface of one object on the session bus. */
@@ -14,11 +14,6 @@ export interface Service {
 type Value = [signature: string, value: unknown];
 
 const PATIENCE_MS = 15_000;
-const DAEMON = {
-  destination: 'org.freedesktop.DBus',
-  path: '/org/freedesktop/DBus',
-  interface: 'org.freedesktop.DBus',
-};
 
 /** An `a{sv}` argument. */
 export const options = (values: Record<string, Value> = {}): [string, Value][] => Object.entries(values);
@@ -27,39 +22,18 @@ export const options = (values: Record<string, Value> = {}): [string, Value][] =
 export class Services {
   readonly #bus: Bus;
   readonly #descriptors: number[] = [];
-  readonly #listeners = new Set<(signal: Message) => void>();
+  readonly #listeners = new Set<(signal: Incoming) => void>();
   /** Our own name on the bus. */
   name = '';
 
   private constructor(address: string) {
-    const [, kind, path = ''] = /(?:^|;)unix:(?:[^;]*,)?(path|abstract)=([^,;]+)/.exec(address) ?? [];
-    const socket = new FdSocket(
-      `${kind === 'abstract' ? '\0' : ''}${decodeURIComponent(path)}`,
-      'the session bus',
-    );
-    const stream = new Duplex({
-      read: () => undefined,
-      write(data: Buffer, _, done): void {
-        try {
-          socket.write(data);
-          done();
-        } catch (error) {
-          done(error as Error);
-        }
-      },
-      destroy(error, done): void {
-        socket.close();
-        done(error);
-      },
-    });
-    socket.onClose = () => stream.destroy();
+    const socket = new FdSocket(socketPathOf(address), 'the session bus');
+    this.#bus = new Bus(socket);
+    const { onData } = socket;
     socket.onData = (data, descriptors) => {
       this.#descriptors.push(...descriptors);
-      if (descriptors.length > 0) stream.emit('fds', descriptors);
-      stream.push(data);
+      onData(data, descriptors);
     };
-    const writeWithFds = socket.write.bind(socket);
-    this.#bus = new Bus(address, Object.assign(stream, { writeWithFds, unref: () => undefined }));
     this.#bus.onSignal = (signal) => this.#listeners.forEach((listener) => listener(signal));
   }
 
@@ -99,7 +73,7 @@ export class Services {
   }
 
   get<T>(service: Service, property: string): Promise<T> {
-    const properties = { ...service, interface: 'org.freedesktop.DBus.Properties' };
+    const properties = { ...service, interface: PROPERTIES };
     return this.call<T>(properties, 'Get', 'ss', service.interface, property);
   }
 
@@ -109,7 +83,7 @@ export class Services {
 
   async listen(service: Service, member: string, listener: (body: unknown[]) => void): Promise<void> {
     this.#listeners.add((signal) => {
-      if (signal.path === service.path && signal.member === member) listener(signal.body ?? []);
+      if (signal.path === service.path && signal.member === member) listener(signal.body);
     });
     const rule = `type='signal',sender='${service.destination}',path='${service.path}',member='${member}'`;
     await this.call(DAEMON, 'AddMatch', 's', rule);
