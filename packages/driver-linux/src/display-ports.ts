@@ -1,5 +1,5 @@
 import type { Driver } from '@terminator-kit/accessibility';
-import type { Natives } from './atspi/placement.ts';
+import type { Natives } from './atspi/pairing.ts';
 
 /** The part of a driver that the display server provides. */
 export interface DisplayPorts extends Pick<

@@ -1,15 +1,14 @@
-import { type Driver, type Owner, parseKeys, type WindowPort } from '@terminator-kit/accessibility';
+import { type Driver, parseKeys, type WindowPort } from '@terminator-kit/accessibility';
 import { type Progress, Scope } from '@terminator-kit/core';
-import { processNameOf, Registry } from './atspi/registry.ts';
+import { Registry } from './atspi/registry.ts';
 import { AtspiTree } from './atspi/tree.ts';
-import { createLauncher } from './launch/index.ts';
-import { findAccessibilityBus, openSession, type SessionOptions } from './session/index.ts';
-import { originOf } from './session/processes.ts';
-import { JAVA_HINT } from './toolkits/swing-bridge.ts';
-import { mayShowTree } from './toolkits/loaded.ts';
-import { openX11 } from './x11/index.ts';
+import { originOf, ownerOf } from './host/processes.ts';
+import { createLauncher } from './launch/launcher.ts';
+import { findAccessibilityBus, openSession } from './session/open-session.ts';
+import type { SessionOptions } from './session/session.ts';
+import { accessibilityHint, mayShowTree } from './toolkits/treeless.ts';
+import { openX11 } from './x11/open-x11.ts';
 
-const CHROMIUM_FAMILY = /chrom|edge|brave|vivaldi|opera|electron|^code|slack|discord/i;
 /** No bus keeps the process alive, so without a timer it would end while it waits for one. */
 const JOIN_MS = 60_000;
 
@@ -45,10 +44,7 @@ export async function openLinuxDriver(options: SessionOptions, progress: Progres
       wayland: session.wayland,
       displayName:
         session.env.DISPLAY?.replace(/^unix:/, ':').replace(/\.\d+$/, '') ?? session.env.WAYLAND_DISPLAY,
-      ownerOf(pid) {
-        const processName = processNameOf(pid);
-        return { pid, processName, applicationName: processName };
-      },
+      ownerOf,
       // GTK takes no typed folder while it shows the recent files, so it is sent home first.
       pathKeys: parseKeys('{Alt}{Home}{Ctrl}l'),
       originOf,
@@ -75,17 +71,4 @@ function spareOpenDialogs(registry: Registry, windows: WindowPort, opened: Scope
   };
   process.on('exit', spare);
   opened.defer(spare);
-}
-
-function accessibilityHint({ pid, processName }: Owner): string {
-  if (processName === 'java') return JAVA_HINT;
-  if (CHROMIUM_FAMILY.test(processName)) {
-    return (
-      'Its accessibility is switched off. Quit it and start it with open_application or navigate_browser, or as ' +
-      `\`ACCESSIBILITY_ENABLED=1 ${processName} --force-renderer-accessibility\`.`
-    );
-  }
-  return mayShowTree(pid)
-    ? 'Start it with open_application, which switches accessibility on (Qt needs QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1).'
-    : 'Its toolkit has no accessibility.';
 }

@@ -1,6 +1,6 @@
 import type { ElementAction, UiNode } from '@terminator-kit/accessibility';
+import { defaultActionIndex, readActionNames } from './action-names.ts';
 import { type Caller, optional } from './application.ts';
-import { defaultActionIndex, readActionNames } from './details.ts';
 import { coordinatesOf, fromScreen } from './placement.ts';
 import { hasInterface, type Item, type ObjectReference, SCROLL_ANYWHERE } from './protocol.ts';
 import { sourceOf } from './sources.ts';

@@ -1,10 +1,12 @@
-import { type Detail, flatten, MAX_TEXT_LENGTH, type Role, type UiNode } from '@terminator-kit/accessibility';
+import type { Detail, Role, UiNode } from '@terminator-kit/accessibility';
+import { defaultActionIndex, readActionNames } from './action-names.ts';
 import { type Caller, optional } from './application.ts';
 import { readExtents, toScreen } from './placement.ts';
-import { hasInterface, type Item, NativeRole, NULL_PATH, type ObjectReference } from './protocol.ts';
+import { hasInterface, type Item, NativeRole, NULL_PATH } from './protocol.ts';
+import { readAttributes, readName, readSelectedChild } from './queries.ts';
 import { sourceOf } from './sources.ts';
-
-const MAX_ACTIONS = 64;
+import { readText } from './text.ts';
+import { selectedName } from './translate.ts';
 
 const WITHOUT_NUMBER: readonly Role[] = [
   'CheckBox',
@@ -16,22 +18,6 @@ const WITHOUT_NUMBER: readonly Role[] = [
 ];
 
 const BLOCKS = ['heading', 'list item', 'paragraph', 'section'];
-
-/** In order of preference, for an element with several actions. */
-const DEFAULT_ACTIONS = [
-  'click',
-  'press',
-  'toggle',
-  'check',
-  'uncheck',
-  'jump',
-  'open',
-  'select',
-  'showmenu',
-  'activate',
-];
-/** GTK 4 also lists every dotted command that a widget can reach, such as `clipboard.copy`. */
-const NEVER_DEFAULT = /\.|^(setfocus|showcontextmenu|scroll|increase|decrease|increment|decrement|$)/i;
 
 /** Each reader gives undefined where there is nothing to ask, which is most nodes. */
 const READERS: Record<Detail, (caller: Caller, node: UiNode, item: Item) => Promise<void> | undefined> = {
@@ -56,40 +42,6 @@ export async function readDetails(
     }
   }
   await Promise.all(reads);
-}
-
-export async function readText(caller: Caller, path: string): Promise<string | undefined> {
-  // GTK 4 takes an end of -1 to mean nothing.
-  const length = await optional(caller.get<number>(path, 'Text', 'CharacterCount'));
-  if (length === undefined) return undefined;
-  if (length <= 0) return '';
-  const end = Math.min(length, MAX_TEXT_LENGTH);
-  const text = await optional(caller.call<string>(path, 'Text', 'GetText', 'ii', 0, end));
-  return text && withoutPadding(caller, text);
-}
-
-/** What is left has as many UTF-16 units as the padded text had code points, so offsets still hold. */
-export function withoutPadding({ application }: Caller, text: string): string {
-  return application.toolkit.padsWideCharacters
-    ? text.replace(/([\u{10000}-\u{10FFFF}])\uFEFF/gu, '$1')
-    : text;
-}
-
-/** The actions' untranslated names, by index. */
-export async function readActionNames(caller: Caller, item: Item): Promise<string[]> {
-  if (!hasInterface(item, 'Action')) return [];
-  const count = (await optional(caller.get<number>(item.path, 'Action', 'NActions'))) ?? 0;
-  return Promise.all(
-    Array.from({ length: Math.min(count, MAX_ACTIONS) }, (_, index) =>
-      caller.call<string>(item.path, 'Action', 'GetName', 'i', index),
-    ),
-  );
-}
-
-export function defaultActionIndex(names: readonly string[]): number {
-  const lowered = names.map((name) => name.toLowerCase());
-  const preferred = DEFAULT_ACTIONS.find((name) => lowered.includes(name));
-  return preferred ? lowered.indexOf(preferred) : lowered.findIndex((name) => !NEVER_DEFAULT.test(name));
 }
 
 async function readBounds(caller: Caller, node: UiNode): Promise<void> {
@@ -154,12 +106,9 @@ async function readChoice(caller: Caller, node: UiNode, item: Item): Promise<str
   const entry = near.find(({ role }) => role === 'Edit');
   if (entry) return entry.password ? undefined : readText(caller, sourceOf(entry).item.path);
   if (toolkit.choiceOf) return toolkit.choiceOf(node, item);
-  if (!hasInterface(item, 'Selection')) return flatten(node).find(({ selected }) => selected)?.name;
-  const chosen = await optional(
-    caller.call<ObjectReference>(item.path, 'Selection', 'GetSelectedChild', 'i', 0),
-  );
-  if (!chosen || chosen[1] === NULL_PATH) return '';
-  return (await optional(caller.get<string>(chosen[1], 'Accessible', 'Name')))?.trim();
+  if (!hasInterface(item, 'Selection')) return selectedName(node);
+  const chosen = await readSelectedChild(caller, item.path);
+  return !chosen || chosen[1] === NULL_PATH ? '' : readName(caller, chosen);
 }
 
 async function readIdentity(caller: Caller, node: UiNode, { path }: Item): Promise<void> {
@@ -167,7 +116,7 @@ async function readIdentity(caller: Caller, node: UiNode, { path }: Item): Promi
   const web = caller.application.toolkit.htmlAttributes;
   const [id, attributes] = await Promise.all([
     optional(caller.get<string>(path, 'Accessible', 'AccessibleId')),
-    web ? optional(caller.call<Record<string, string>>(path, 'Accessible', 'GetAttributes')) : undefined,
+    web ? readAttributes(caller, path) : undefined,
   ]);
   node.automationId = attributes?.id ?? id ?? '';
   if (attributes?.class) node.className = attributes.class;

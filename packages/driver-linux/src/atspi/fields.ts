@@ -1,10 +1,11 @@
 import type { Role, UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional } from './application.ts';
-import { readText } from './details.ts';
 import type { ItemReader } from './items.ts';
 import { type Item, LABELLED_BY, type ObjectReference, type Relation } from './protocol.ts';
+import { readAttributes } from './queries.ts';
 import { sourceOf } from './sources.ts';
-import { isDisplay } from './translate.ts';
+import { readText } from './text.ts';
+import { isDisplay, rename } from './translate.ts';
 
 const FIELDS: readonly Role[] = ['ComboBox', 'Edit', 'Slider', 'Spinner'];
 
@@ -19,7 +20,7 @@ export async function identifyField(caller: Caller, reader: ItemReader, node: Ui
   await toolkit.inspectField?.(caller, node);
   const label =
     toolkit.comboBoxesNamedByChoice && node.role === 'ComboBox' && (await readLabel(caller, reader, item));
-  if (label) Object.assign(node, { rawName: node.rawName ?? node.name, name: label.trim() });
+  if (label) rename(node, label.trim());
   if (node.name) return;
   node.rawName ??= '';
   if (isDisplay(node, item)) {
@@ -43,6 +44,5 @@ export async function readLabelReference(
 }
 
 async function readPlaceholder(caller: Caller, { path }: Item): Promise<string> {
-  const attributes = await optional(caller.call<Record<string, string>>(path, 'Accessible', 'GetAttributes'));
-  return attributes?.['placeholder-text'] ?? '';
+  return (await readAttributes(caller, path))['placeholder-text'] ?? '';
 }

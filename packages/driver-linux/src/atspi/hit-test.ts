@@ -9,10 +9,9 @@ import {
 } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import { availableParallelism, loadavg } from 'node:os';
-import { type Caller, optional } from './application.ts';
+import type { Caller } from './application.ts';
 import { readDetails } from './details.ts';
-import { coordinatesOf, fromScreen } from './placement.ts';
-import { NULL_PATH, type ObjectReference } from './protocol.ts';
+import { fromScreen, referenceAt } from './placement.ts';
 import { sourceOf } from './sources.ts';
 
 /** Chromium answers with a guess while it asks the page, and gives no sign of when it knows. */
@@ -44,12 +43,7 @@ export async function elementAt(
 
 export async function askAt(caller: Caller, node: UiNode, point: Point): Promise<NodeRef | undefined> {
   const { item, placement } = sourceOf(node);
-  const { x, y } = fromScreen(placement, point);
-  const at = [x, y, coordinatesOf(caller)];
-  const hit = await optional(
-    caller.call<ObjectReference>(item.path, 'Component', 'GetAccessibleAtPoint', 'iiu', ...at),
-  );
-  return hit && hit[1] !== NULL_PATH ? hit.join('') : undefined;
+  return (await referenceAt(caller, item.path, fromScreen(placement, point)))?.join('');
 }
 
 /** Swing draws a popup inside the window where it fits. */

@@ -1,9 +1,8 @@
 import type { NativeWindow } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
+import { processNameOf } from '../host/processes.ts';
 import type { Application } from './application.ts';
-import { ItemReader } from './items.ts';
-import { processNameOf } from './registry.ts';
-import { readWindows } from './snapshot.ts';
+import { readWindows } from './windows.ts';
 
 const PROXY = 'xdg-dbus-proxy';
 /** A list of the applications waits no longer than this for one of them. */
@@ -25,7 +24,7 @@ export async function seeThroughProxies(
     if (owner.pid !== busPid || busProcess !== PROXY || silenceMs > ANSWER_MS) continue;
     const windows = await progress
       .within({ timeoutMs: ANSWER_MS }, (limited) =>
-        application.use(limited, (caller) => readWindows(caller, new ItemReader(caller), unclaimed)),
+        application.use(limited, (caller) => readWindows(caller, unclaimed)),
       )
       .catch(() => []);
     const pid = windows.find(({ native }) => native)?.native?.pid;

@@ -1,7 +1,6 @@
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import { readFileSync, readlinkSync } from 'node:fs';
-import { basename } from 'node:path';
 import { Bus, BusError, DAEMON } from '../dbus/bus.ts';
+import { ownerOf } from '../host/processes.ts';
 import { identifyToolkit } from '../toolkits/table.ts';
 import { Application } from './application.ts';
 import { LIST_APPLICATIONS, type ObjectReference, REGISTRY, ROOT_PATH } from './protocol.ts';
@@ -105,16 +104,7 @@ export class Registry {
     // The registry may still list an application that has just left.
     const pid = await askBus(this.#bus, 'GetConnectionUnixProcessID', busName).catch(() => undefined);
     if (typeof pid !== 'number' || this.#applications.has(busName)) return;
-    const processName = processNameOf(pid);
-    this.#applications.set(
-      busName,
-      new Application(
-        this.#bus,
-        busName,
-        { pid, processName, applicationName: processName },
-        identifyToolkit,
-      ),
-    );
+    this.#applications.set(busName, new Application(this.#bus, busName, ownerOf(pid), identifyToolkit));
   }
 }
 
@@ -157,22 +147,6 @@ async function listRoots(bus: Bus): Promise<ObjectReference[]> {
 
 async function askBus(bus: Bus, member: string, ...body: string[]): Promise<unknown> {
   return (await bus.call({ ...DAEMON, member, signature: 's'.repeat(body.length), body }))[0];
-}
-
-/** The kernel's short name follows a script or a link, as people do, but is cut at 15 characters. */
-export function processNameOf(pid: number): string {
-  try {
-    const short = readFileSync(`/proc/${pid}/comm`, 'utf8').trimEnd();
-    if (short.length < 15) return short;
-    const words = [
-      ...readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0', 3),
-      readlinkSync(`/proc/${pid}/exe`),
-    ];
-    return words.map((word) => basename(word)).find((name) => name.startsWith(short)) ?? short;
-  } catch {
-    // It has exited, or belongs to another user.
-    return `pid-${pid}`;
-  }
 }
 
 function unreachable(cause: unknown): unknown {

@@ -1,8 +1,8 @@
 import type { TextSpan, UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional } from './application.ts';
-import { readText } from './details.ts';
 import { hasInterface } from './protocol.ts';
 import { sourceOf } from './sources.ts';
+import { readText } from './text.ts';
 
 /** An element's text, and the way between JavaScript's offsets and its own. */
 interface Counted {

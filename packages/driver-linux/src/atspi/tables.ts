@@ -1,8 +1,9 @@
 import type { CellPosition, Point, UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional } from './application.ts';
 import { ItemReader } from './items.ts';
-import { coordinatesOf, fromScreen, readExtents } from './placement.ts';
-import { hasState, NULL_PATH, type ObjectReference } from './protocol.ts';
+import { fromScreen, readExtents, referenceAt } from './placement.ts';
+import { hasState, NULL_PATH, type ObjectReference, qualified } from './protocol.ts';
+import { readName } from './queries.ts';
 import { createChildNode, sourceOf } from './sources.ts';
 
 /** The most that one screen shows of a table, for when its far corner cannot be found. */
@@ -126,20 +127,9 @@ async function firstCellAt(
   points: readonly Point[],
 ): Promise<CellPosition | undefined> {
   const { path } = sourceOf(table).item;
-  for (const { x, y } of points) {
-    const hit = await optional(
-      caller.call<ObjectReference>(
-        path,
-        'Component',
-        'GetAccessibleAtPoint',
-        'iiu',
-        x,
-        y,
-        coordinatesOf(caller),
-      ),
-    );
-    const position =
-      hit && hit[1] !== NULL_PATH && hit[1] !== path ? await positionOf(caller, table, hit[1]) : undefined;
+  for (const point of points) {
+    const [, hit = path] = (await referenceAt(caller, path, point)) ?? [];
+    const position = hit === path ? undefined : await positionOf(caller, table, hit);
     if (position && position.row >= 0 && position.column >= 0) return position;
   }
   return undefined;
@@ -151,7 +141,7 @@ async function positionOf(
   cellPath: string,
 ): Promise<CellPosition | undefined> {
   const interfaces = await optional(caller.call<string[]>(cellPath, 'Accessible', 'GetInterfaces'));
-  if (interfaces?.includes('org.a11y.atspi.TableCell')) {
+  if (interfaces?.includes(qualified.TableCell)) {
     const position = await optional(caller.get<[number, number]>(cellPath, 'TableCell', 'Position'));
     if (position) return { row: position[0], column: position[1] };
   }
@@ -186,6 +176,5 @@ function headerReference(
 }
 
 async function nameOf(caller: Caller, reference: ObjectReference | undefined): Promise<string> {
-  if (!reference || reference[1] === NULL_PATH) return '';
-  return (await optional(caller.get<string>(reference[1], 'Accessible', 'Name')))?.trim() ?? '';
+  return (await readName(caller, reference)) ?? '';
 }

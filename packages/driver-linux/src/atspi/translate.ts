@@ -1,4 +1,4 @@
-import type { Role, UiNode } from '@terminator-kit/accessibility';
+import { flatten, type Role, type UiNode } from '@terminator-kit/accessibility';
 import type { Application } from './application.ts';
 import { hasInterface, hasState, type Item, NativeRole } from './protocol.ts';
 import { lookUpRole } from './role-table.ts';
@@ -76,4 +76,13 @@ function refineRole(item: Item, role: Role, parent: UiNode): Role {
 export function rename(node: UiNode, name: string): void {
   node.rawName ??= node.name;
   node.name = name;
+}
+
+export function setChildren(parent: UiNode, children: UiNode[]): void {
+  Object.assign(parent, { children, childCount: children.length });
+}
+
+/** Of the first node in a subtree that is selected. */
+export function selectedName(root: UiNode): string | undefined {
+  return flatten(root).find(({ selected }) => selected)?.name;
 }

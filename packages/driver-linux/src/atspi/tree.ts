@@ -20,14 +20,15 @@ import { type Caller, optional, type Toolkit } from './application.ts';
 import { readDetails } from './details.ts';
 import { elementAt } from './hit-test.ts';
 import { ItemReader } from './items.ts';
+import type { Natives } from './pairing.ts';
 import { seeThroughProxies } from './proxies.ts';
-import type { Natives } from './placement.ts';
 import type { Registry } from './registry.ts';
-import { readSubtree, readTrees, readWindows } from './snapshot.ts';
+import { readSubtree, readTrees } from './snapshot.ts';
 import { sourceOf } from './sources.ts';
 import { readSelection } from './spans.ts';
 import { cellAt, readCellNames, readCells, readHeaderNames } from './tables.ts';
 import { translate } from './translate.ts';
+import { readWindows } from './windows.ts';
 
 /** The tree port over AT-SPI. */
 export class AtspiTree implements TreePort {
@@ -61,9 +62,7 @@ export class AtspiTree implements TreePort {
   }
 
   windows(pid: number, progress: Progress): Promise<AppWindow[]> {
-    return this.#readProcess(pid, progress, (caller) =>
-      readWindows(caller, new ItemReader(caller), this.#natives),
-    );
+    return this.#readProcess(pid, progress, (caller) => readWindows(caller, this.#natives));
   }
 
   snapshot(pid: number, progress: Progress, wanted?: NameFilter): Promise<AppWindow[]> {

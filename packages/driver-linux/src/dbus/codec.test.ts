@@ -51,13 +51,11 @@ function bodies(basics: fc.Arbitrary<Sample>[]) {
         .map((parts): Sample => [`(${column(parts, 0).join('')})`, column(parts, 1), column(parts, 2)]),
     ),
   }));
-  return fc
-    .array(any, { maxLength: 4 })
-    .map((parts) => ({
-      signature: column(parts, 0).join(''),
-      body: column(parts, 1),
-      read: column(parts, 2),
-    }));
+  return fc.array(any, { maxLength: 4 }).map((parts) => ({
+    signature: column(parts, 0).join(''),
+    body: column(parts, 1),
+    read: column(parts, 2),
+  }));
 }
 
 test('a batch is written byte for byte as its messages would be one by one', () =>

@@ -1,7 +1,7 @@
 import { AutomationError } from '@terminator-kit/core';
 import { connect, Socket } from 'node:net';
 import { unescape } from 'node:querystring';
-import { connectTo } from '../unix-socket.ts';
+import { connectTo } from '../host/unix-socket.ts';
 
 /** What carries a connection's bytes. It never keeps the process alive. */
 export interface Transport {

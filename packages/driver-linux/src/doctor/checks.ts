@@ -1,12 +1,13 @@
 import type { Check } from '@terminator-kit/accessibility';
 import { hasCode, type Progress, toAutomationError } from '@terminator-kit/core';
-import { openSession, type Session } from '../session/index.ts';
+import { loadLibrary } from '../host/libraries.ts';
+import { type Dependency, findProgram, installCommand } from '../host/programs.ts';
+import { openSession } from '../session/open-session.ts';
 import { PRIVATE_DISPLAY_PROGRAMS } from '../session/private-session.ts';
-import { type Dependency, findProgram, installCommand } from '../session/programs.ts';
 import { countApplications, enableAccessibility, isAccessibilityEnabled } from '../session/session-bus.ts';
+import type { Session } from '../session/session.ts';
 import { giveConsent } from '../wayland/consent.ts';
 import { Connection } from '../x11/connection.ts';
-import { loadLibrary } from '../x11/libxcb.ts';
 import { hasWindowManager } from '../x11/properties.ts';
 import { requireTrueColor, screenBounds } from '../x11/screen.ts';
 

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { commandLine, parseDesktopEntry } from './desktop-entries.ts';
-import { createLauncher } from './index.ts';
+import { createLauncher } from './launcher.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'launch test '));
 const env = { HOME: home, PATH: `${home}/bin:/usr/bin:/bin`, XDG_DATA_DIRS: `${home}/system` };

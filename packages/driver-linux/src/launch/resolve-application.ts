@@ -2,7 +2,7 @@ import { AutomationError, didYouMean } from '@terminator-kit/core';
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
-import { findProgram } from '../session/programs.ts';
+import { findProgram } from '../host/programs.ts';
 import { commandLine, type DesktopEntry, installedEntries, readDesktopEntry } from './desktop-entries.ts';
 
 export interface Command {

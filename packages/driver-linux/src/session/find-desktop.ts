@@ -1,7 +1,7 @@
 import { AutomationError } from '@terminator-kit/core';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { variablesOf } from './processes.ts';
+import { variablesOf } from '../host/processes.ts';
 import { DESKTOP_VARIABLES, PRIVATE_MARK } from './session.ts';
 
 /** Set by display managers, startx and remote desktop servers, and not by a bare Xvfb that some test started. */

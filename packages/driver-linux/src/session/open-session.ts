@@ -2,9 +2,9 @@ import { asksForHeadless } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, messageOf, type Progress } from '@terminator-kit/core';
 import { existsSync } from 'node:fs';
 import { userInfo } from 'node:os';
+import { findProgram, missingDependency } from '../host/programs.ts';
 import { CONFIG_HINT, displayOf, findDesktop, variablesOfDisplay } from './find-desktop.ts';
 import { startPrivateSession } from './private-session.ts';
-import { findProgram, missingDependency } from './programs.ts';
 import { accessibilityBusAddress } from './session-bus.ts';
 import { type Session, type SessionOptions, withAccessibility } from './session.ts';
 

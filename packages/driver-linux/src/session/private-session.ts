@@ -4,8 +4,8 @@ import { randomBytes } from 'node:crypto';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { requirePrograms } from '../host/programs.ts';
 import { authorityFile } from './authority.ts';
-import { requirePrograms } from './programs.ts';
 import { accessibilityBusAddress, hasAccessibilityLauncher } from './session-bus.ts';
 import { DESKTOP_VARIABLES, PRIVATE_MARK, type Session, withAccessibility } from './session.ts';
 

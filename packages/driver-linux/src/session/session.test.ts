@@ -1,15 +1,15 @@
-import { without } from '@terminator-kit/process';
 import { Progress } from '@terminator-kit/core';
+import { without } from '@terminator-kit/process';
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { openX11 } from '../x11/index.ts';
+import { findProgram } from '../host/programs.ts';
+import { openX11 } from '../x11/open-x11.ts';
 import { findDesktop } from './find-desktop.ts';
-import { openSession, type Session, type SessionOptions } from './index.ts';
-import { findProgram } from './programs.ts';
-import { PRIVATE_MARK } from './session.ts';
+import { openSession } from './open-session.ts';
+import { PRIVATE_MARK, type Session, type SessionOptions } from './session.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'session test '));
 const bare = { HOME: home, PATH: process.env.PATH };

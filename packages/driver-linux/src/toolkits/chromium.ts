@@ -9,6 +9,7 @@ import type { Caller, Toolkit } from '../atspi/application.ts';
 import { readDetails } from '../atspi/details.ts';
 import { hasState, NativeRole } from '../atspi/protocol.ts';
 import { sourceOf } from '../atspi/sources.ts';
+import { selectedName } from '../atspi/translate.ts';
 import { readDateField } from './date-fields.ts';
 import { enableReadOnly, generic } from './generic.ts';
 
@@ -42,7 +43,7 @@ export const chromium: Toolkit = {
     const dates = nodes.filter((node) => sourceOf(node).item.role === NativeRole.dateEditor);
     await Promise.all(dates.map((field) => readDateField(caller, field)));
   },
-  choiceOf: (node) => flatten(node).find(({ selected }) => selected)?.name,
+  choiceOf: selectedName,
 };
 
 /** A list opens scrolled to its choice, and its options say where they would be if it were not. */

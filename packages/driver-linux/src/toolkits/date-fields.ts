@@ -1,7 +1,8 @@
 import { type DatePart, flatten, joinDate, type UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional } from '../atspi/application.ts';
-import { readText } from '../atspi/details.ts';
+import { readAttributes } from '../atspi/queries.ts';
 import { sourceOf } from '../atspi/sources.ts';
+import { readText } from '../atspi/text.ts';
 
 /** The parts that each type of `<input>` must have. */
 const NEEDED: Record<string, DatePart[] | undefined> = {
@@ -26,7 +27,7 @@ interface Reading {
 export async function readDateField(caller: Caller, field: UiNode): Promise<void> {
   const nodes = flatten(field).filter((node) => node !== field && ['Spinner', 'Edit'].includes(node.role));
   const [attributes, readings] = await Promise.all([
-    readAttributes(caller, field),
+    readAttributes(caller, sourceOf(field).item.path),
     Promise.all(nodes.map((node) => readPart(caller, node))),
   ]);
   const needed = NEEDED[attributes['text-input-type'] ?? ''];
@@ -63,16 +64,11 @@ async function readPart(caller: Caller, node: UiNode): Promise<Reading> {
     return { name, value: MORNING.test(text) ? 1 : AFTERNOON.test(text) ? 2 : undefined };
   }
   const [{ valuetext = '' }, current, maximum = 0] = await Promise.all([
-    readAttributes(caller, node),
+    readAttributes(caller, path),
     optional(caller.get<number>(path, 'Value', 'CurrentValue')),
     optional(caller.get<number>(path, 'Value', 'MaximumValue')),
   ]);
   // Chromium says "0" of an empty part, and "00" of one that holds zero. Firefox's number is always 0.
   if (valuetext === '' || valuetext === '0') return { name, maximum };
   return { name, maximum, value: /^\d+$/.test(valuetext) ? Number(valuetext) : current };
-}
-
-async function readAttributes(caller: Caller, node: UiNode): Promise<Record<string, string | undefined>> {
-  const { path } = sourceOf(node).item;
-  return (await optional(caller.call<Record<string, string>>(path, 'Accessible', 'GetAttributes'))) ?? {};
 }

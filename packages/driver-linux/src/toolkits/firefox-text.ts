@@ -1,7 +1,7 @@
 import { MAX_TEXT_LENGTH, type Role, type UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional } from '../atspi/application.ts';
-import { withoutPadding } from '../atspi/details.ts';
 import { createTextRun, sourceOf } from '../atspi/sources.ts';
+import { withoutPadding } from '../atspi/text.ts';
 
 /** Stands in a text for each child, in their order. */
 const EMBEDDED = '\uFFFC';

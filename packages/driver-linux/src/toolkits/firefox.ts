@@ -9,7 +9,7 @@ import type { Caller, Toolkit } from '../atspi/application.ts';
 import { readDetails } from '../atspi/details.ts';
 import { type Item, NativeRole } from '../atspi/protocol.ts';
 import { sourceOf } from '../atspi/sources.ts';
-import { rename } from '../atspi/translate.ts';
+import { rename, selectedName, setChildren } from '../atspi/translate.ts';
 import { readDateField } from './date-fields.ts';
 import { addTextRuns } from './firefox-text.ts';
 import { enableReadOnly, generic } from './generic.ts';
@@ -45,7 +45,7 @@ export const firefox: Toolkit = {
     for (const node of nodes) if (node.nativeRole === 'label' && node.children.length > 0) rename(node, '');
     await addTextRuns(caller, root);
   },
-  choiceOf,
+  choiceOf: selectedName,
   // An option that is selected through the API tells its page nothing.
   performOwn: (_, { role }, { kind }) =>
     Promise.resolve(kind === 'select' && role === 'ListItem' ? false : undefined),
@@ -61,10 +61,9 @@ function tidy(node: UiNode, item: Item, parent: UiNode | undefined): void {
 /** The panes of the tabs in the background, and dozens of menus that are empty until they open. */
 function dropUnused(node: UiNode): void {
   for (const child of node.children) if (!child.page) dropUnused(child);
-  node.children = node.children.filter(
-    ({ visible, role, children }) => visible || !(['Menu', 'Pane'].includes(role) && children.length === 0),
-  );
-  node.childCount = node.children.length;
+  const isUsed = ({ visible, role, children }: UiNode): boolean =>
+    visible || children.length > 0 || !['Menu', 'Pane'].includes(role);
+  setChildren(node, node.children.filter(isUsed));
 }
 
 /** A time field is only a panel. */
@@ -72,10 +71,6 @@ function isDateField(node: UiNode): boolean {
   const { role } = sourceOf(node).item;
   const panel = role === NativeRole.panel && node.children[0]?.role === 'Spinner';
   return role === NativeRole.dateEditor || panel;
-}
-
-function choiceOf(box: UiNode): string | undefined {
-  return flatten(box).find(({ selected }) => selected)?.name;
 }
 
 /** Panels, suggestions and the list of an open drop-down are children of the window, drawn in popups of their own. */
@@ -108,9 +103,11 @@ async function placePopups(
       nodes.filter((node) => node.role === 'ComboBox' && node !== stand),
     ));
   if (!list || !box) return;
-  Object.assign(box, { value: choiceOf(box), expanded: true, children: [list] });
-  root.children = root.children.filter((child) => child !== stand);
-  root.childCount = root.children.length;
+  Object.assign(box, { value: selectedName(box), expanded: true, children: [list] });
+  setChildren(
+    root,
+    root.children.filter((child) => child !== stand),
+  );
 }
 
 /** Nothing ties the list to its drop-down, but it opens at that one's edge. */
@@ -124,6 +121,6 @@ async function ownerOf(caller: Caller, list: UiNode, boxes: readonly UiNode[]): 
     const vertical = Math.min(Math.abs(box.y + box.height - open.y), Math.abs(open.y + open.height - box.y));
     return vertical + Math.min(Math.abs(box.x - open.x), Math.abs(box.x + box.width - open.x - open.width));
   };
-  const alike = closed.filter((box) => names.has(choiceOf(box) ?? ''));
+  const alike = closed.filter((box) => names.has(selectedName(box) ?? ''));
   return (alike.length > 0 ? alike : closed).sort((a, b) => apart(a) - apart(b))[0];
 }

@@ -1,9 +1,9 @@
 import { flatten, type UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional, type Toolkit } from '../atspi/application.ts';
-import { readText } from '../atspi/details.ts';
 import { readLabelReference } from '../atspi/fields.ts';
 import { hasState, type Item, NativeRole } from '../atspi/protocol.ts';
 import { sourceOf } from '../atspi/sources.ts';
+import { readText } from '../atspi/text.ts';
 import { rename } from '../atspi/translate.ts';
 import { nameDropDowns } from './drop-down-names.ts';
 import { hideRowsScrolledAway, settleGtk4Visibility } from './gtk4-visibility.ts';

@@ -1,7 +1,7 @@
 import { shellScriptIn } from '@terminator-kit/process';
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { findProgram } from '../session/programs.ts';
+import { findProgram } from '../host/programs.ts';
 
 const JARS = ['/usr/share/java/java-atk-wrapper.jar', '/usr/lib64/java-atk-wrapper/java-atk-wrapper.jar'];
 /** The `java` on the PATH, by name or through Debian's java-wrappers. */

@@ -9,6 +9,7 @@ import { type Caller, optional } from '../atspi/application.ts';
 import { readDetails } from '../atspi/details.ts';
 import type { ObjectReference } from '../atspi/protocol.ts';
 import { sourceOf } from '../atspi/sources.ts';
+import { setChildren } from '../atspi/translate.ts';
 
 /** How far a popup's width may be from that of its items, with their border. */
 const BORDER_PIXELS = 24;
@@ -54,12 +55,12 @@ async function returnItems(caller: Caller, popup: UiNode, titles: readonly UiNod
       optional(caller.get<ObjectReference>(sourceOf(item).item.path, 'Accessible', 'Parent')),
     ),
   );
-  adopt(
+  setChildren(
     popup,
     popup.children.filter((item, at) => {
       const parent = parents[at]?.join('') ?? popup.ref;
       const title = titles.find(({ ref }) => ref === parent);
-      if (title) adopt(title, [...title.children, item]);
+      if (title) setChildren(title, [...title.children, item]);
       return parent === popup.ref;
     }),
   );
@@ -87,14 +88,10 @@ function move(item: UiNode, by: Point): void {
 function wrap(title: UiNode, popup: UiNode, nodes: readonly UiNode[]): void {
   const holder = nodes.find(({ children }) => children.includes(popup));
   if (holder)
-    adopt(
+    setChildren(
       holder,
       holder.children.filter((child) => child !== popup),
     );
-  adopt(popup, title.children);
-  adopt(title, [popup]);
-}
-
-function adopt(parent: UiNode, children: UiNode[]): void {
-  Object.assign(parent, { children, childCount: children.length });
+  setChildren(popup, title.children);
+  setChildren(title, [popup]);
 }

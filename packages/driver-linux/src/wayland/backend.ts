@@ -10,7 +10,7 @@ import type {
   WindowCommand,
 } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
-import type { Dependency } from '../session/programs.ts';
+import type { Dependency } from '../host/programs.ts';
 import type { Screen } from './outputs.ts';
 
 /** A keyboard, a pointer and a camera that the compositor has granted. It lets go of their keys if we die. */

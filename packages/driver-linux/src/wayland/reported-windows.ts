@@ -1,6 +1,7 @@
 import type { NativeWindow, Rect, UiNode } from '@terminator-kit/accessibility';
 import type { Application } from '../atspi/application.ts';
-import type { PlacedWindow, Placement, ReportedWindow } from '../atspi/placement.ts';
+import type { PlacedWindow, ReportedWindow } from '../atspi/pairing.ts';
+import type { Placement } from '../atspi/placement.ts';
 import type { Backend, Surface } from './backend.ts';
 import { fit } from './fitting.ts';
 import type { Outputs } from './outputs.ts';

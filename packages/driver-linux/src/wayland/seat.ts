@@ -1,6 +1,6 @@
 import koffi from 'koffi';
 import { closeSync, readSync } from 'node:fs';
-import { loadLibrary } from '../x11/libxcb.ts';
+import { loadLibrary } from '../host/libraries.ts';
 import type { WaylandClient } from './transport/client.ts';
 
 export const XKBCOMMON = 'libxkbcommon.so.0';

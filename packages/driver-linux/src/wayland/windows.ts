@@ -10,10 +10,9 @@ import {
 } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, Progress } from '@terminator-kit/core';
 import type { Application } from '../atspi/application.ts';
-import { ItemReader } from '../atspi/items.ts';
-import type { Natives, PlacedWindow, ReportedWindow } from '../atspi/placement.ts';
+import type { Natives, PlacedWindow, ReportedWindow } from '../atspi/pairing.ts';
 import type { Registry } from '../atspi/registry.ts';
-import { readWindows } from '../atspi/snapshot.ts';
+import { readWindows } from '../atspi/windows.ts';
 import type { Backend } from './backend.ts';
 import type { Outputs } from './outputs.ts';
 import { ReportedWindows } from './reported-windows.ts';
@@ -250,7 +249,7 @@ export class WaylandWindows implements WindowPort {
 
   async #reread(application: Application, progress: Progress): Promise<void> {
     try {
-      await application.use(progress, (caller) => readWindows(caller, new ItemReader(caller), this.natives));
+      await application.use(progress, (caller) => readWindows(caller, this.natives));
     } catch (error) {
       if (hasCode(error, 'WindowNotFound')) this.#reported.adopt(application, []);
       else if (!hasCode(error, 'ElementDetached')) throw error;

@@ -1,6 +1,7 @@
 import { AutomationError, type Progress } from '@terminator-kit/core';
+import type { Pointer } from '../host/libraries.ts';
 import { dial } from './dial.ts';
-import { bytesAt, ioVector, libxcb, type Pointer } from './libxcb.ts';
+import { bytesAt, ioVector, libxcb } from './libxcb.ts';
 import { bytes, type Field, Op, pack, padded, shorts } from './wire.ts';
 
 /** How long the server may say nothing before it counts as frozen. */

@@ -1,9 +1,10 @@
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { promisify } from 'node:util';
+import type { Pointer } from '../host/libraries.ts';
+import { connectTo } from '../host/unix-socket.ts';
 import { COOKIE_PROTOCOL, findCookie } from '../session/authority.ts';
 import { CONFIG_HINT } from '../session/find-desktop.ts';
-import { connectTo } from '../unix-socket.ts';
-import { libxcb, type Pointer } from './libxcb.ts';
+import { libxcb } from './libxcb.ts';
 
 const F_DUPFD_CLOEXEC = 1030;
 const SHUT_RDWR = 2;

@@ -7,9 +7,9 @@ import {
 } from '@terminator-kit/accessibility';
 import { Progress } from '@terminator-kit/core';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createLauncher } from '../launch/index.ts';
+import { createLauncher } from '../launch/launcher.ts';
 import { Connection } from './connection.ts';
-import { openX11 } from './index.ts';
+import { openX11 } from './open-x11.ts';
 import { tellWindowManager } from './properties.ts';
 import { openStage, soon, type Stage, until, type Witness } from './testing/witness.ts';
 

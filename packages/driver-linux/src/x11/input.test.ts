@@ -1,6 +1,6 @@
 import { parseKeys, textToStrokes } from '@terminator-kit/accessibility';
 import { Progress } from '@terminator-kit/core';
-import { openX11 } from './index.ts';
+import { openX11 } from './open-x11.ts';
 import { openStage, soon, type Stage, type Witness } from './testing/witness.ts';
 
 const HAN = Array.from({ length: 60 }, (_, index) => String.fromCodePoint(0x4e00 + 7 * index)).join('');

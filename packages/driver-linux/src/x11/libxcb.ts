@@ -1,22 +1,7 @@
-import koffi, { type LibraryHandle } from 'koffi';
-import { type Dependency, missingDependency } from '../session/programs.ts';
-
-export type Pointer = bigint;
+import koffi from 'koffi';
+import { loadLibrary, type Pointer } from '../host/libraries.ts';
 
 type Connected = (error: unknown, connection: Pointer) => void;
-
-const RTLD_LAZY = 0x1;
-const RTLD_NODELETE = 0x1000;
-
-export function loadLibrary(name: Dependency, purpose: string): LibraryHandle {
-  try {
-    // A worker thread that ends unloads its libraries before their thread-local destructors have run.
-    koffi.load(null).func('void *dlopen(const char *, int)')(name, RTLD_LAZY | RTLD_NODELETE);
-    return koffi.load(name);
-  } catch {
-    throw missingDependency(purpose, [name]);
-  }
-}
 
 /** The few libxcb calls that carry any request, and the C library's calls that go with them. */
 export interface Xcb {

@@ -1,5 +1,6 @@
 import type { OverlayLabel } from '@terminator-kit/accessibility';
-import { bytesAt, loadLibrary, type Pointer } from './libxcb.ts';
+import { loadLibrary, type Pointer } from '../host/libraries.ts';
+import { bytesAt } from './libxcb.ts';
 
 /** Pixels in the X server's order: blue, green, red and an unused byte. */
 export interface Image {

@@ -1,5 +1,5 @@
 import type { NativeWindow, Rect } from '@terminator-kit/accessibility';
-import { innerPidsOf } from '../session/processes.ts';
+import { innerPidsOf } from '../host/processes.ts';
 import type { Connection } from './connection.ts';
 import { askProperty, windowExists } from './properties.ts';
 import { Op, shorts, words } from './wire.ts';

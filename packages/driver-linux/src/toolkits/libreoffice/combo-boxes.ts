@@ -1,7 +1,8 @@
 import { type AppWindow, flatten, type UiNode } from '@terminator-kit/accessibility';
-import { type Application, type Caller, optional } from '../../atspi/application.ts';
-import { NULL_PATH, type ObjectReference } from '../../atspi/protocol.ts';
+import type { Application, Caller } from '../../atspi/application.ts';
+import { readName, readSelectedChild } from '../../atspi/queries.ts';
 import { sourceOf } from '../../atspi/sources.ts';
+import { setChildren } from '../../atspi/translate.ts';
 
 /** The list of each combo box that has been seen open. It outlives its popup, and alone tells the choice. */
 const lists = new WeakMap<Application, Map<string, string>>();
@@ -29,7 +30,7 @@ export async function assembleComboBoxes(caller: Caller, windows: AppWindow[]): 
   await Promise.all(
     boxes.map(async (box) => {
       const path = box.children.some(({ role }) => role === 'Edit') ? undefined : known.get(box.ref);
-      if (path) box.value = await readChoice(caller, path);
+      if (path) box.value = await readName(caller, await readSelectedChild(caller, path));
     }),
   );
   return windows.filter((window) => window !== popup);
@@ -49,8 +50,7 @@ function assemble(box: UiNode, parent: UiNode): boolean {
   box.focused = button.focused;
   // Only the stand-in of a box that takes text has a field of its own.
   const takesText = standIn.children.some(({ role }) => role === 'Edit');
-  box.children = takesText ? [field, button] : [button];
-  box.childCount = box.children.length;
+  setChildren(box, takesText ? [field, button] : [button]);
   return true;
 }
 
@@ -58,10 +58,4 @@ function assemble(box: UiNode, parent: UiNode): boolean {
 export function focusComboBox(caller: Caller, box: UiNode): Promise<boolean> | undefined {
   const part = box.role === 'ComboBox' && box.nativeRole === 'filler' ? box.children[0] : undefined;
   return part && caller.call<boolean>(sourceOf(part).item.path, 'Component', 'GrabFocus');
-}
-
-async function readChoice(caller: Caller, list: string): Promise<string | undefined> {
-  const chosen = await optional(caller.call<ObjectReference>(list, 'Selection', 'GetSelectedChild', 'i', 0));
-  if (!chosen || chosen[1] === NULL_PATH) return undefined;
-  return (await optional(caller.get<string>(chosen[1], 'Accessible', 'Name')))?.trim();
 }

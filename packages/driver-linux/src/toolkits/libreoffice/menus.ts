@@ -4,6 +4,7 @@ import { readOutline, readShowing } from '../../atspi/outline.ts';
 import { hasState, type Item, type Kind, NativeRole } from '../../atspi/protocol.ts';
 import { lookUpRole } from '../../atspi/role-table.ts';
 import { sourceOf } from '../../atspi/sources.ts';
+import { setChildren } from '../../atspi/translate.ts';
 
 type Outline = (known: Map<string, Kind>) => Promise<void>;
 
@@ -51,8 +52,10 @@ export function finishMenus({ application }: Caller, windows: readonly UiNode[])
     const holder =
       twin && nodes.find((node) => node.nativeRole === 'root pane' && node.children.includes(twin));
     if (!holder) continue;
-    holder.children = holder.children.filter((child) => child !== twin);
-    holder.childCount = holder.children.length;
+    setChildren(
+      holder,
+      holder.children.filter((child) => child !== twin),
+    );
     kept.set(sourceOf(twin).item.path, 'twin');
     twinsByWindow.set(window, sourceOf(twin).item.path);
   }

@@ -1,9 +1,9 @@
 import { MAX_TEXT_LENGTH, type UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional } from '../../atspi/application.ts';
-import { readText } from '../../atspi/details.ts';
 import { ItemReader } from '../../atspi/items.ts';
 import { FLOWS_FROM, FLOWS_TO, type Relation } from '../../atspi/protocol.ts';
 import { createChildNode, sourceOf } from '../../atspi/sources.ts';
+import { readText } from '../../atspi/text.ts';
 
 /** Writer lists only the paragraphs in sight, but each names its neighbours in the body. */
 export async function readParagraphs(caller: Caller, document: UiNode): Promise<UiNode[] | undefined> {

@@ -7,10 +7,10 @@ import {
   type UiNode,
 } from '@terminator-kit/accessibility';
 import { type Caller, optional } from '../../atspi/application.ts';
-import { readText } from '../../atspi/details.ts';
 import { ItemReader } from '../../atspi/items.ts';
 import { hasState, type Item } from '../../atspi/protocol.ts';
 import { sourceOf } from '../../atspi/sources.ts';
+import { readText } from '../../atspi/text.ts';
 import { formulaToValue } from './block-formula.ts';
 import { partsOf, sheetOf } from './sheet-parts.ts';
 

@@ -9,11 +9,11 @@ import {
 } from '@terminator-kit/accessibility';
 import { AutomationError } from '@terminator-kit/core';
 import { type Caller, optional, type Toolkit } from '../../atspi/application.ts';
-import { readText } from '../../atspi/details.ts';
 import { ItemReader } from '../../atspi/items.ts';
 import { hasInterface, NULL_PATH } from '../../atspi/protocol.ts';
 import { sourceOf } from '../../atspi/sources.ts';
 import { cellReference } from '../../atspi/tables.ts';
+import { readText } from '../../atspi/text.ts';
 import { blockFormula } from './block-formula.ts';
 import { editorOf } from './sheet-actions.ts';
 import { partsOf, sheetOf } from './sheet-parts.ts';

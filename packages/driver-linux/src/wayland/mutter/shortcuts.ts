@@ -1,7 +1,7 @@
 import type { KeyStroke, Modifier, NamedKey } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { runProgram } from '@terminator-kit/process';
-import { requirePrograms } from '../../session/programs.ts';
+import { requirePrograms } from '../../host/programs.ts';
 
 const SCHEMA = 'org.gnome.desktop.wm.keybindings';
 const MODIFIERS: Record<string, Modifier> = {

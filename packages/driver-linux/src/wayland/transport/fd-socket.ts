@@ -1,7 +1,7 @@
 import { AutomationError } from '@terminator-kit/core';
 import koffi from 'koffi';
 import { closeSync, writeSync } from 'node:fs';
-import { connectTo } from '../../unix-socket.ts';
+import { connectTo } from '../../host/unix-socket.ts';
 
 const [SOL_SOCKET, SCM_RIGHTS] = [1, 1];
 const [MSG_DONTWAIT, MSG_NOSIGNAL, MSG_CMSG_CLOEXEC] = [0x40, 0x4000, 0x40000000];

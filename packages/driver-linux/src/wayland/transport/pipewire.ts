@@ -1,5 +1,5 @@
 import koffi from 'koffi';
-import { loadLibrary, type Pointer } from '../../x11/libxcb.ts';
+import { loadLibrary, type Pointer } from '../../host/libraries.ts';
 
 export const PIPEWIRE = 'libpipewire-0.3.so.0';
 

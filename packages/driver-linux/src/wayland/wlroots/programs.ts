@@ -4,7 +4,7 @@ import { runProgram } from '@terminator-kit/process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { requirePrograms } from '../../session/programs.ts';
+import { requirePrograms } from '../../host/programs.ts';
 import type { Screen } from '../outputs.ts';
 
 function failure(program: string, stderr: string): AutomationError {

@@ -6,9 +6,9 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { createLauncher } from '../../launch/index.ts';
-import { openSession } from '../../session/index.ts';
-import { openX11 } from '../index.ts';
+import { createLauncher } from '../../launch/launcher.ts';
+import { openSession } from '../../session/open-session.ts';
+import { openX11 } from '../open-x11.ts';
 
 const SCRIPT = fileURLToPath(new URL('../fixtures/witness.py', import.meta.url));
 

@@ -1,3 +1,5 @@
+import type { Owner } from '@terminator-kit/accessibility';
+import { basename } from 'node:path';
 import { findProcess } from '@terminator-kit/process';
 import { readFileSync, readlinkSync } from 'node:fs';
 
@@ -33,4 +35,26 @@ export function originOf(pid: number): { command: string[]; directory: string; a
     // It has exited, or belongs to another user.
     return { command: [], directory: '/', ancestors };
   }
+}
+
+/** The kernel's short name follows a script or a link, as people do, but is cut at 15 characters. */
+export function processNameOf(pid: number): string {
+  try {
+    const short = readFileSync(`/proc/${pid}/comm`, 'utf8').trimEnd();
+    if (short.length < 15) return short;
+    const words = [
+      ...readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0', 3),
+      readlinkSync(`/proc/${pid}/exe`),
+    ];
+    return words.map((word) => basename(word)).find((name) => name.startsWith(short)) ?? short;
+  } catch {
+    // It has exited, or belongs to another user.
+    return `pid-${pid}`;
+  }
+}
+
+/** A process as it is known before it has said its own name. */
+export function ownerOf(pid: number): Owner {
+  const processName = processNameOf(pid);
+  return { pid, processName, applicationName: processName };
 }

@@ -1,1 +1,0 @@
-export { createLauncher } from './launcher.ts';

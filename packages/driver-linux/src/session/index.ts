@@ -1,2 +1,0 @@
-export { findAccessibilityBus, openSession } from './open-session.ts';
-export type { Session, SessionOptions } from './session.ts';

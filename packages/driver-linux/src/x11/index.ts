@@ -1,1 +1,0 @@
-export { openX11 } from './open-x11.ts';
