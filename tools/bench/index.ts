@@ -18,6 +18,7 @@ async function staged(work: (stage: Stage) => Promise<Row[]>): Promise<Row[]> {
 const GROUPS: Record<string, () => Promise<Row[]>> = {
   reads: async () => staged((await import('./desktop/reads.ts')).benchmarkReads),
   page: async () => staged((await import('./desktop/page.ts')).benchmarkPage),
+  documents: async () => staged((await import('./desktop/documents.ts')).benchmarkDocuments),
   clicks: async () => staged((await import('./desktop/clicks.ts')).benchmarkClicks),
   scripts: async () => (await import('./sequences.ts')).benchmarkSequences(),
   typescript: async () => (await import('./typescript.ts')).benchmarkTypeScript(),

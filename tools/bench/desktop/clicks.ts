@@ -23,8 +23,8 @@ export function raceClick(
 ): Promise<Row> {
   const selector = `role:Button && name:"${name}"`;
   const ours = async (): Promise<Measured<string | number>> => {
-    const { ms, result } = await stage.call<{ ui_diff: string }>('click_element', { pid, selector });
-    return { ms, result: result.ui_diff };
+    const clicked = await stage.call<{ ui_diff: string }>('click_element', { pid, selector });
+    return { ...clicked, result: clicked.result.ui_diff };
   };
   return race({
     work: `A click with its diff on ${where}`,
@@ -58,17 +58,19 @@ function raceSum(stage: Stage): Promise<Row> {
       stage.call('click_element', { pid, selector: 'role:Button && name:"C"' });
     const ours = async (): Promise<Measured<string | undefined>> => {
       await clear();
+      const stopCounting = stage.countCpu(pid);
       const { ms, result } = await stage.call<Run>('execute_sequence', { steps, max_chars: 1_000_000 });
+      const spent = stopCounting();
       const replies = result.results.flatMap((step) => step.result.content);
       const unconfirmed = replies.filter(({ effect }) => effect && effect !== 'confirmed').length;
       if (unconfirmed > 0) throw new Error(`${unconfirmed} presses were not confirmed`);
-      return { ms, result: replies.at(-1)?.element.name };
+      return { ms, spent, result: replies.at(-1)?.element.name };
     };
     return race({
       work: '20 confirmed clicks on galculator',
       peerName: 'xa11y',
-      times: 1,
-      rounds: 5,
+      times: 3,
+      rounds: 3,
       ours,
       peer: () => clear().then(() => stage.xa11y({ work: 'sum', pid, presses: PRESSES })),
       check: sameResult,

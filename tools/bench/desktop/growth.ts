@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { median, type Row } from '../rows.ts';
-import { PAGE_ROWS, readWindow, waitForPage } from './reads.ts';
+import { chromium } from './programs.ts';
+import { PAGE_ROWS, readWindow, waitForText } from './reads.ts';
 import { onStage, type Stage } from './stage.ts';
 
 const CALLS = 5000;
@@ -16,8 +17,8 @@ function megabytes({ serverPid }: Stage, field: 'VmHWM' | 'VmRSS'): number {
 
 function costOfPage(rows: number): Promise<{ nodes: number; ms: number; MB: number }> {
   return onStage((stage) =>
-    stage.withPage(rows, async (pid) => {
-      await waitForPage(stage, pid, rows);
+    stage.withApplication(chromium(rows), async (pid) => {
+      await waitForText(stage, pid, `Ship ${rows}`);
       const reads = [];
       for (let round = 0; round < 5; round++) reads.push(await readWindow(stage, pid));
       const ms = median(reads.map((read) => read.ms));

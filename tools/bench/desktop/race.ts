@@ -1,4 +1,5 @@
-import { type Row, sideBySide } from '../rows.ts';
+import { median, type Row, sideBySide } from '../rows.ts';
+import type { Spent } from './cpu.ts';
 import type { Measured } from './stage.ts';
 
 const ROUNDS = 7;
@@ -21,13 +22,25 @@ export interface Contest<Result> {
 export async function race<Result>(contest: Contest<Result>): Promise<Row> {
   const { work, peerName, times, rounds = ROUNDS } = contest;
   const last = { ours: await contest.ours(), peer: await contest.peer() };
+  const spent: Spent[] = [];
   const { ours, peer } = await sideBySide(rounds, {
-    ours: async () => (last.ours = await contest.ours()).ms,
+    async ours() {
+      last.ours = await contest.ours();
+      if (last.ours.spent) spent.push(last.ours.spent);
+      return last.ours.ms;
+    },
     peer: async () => (last.peer = await contest.peer()).ms,
   });
-  const note = contest.check(last.ours.result, last.peer.result);
+  const note = contest.check(last.ours.result, last.peer.result) + cpuNote(spent);
   const target = times === 1 ? 'faster' : `${times}× faster`;
   return { work, ours, peer, peerName, unit: 'ms', target, met: peer >= ours * times, note };
+}
+
+function cpuNote(rounds: readonly Spent[]): string {
+  const shares = (['application', 'bus', 'server'] as const).map(
+    (who) => `${who} ${median(rounds.map((spent) => spent[who])).toFixed(0)}`,
+  );
+  return rounds.length > 0 ? `; CPU ms: ${shares.join(', ')}` : '';
 }
 
 export function sameResult(ours: unknown, peer: unknown): string {

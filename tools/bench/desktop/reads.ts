@@ -4,22 +4,31 @@ import { race, sameNodes } from './race.ts';
 import type { Measured, Stage } from './stage.ts';
 
 export const PAGE_ROWS = 1000;
-const NODES_PER_ROW = 7;
 
-/** A whole window through MCP, as its number of nodes. */
-export async function readWindow(stage: Stage, pid: number): Promise<Measured<number>> {
-  const { ms, result } = await stage.call<{ ui_tree: string }>('get_window_tree', {
-    pid,
-    timeout_ms: 60_000,
-    max_chars: 100_000_000,
-  });
-  return { ms, result: result.ui_tree.split('\n').length };
+/** How many times faster than pyatspi each is to be read, and the rounds that fit into a few seconds of that. */
+const APPLICATIONS = [
+  { name: 'mousepad', times: 12, rounds: 15 },
+  { name: 'gtk4-widget-factory', times: 20, rounds: 3 },
+  { name: 'kcalc', times: 6, rounds: 7 },
+];
+
+/** A whole window through MCP, as the lines of its tree. */
+export async function readLines(stage: Stage, pid: number): Promise<Measured<string[]>> {
+  const args = { pid, timeout_ms: 60_000, max_chars: 100_000_000 };
+  const read = await stage.call<{ ui_tree: string }>('get_window_tree', args);
+  return { ...read, result: read.result.ui_tree.split('\n') };
 }
 
-/** Chromium builds its tree some time after it has drawn the page. */
-export async function waitForPage(stage: Stage, pid: number, rows: number): Promise<void> {
-  await Progress.run({ timeoutMs: 300_000, what: 'Waiting for the page' }, (progress) =>
-    progress.poll(500, async () => (await readWindow(stage, pid)).result > rows * NODES_PER_ROW),
+/** The same as its number of nodes. */
+export async function readWindow(stage: Stage, pid: number): Promise<Measured<number>> {
+  const read = await readLines(stage, pid);
+  return { ...read, result: read.result.length };
+}
+
+/** A program builds its tree some time after it has drawn its window. */
+export async function waitForText(stage: Stage, pid: number, text: string): Promise<void> {
+  await Progress.run({ timeoutMs: 300_000, what: `Waiting for "${text}"` }, (progress) =>
+    progress.poll(500, async () => (await readLines(stage, pid)).result.some((line) => line.includes(text))),
   );
 }
 
@@ -43,15 +52,14 @@ export function raceWalk(
 
 export async function benchmarkReads(stage: Stage): Promise<Row[]> {
   const rows: Row[] = [];
-  const targets = { mousepad: 8, 'gtk4-widget-factory': 8, kcalc: 4 };
-  for (const [name, times] of Object.entries(targets))
-    rows.push(await stage.withApplication(name, (pid) => raceWalk(stage, pid, name, times, 21)));
-  for (const name of Object.keys(targets)) {
+  for (const { name, times, rounds } of APPLICATIONS)
+    rows.push(await stage.withApplication(name, (pid) => raceWalk(stage, pid, name, times, rounds)));
+  for (const { name } of APPLICATIONS) {
     rows.push(
       await race({
         work: `First read of a new ${name}`,
         peerName: 'pyatspi',
-        times: 2.5,
+        times: 4,
         rounds: 3,
         ours: () => stage.withApplication(name, (pid) => readWindow(stage, pid)),
         peer: () => stage.withApplication(name, (pid) => stage.pyatspi({ work: 'walk', pid })),
@@ -65,6 +73,7 @@ export async function benchmarkReads(stage: Stage): Promise<Row[]> {
         work: 'Read gtk3-widget-factory',
         peerName: 'xa11y',
         times: 15,
+        rounds: 3,
         ours: () => readWindow(stage, pid),
         peer: () => stage.xa11y({ work: 'dump', pid }),
         check: sameNodes,

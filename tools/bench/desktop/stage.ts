@@ -3,33 +3,26 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { packageRoot, Progress } from '@terminator-kit/core';
 import { openLinuxDriver } from '@terminator-kit/driver-linux';
 import { spawn } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { commandPath, NODE } from '../subject.ts';
+import { findBusDaemon, type Spent, startCounting } from './cpu.ts';
+import type { Program } from './programs.ts';
 
 const WAIT = { timeoutMs: 300_000 };
 const XA11Y = 'node_modules/.cache/programs/@crowecawcaw/xa11y/node_modules/@crowecawcaw/xa11y';
-const CHROMIUM_FLAGS = [
-  '--no-first-run',
-  '--disable-gpu',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--host-resolver-rules=MAP * ~NOTFOUND',
-  '--password-store=basic',
-  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-];
 
 /** What one side gave, and the milliseconds that it took. */
 export interface Measured<Result> {
   ms: number;
   result: Result;
+  spent?: Spent;
 }
 
 export interface PeerRequest {
-  work: 'walk' | 'find' | 'press' | 'dump' | 'sum';
+  work: 'walk' | 'list' | 'find' | 'press' | 'dump' | 'sum';
   pid: number;
   /** The button to find or press. */
   name?: string;
@@ -40,14 +33,14 @@ export type Peer = <Result>(request: PeerRequest) => Promise<Measured<Result>>;
 
 /** One private display, with our MCP server and both peers on it. */
 export interface Stage {
-  call<Reply>(tool: string, args: object): Promise<Measured<Reply>>;
+  /** With a `pid` among its arguments, it also says what CPU time was spent. */
+  call<Reply>(tool: string, args: Record<string, unknown>): Promise<Measured<Reply>>;
+  countCpu(application: number): () => Spent;
   serverPid: number;
   pyatspi: Peer;
   xa11y: Peer;
   /** Runs `work` on a new instance of an application, which no side has read yet. */
-  withApplication<T>(name: string, work: (pid: number) => Promise<T>): Promise<T>;
-  /** The same on Chromium, showing a table with seven nodes a row. Each row's button changes when pressed. */
-  withPage<T>(rows: number, work: (pid: number) => Promise<T>): Promise<T>;
+  withApplication<T>(program: string | Program, work: (pid: number) => Promise<T>): Promise<T>;
 }
 
 export async function onStage<T>(work: (stage: Stage) => Promise<T>): Promise<T> {
@@ -63,11 +56,15 @@ export async function onStage<T>(work: (stage: Stage) => Promise<T>): Promise<T>
   const args = [commandPath('terminator-mcp-agent')];
   const transport = new StdioClientTransport({ command: NODE, args, env, stderr: 'ignore' });
 
-  const withProgram = async <R>(
-    [name = '', ...flags]: string[],
-    title: string,
+  const withApplication = async <R>(
+    program: string | Program,
     use: (pid: number) => Promise<R>,
   ): Promise<R> => {
+    const { command, title } =
+      typeof program === 'string'
+        ? { command: [program], title: '' }
+        : program(mkdtempSync(join(home, 'files-')));
+    const [name = '', ...flags] = command;
     const launched = await Progress.run(WAIT, (progress) => driver.launcher.launch(name, flags, progress));
     const shown = (): ReturnType<typeof driver.windows.list>[number] | undefined =>
       driver.windows.list().find((window) => launched.owns(window.pid) && window.title.includes(title));
@@ -88,17 +85,17 @@ export async function onStage<T>(work: (stage: Stage) => Promise<T>): Promise<T>
 
   try {
     await client.connect(transport);
+    const [server, bus] = [transport.pid ?? 0, findBusDaemon(home)];
+    const countCpu = (application: number): (() => Spent) => startCounting({ application, bus, server });
     return await work({
       pyatspi,
       xa11y,
-      serverPid: transport.pid ?? 0,
-      call: (tool, toolArguments) => callTool(client, tool, toolArguments),
-      withApplication: (name, use) => withProgram([name], '', use),
-      withPage(rows, use) {
-        const folder = mkdtempSync(join(home, 'page-'));
-        const page = join(folder, 'orders.html');
-        writeFileSync(page, ordersPage(rows));
-        return withProgram(['chromium', ...CHROMIUM_FLAGS, `--user-data-dir=${folder}`, page], 'Ready', use);
+      withApplication,
+      serverPid: server,
+      countCpu,
+      async call<Reply>(tool: string, given: Record<string, unknown>) {
+        const stopCounting = typeof given.pid === 'number' ? countCpu(given.pid) : undefined;
+        return { ...(await callTool<Reply>(client, tool, given)), spent: stopCounting?.() };
       },
     });
   } finally {
@@ -139,13 +136,4 @@ function startPeer(
     return JSON.parse(answer.value) as Measured<never>;
   };
   return [ask, () => child.kill('SIGKILL')];
-}
-
-function ordersPage(rows: number): string {
-  const row = (_: unknown, at: number): string =>
-    `<tr><td>Order ${at + 1}<td>Open<td><button>Ship ${at + 1}</button>`;
-  return `<!doctype html><title>Orders</title>
-    <table border onclick="event.target.closest('tr').cells[1].textContent += '!'">
-    ${Array.from({ length: rows }, row).join('')}</table>
-    <script>requestAnimationFrame(() => (document.title = 'Ready'))</script>`;
 }
