@@ -192,3 +192,19 @@ describe.each(AGENTS)('the real %s', (agent) => {
     TIMEOUT_MS,
   );
 });
+
+test(
+  "what OpenCode's subagent uses is counted as it goes, and stops it at the budget",
+  async () => {
+    const p = withRealAgent('opencode', {
+      'w.yml': 'budget: { usd: 0.008 }\njobs: { work: { steps: [agent: opencode] } }',
+    });
+    p.logIn();
+    const stopped = await p.play(
+      [{ run: 'Look around', delegated: true }, { run: 'git status' }, { run: 'git log' }],
+      ...['run-workflow', 'w.yml', '--name', 'sub', '-p', 'Work'],
+    );
+    expect(stopped).toMatchObject({ code: 1, stdout: expect.stringContaining('is spent ($0.01 used)') });
+  },
+  TIMEOUT_MS,
+);

@@ -1,7 +1,8 @@
 /** What the mock model does with one request. */
 export type Turn =
   | { say: string }
-  | { run: string }
+  /** With `delegated`, OpenCode hands the text to a subagent. */
+  | { run: string; delegated?: boolean }
   | { write: string; content: string }
   /** Refuses the request with this HTTP status. */
   | { status: number };
@@ -105,7 +106,9 @@ const chatCompletions: Dialect = (reply, id, { tools }) => {
     'say' in reply
       ? { content: reply.say }
       : 'run' in reply
-        ? call('bash', { command: reply.run, description: 'Runs a command' })
+        ? reply.delegated
+          ? call('task', { prompt: reply.run, description: 'Helps', subagent_type: 'general' })
+          : call('bash', { command: reply.run, description: 'Runs a command' })
         : call('write', { [pathKey]: reply.write, content: reply.content });
   const { input, output } = TOKENS;
   return [

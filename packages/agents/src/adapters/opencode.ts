@@ -1,4 +1,7 @@
+import { AutomationError } from '@terminator-kit/core';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { type Adapter, detailOf, flag, type Reading, SHELL_HELPERS, sum } from './adapter.ts';
 
 interface Tokens {
@@ -11,11 +14,43 @@ interface Tokens {
 type Line = { sessionID: string } & (
   | { type: 'text'; part: { text: string } }
   | { type: 'tool_use'; part: { tool: string; state: { input: unknown; error?: string } } }
-  | { type: 'step_finish'; part: { id: string; reason: string; tokens: Tokens; cost?: number } }
+  | {
+      type: 'step_finish' | 'any_step_finish';
+      part: { id: string; reason: string; tokens: Tokens; cost?: number };
+    }
   | { type: 'error'; error: { name: string; data?: { message?: string } } }
 );
 
 const REFUSAL = /^The user (has specified a rule|rejected permission)/;
+
+/** Before it loads a plugin it installs a package, which without a network would be retried for over a minute. */
+const RETRIES = 'npm_config_fetch_retries';
+
+const PLUGIN = `export const CountReplies = async () => ({
+  async event({ event }) {
+    const part = event.properties?.part;
+    if (part?.type === 'step-finish') process.stdout.write(JSON.stringify({ type: 'any_step_finish', part }) + '\\n');
+  },
+});
+`;
+
+/** Its stream leaves out its subagents, whose replies only a plugin hears of. */
+function withPlugin(env: NodeJS.ProcessEnv, scratch: string): NodeJS.ProcessEnv {
+  const path = join(scratch, 'count-replies.js');
+  writeFileSync(path, env[RETRIES] ? PLUGIN : `delete process.env.${RETRIES};\n${PLUGIN}`);
+  let own: { plugin?: unknown[] };
+  try {
+    own = JSON.parse(env.OPENCODE_CONFIG_CONTENT || '{}') as typeof own;
+  } catch {
+    // The parser's message would quote it, and it may hold a key.
+    throw new AutomationError(
+      'InvalidArgument',
+      'OPENCODE_CONFIG_CONTENT must be plain JSON, with no comments',
+    );
+  }
+  const plugin = [...(own.plugin ?? []), pathToFileURL(path).href];
+  return { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...own, plugin }), [RETRIES]: env[RETRIES] || '0' };
+}
 
 /** The last rule that matches decides. One that would ask ends the whole turn, since nobody can answer. */
 function only(patterns: string[]): Record<string, string> {
@@ -26,7 +61,7 @@ export const opencode: Adapter = {
   npmPackage: 'opencode-ai',
   reportsCost: true,
   limitsCommands: true,
-  invoke: ({ message, resume, model, commands, folders, args, env }) => ({
+  invoke: ({ message, resume, model, commands, folders, args, env, scratch }) => ({
     args: [
       // Its retries are only in its log.
       ...['run', '--format', 'json', '--print-logs', '--log-level', 'ERROR'],
@@ -35,6 +70,7 @@ export const opencode: Adapter = {
       ...args,
     ],
     env: {
+      ...withPlugin(env, scratch),
       OPENCODE_PERMISSION:
         env.OPENCODE_PERMISSION ??
         JSON.stringify({
@@ -63,6 +99,7 @@ function read(line: Line): Reading[] {
       const denial: Reading[] = REFUSAL.test(state.error ?? '') ? [{ type: 'denial', ...call }] : [];
       return [{ type: 'tool', ...call }, ...denial];
     }
+    case 'any_step_finish':
     case 'step_finish': {
       const { id, reason, tokens, cost } = line.part;
       const usage = {
@@ -70,7 +107,7 @@ function read(line: Line): Reading[] {
         output_tokens: sum(tokens.output, tokens.reasoning),
         cost_usd: cost,
       };
-      const result: Reading[] = reason === 'stop' ? [{ type: 'result' }] : [];
+      const result: Reading[] = line.type === 'step_finish' && reason === 'stop' ? [{ type: 'result' }] : [];
       return [{ type: 'count', of: 'reply', id, usage }, ...result];
     }
     case 'error':
