@@ -44,6 +44,8 @@ export interface WindowPort {
    * That moves the pointer, so the caller holds the input lock.
    */
   locate?(handle: number, progress: Progress): Promise<boolean>;
+  /** Whether a dialog is known to have been shown before its application took the last press in `window`. */
+  predatesInput?(dialog: number, window: number): boolean;
   /** Resolves once the window's application has taken all the input sent so far, or the window is gone. */
   drain(handle: number, progress: Progress): Promise<void>;
 }

@@ -1,7 +1,8 @@
 import type { Progress } from '@terminator-kit/core';
-import { readApp } from '@terminator-kit/desktop';
+import { type AppView, diffTrees, readApp } from '@terminator-kit/desktop';
 import type { DesktopAccess } from '@terminator-kit/desktop-tools';
 import { matchAll, parseSelector } from '@terminator-kit/selector';
+import { checksFromChanges } from './checks.ts';
 import { type Dialog, dialogsOf } from './dialogs.ts';
 import type { Action, Check } from './recording.ts';
 import { selectorsOf, type Sightings } from './sightings.ts';
@@ -22,6 +23,7 @@ export function learnFromNext(aftermath: Aftermath, { element, before, dialog }:
     selector.includes('nativeid:') ||
     matchAll(parseSelector(selector), element.app.roots).some(({ visible }) => visible);
   action.seenChecks = action.seenChecks.filter((check) => isAbsence(check) || stillShows(check));
+  checkLateChange(aftermath, element.app);
   meet(aftermath, before);
   checkLate(aftermath, before, dialog);
 }
@@ -36,13 +38,28 @@ export async function lookAgain(
   if (!owner) return;
   try {
     const desktop = await access.desktop(progress);
-    const dialogs = await dialogsOf(desktop, await readApp(desktop, owner, 0, progress), progress);
+    const now = await readApp(desktop, owner, 0, progress);
+    const dialogs = await dialogsOf(desktop, now, progress);
+    checkLateChange(aftermath, now);
     meet(aftermath, dialogs);
     checkLate(aftermath, dialogs);
   } catch {
     // The application may be gone or busy, which must not keep what it did from being saved.
     progress.throwIfEnded();
   }
+}
+
+/** An action that had changed nothing when it was answered is checked by what has come since. */
+function checkLateChange({ action, seen, takesChecks, markSecrets }: Aftermath, now: AppView): void {
+  const earlier = seen.outcome?.app;
+  if (!takesChecks || action.confirmed || action.seenChecks.length > 0 || !earlier) return;
+  const { lines, changed } = diffTrees(earlier.nodes, now.nodes);
+  // The next action may have scrolled to its element, and what that brought into view is no effect.
+  if (changed.some((change) => !change.now)) return;
+  action.seenChecks = checksFromChanges(lines, earlier, now).map((check) => ({
+    ...check,
+    selector: markSecrets(check.selector),
+  }));
 }
 
 function meet({ action, seen, markSecrets }: Aftermath, dialogs: readonly Dialog[]): void {

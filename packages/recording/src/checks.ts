@@ -1,3 +1,6 @@
+import { flatten } from '@terminator-kit/accessibility';
+import type { AppView } from '@terminator-kit/desktop';
+import { isBrowserProcess } from '@terminator-kit/desktop-tools';
 import { quoteName } from '@terminator-kit/selector';
 import type { Check } from './recording.ts';
 
@@ -8,16 +11,22 @@ const CONTROLS = ['MenuItem', 'Button', 'Edit', 'CheckBox', 'RadioButton', 'Comb
 const UNFIT_NAME = /^\(|\\n|:\/\/|(?:…|\.\.\.)$/;
 const MOST_CHECKS = 5;
 
-/**
- * What an action's diff offers as proof of its effect, the most telling first. `inPage` says what belongs to a
- * browser's page, and not to its own buttons and bubbles, which come and go as they please.
- */
-export function checksFromDiff(
-  diff: string,
-  inBrowser: boolean,
-  inPage: (role: string, name: string) => boolean = () => false,
+/** What the changed lines between two readings offer as proof of an action's effect, the most telling first. */
+export function checksFromChanges(
+  changes: readonly string[],
+  before: AppView | undefined,
+  after: AppView,
 ): Check[] {
-  const lines = diff.split('\n').map((line, at, all) => {
+  // A browser's own buttons and bubbles come and go as they please.
+  const inBrowser = isBrowserProcess(after.owner.processName);
+  const pages = after.nodes.filter(({ page, visible }) => inBrowser && page && visible);
+  const inPage = new Set(pages.flatMap(flatten).map(({ role, name }) => `${role} ${name}`));
+  // A list of completions is a window too, and comes only for some texts.
+  const popups = [...(before?.windows ?? []), ...after.windows].flatMap(({ node, native }) =>
+    native?.popup ? `[Window] ${node.name}` : [],
+  );
+  const diff = changes.filter((line) => !popups.some((popup) => line.startsWith(popup, 2)));
+  const lines = diff.map((line, at, all) => {
     const [, sign, role = '', name = ''] = DIFF_LINE.exec(line) ?? [];
     // An element that has only changed shows as its old line and then its new one.
     const changed = sign === '+' ? all[at - 1]?.startsWith('-') : all[at + 1]?.startsWith('+');
@@ -28,7 +37,7 @@ export function checksFromDiff(
     lines
       .filter((line) => line.sign === sign && roles.includes(line.role) && !UNFIT_NAME.test(line.name))
       .filter(({ changed }) => mayHaveChanged || !changed)
-      .filter(({ role, name }) => !inBrowser || role === 'Document' || inPage(role, name))
+      .filter(({ role, name }) => !inBrowser || role === 'Document' || inPage.has(`${role} ${name}`))
       .filter(({ role, name }) => !listed.has(`${sign === '+' ? '-' : '+'}${role} ${name}`))
       .map(({ role, name }) => ({
         argument: sign === '+' ? 'verify_element_exists' : 'verify_element_not_exists',
@@ -40,6 +49,6 @@ export function checksFromDiff(
     ...having('-', ['Window']),
     ...having('+', CONTROLS),
     // The pointer brings up tooltips as it rests, and their words look like any others here.
-    ...(diff.includes('[ToolTip]') ? [] : having('+', ['Text'], true)),
+    ...(diff.some((line) => line.includes('[ToolTip]')) ? [] : having('+', ['Text'], true)),
   ].slice(0, MOST_CHECKS);
 }

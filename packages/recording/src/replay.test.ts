@@ -189,3 +189,23 @@ test('a cell of a written table is an input, and cannot bring a formula', async 
   await replay(second, yaml, { item: 'Glue' });
   expect(second.app.control('Stock').children.map(({ text }) => text)).toEqual(['Glue', '2']);
 });
+
+test.each(['the next action', 'saving'])(
+  'an effect that shows only by %s becomes the check',
+  async (when) => {
+    const make = () => shop({ role: 'Text', name: 'Ready' }, button('Save'), button('Help'));
+    const first = make();
+    expect((await first.call('click_element', { selector: 'name:Save' })).effect).toBe('unconfirmed');
+    first.app.control('Ready').name = 'Stored';
+    if (when !== 'saving') await first.call('click_element', { selector: 'name:Help' });
+    expect((await replay(make(), await saved(first))).failure.error).toContain('"Stored" did not appear');
+  },
+);
+
+test('a step with a warning is still named by its id', async () => {
+  const first = shop(button('Delete'), button('Delete'));
+  await first.call('click_element', { selector: 'name:Delete >> nth:1' });
+  expect(stepsOf(await saved(first))).toMatchObject([
+    { id: 'click_delete', name: 'click_delete', description: expect.stringContaining('goes by position') },
+  ]);
+});

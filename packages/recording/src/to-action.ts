@@ -1,12 +1,10 @@
-import { flatten } from '@terminator-kit/accessibility';
 import { isRecord, type Tool, type ToolArguments, traitsOf } from '@terminator-kit/core';
 import type { Element, ElementSummary } from '@terminator-kit/desktop';
-import { isBrowserProcess } from '@terminator-kit/desktop-tools';
 import { parseSelector, processScope, quoteName, splitAtLastLink } from '@terminator-kit/selector';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Aim } from './aims.ts';
-import { checksFromDiff } from './checks.ts';
+import { checksFromChanges } from './checks.ts';
 import { isInRow } from './ids.ts';
 import { type Action, type Check, CHECK_ARGUMENTS } from './recording.ts';
 import type { Sightings } from './sightings.ts';
@@ -79,7 +77,7 @@ export function toAction(
           }
         : [],
     ),
-    seenChecks: takesSeenChecks(tool, reply) ? seenChecks(seen, reply) : [],
+    seenChecks: takesSeenChecks(tool, reply) ? seenChecks(seen) : [],
     dialogs: 'expected_dialogs' in properties ? seen.dialogsMet : undefined,
     warnings,
   };
@@ -145,23 +143,11 @@ function withId(selector: string, given: unknown, byId: string | undefined): str
   return all.length > 0 ? all : undefined;
 }
 
-function seenChecks(seen: Sightings, reply: Reply): Check[] {
-  const inBrowser = isBrowserProcess(seen.element?.app.owner.processName ?? '');
-  const pages = inBrowser
-    ? (seen.outcome?.app?.nodes.filter(({ page, visible }) => page && visible) ?? [])
+function seenChecks(seen: Sightings): Check[] {
+  const { element, outcome } = seen;
+  return outcome?.app
+    ? [...seen.dialogChecks(), ...checksFromChanges(outcome.changes, element?.app, outcome.app)]
     : [];
-  const shown = new Set(pages.flatMap(flatten).map(({ role, name }) => `${role} ${name}`));
-  // A list of completions is a window too, and comes only for some texts.
-  const popups = [seen.element?.app, seen.outcome?.app]
-    .flatMap((app) => app?.windows.filter(({ native }) => native?.popup) ?? [])
-    .map(({ node }) => `[Window] ${node.name}`);
-  const isPopup = (line: string): boolean => popups.some((popup) => line.startsWith(popup, 2));
-  const diff =
-    seen.outcome?.changes.filter((line) => !isPopup(line)).join('\n') ?? String(reply.ui_diff ?? '');
-  return [
-    ...(seen.outcome?.app ? seen.dialogChecks() : []),
-    ...checksFromDiff(diff, inBrowser, (role, name) => shown.has(`${role} ${name}`)),
-  ];
 }
 
 /** An action that reads back proves its own effect. What else came meanwhile, such as suggestions, may not come again. */

@@ -1,3 +1,4 @@
+import { table } from '@terminator-kit/driver-memory';
 import { resolve } from 'node:path';
 import { toolsOn } from '../testing/memory-desktop.ts';
 
@@ -43,4 +44,25 @@ test('a path goes only to a file dialog, which must then close', async () => {
   };
   expect((await call('choose_file', { path: 'a.txt' })).closed_windows).toEqual(['Save']);
   expect(saved).toBe(resolve('a.txt'));
+});
+
+test('all_matches selects nothing in a list that could not be read whole', async () => {
+  const rows = Array.from({ length: 50 }, (_, row) => [`file${row}.pdf`]);
+  const { call, app } = toolsOn(table('Files', ['Name'], rows, { selected: false }));
+  await expect(
+    call('set_selected', { selector: 'name:0.pdf', state: true, all_matches: true }),
+  ).rejects.toThrow('too long for every match');
+  expect(app.received).toEqual([]);
+});
+
+test("what a search had to leave out does not displace the action's own warnings", async () => {
+  const { call, app, driver } = toolsOn({ role: 'Edit', name: 'Code', filter: (text) => text.toUpperCase() });
+  const { snapshot } = driver.tree;
+  driver.tree.snapshot = async (...args) =>
+    (await snapshot(...args)).map((window) => ({ ...window, node: { ...window.node, partial: true } }));
+  const { warnings } = await call('set_value', { selector: 'name:Code', value: 'ab' });
+  expect([app.control('Code').text, warnings]).toEqual([
+    'AB',
+    [expect.stringContaining('shows "AB"'), expect.stringContaining('only in part')],
+  ]);
 });

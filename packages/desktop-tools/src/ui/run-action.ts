@@ -92,7 +92,13 @@ export async function runAction(
           ? await elementFields(desktop, target, outcome.element, call, outcome.after)
           : undefined;
       if (described) described.element.text = shorten(described.element.text);
-      const reply = { ...outcomeFields(outcome, args), ...described, ...fields };
+      const warnings = [...outcome.warnings, ...('element' in outcome ? outcome.element.warnings : [])];
+      const reply = {
+        ...outcomeFields(outcome, args),
+        ...described,
+        ...(warnings.length > 0 && { warnings }),
+        ...fields,
+      };
       const asked = await waiveVerification(desktop, subject, reply, args, call.progress);
       const finishing = finishReply(desktop, subject, reply, asked, { ...call, reveal: target.reveal });
       const waits = asked.verify_element_exists || asked.verify_element_not_exists;
@@ -104,7 +110,7 @@ export async function runAction(
 }
 
 function outcomeFields(
-  { effect, changes, openedWindows, closedWindows, warnings }: Outcome,
+  { effect, changes, openedWindows, closedWindows }: Outcome,
   args: SharedArguments,
 ): Reply {
   const left = args.ui_diff_before_after ? 0 : changes.length - SHORT_DIFF_LINES;
@@ -121,6 +127,5 @@ function outcomeFields(
     has_ui_changes: lines.length > 0,
     ...(openedWindows.length > 0 && { opened_windows: openedWindows }),
     ...(closedWindows.length > 0 && { closed_windows: closedWindows }),
-    ...(warnings.length > 0 && { warnings }),
   };
 }

@@ -1,6 +1,7 @@
 import { flatten, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
+import { isPartlyListed } from '../find/large-tables.ts';
 import { locate, locateAll } from '../find/locate.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
 import { type Element, label } from '../find/views.ts';
@@ -32,6 +33,7 @@ export async function selectRows(
   const rows = [...new Map(matches.map(rowOf).map((row) => [row.node.ref, row])).values()];
   if (rows.length > MAX_ROWS)
     throw new AutomationError('InvalidArgument', `${rows.length} rows match, and the limit is ${MAX_ROWS}`);
+  if (options.all && !target.within) rows.forEach(requireWholeList);
   const modifier = desktop.driver.shortcutModifier ?? 'Ctrl';
   const none = { changes: [], openedWindows: [], closedWindows: [], warnings: [] };
   let acted: Acted = { ...none, effect: 'confirmed', element, app: element.app, method: 'already_set' };
@@ -53,6 +55,19 @@ export async function selectRows(
     throw failure;
   }
   return { ...acted, rows: matches.map(({ node }) => node.name) };
+}
+
+/** The matches among the rows that were read would pass for all. */
+function requireWholeList({ node, app }: Element): void {
+  const list = app.ancestorsOf(node).find((above) => above.partial || isPartlyListed(above));
+  if (!list) return;
+  throw new AutomationError(
+    'UnsupportedOperation',
+    `${label(list)} is too long for every match to be found`,
+    {
+      hint: 'Nothing was selected. Find the rows with read_table, and select each with add_to_selection.',
+    },
+  );
 }
 
 /** A selector may find the label inside a row. */

@@ -17,8 +17,9 @@ import { JUST_PRESSED, paceRepeat } from './pacing.ts';
 import { locateForApi, perform } from './perform.ts';
 import { Unplaced } from './places.ts';
 import { inputOf } from './state.ts';
-import { judgeAim, objectionIn, objectionToPress } from './strays.ts';
+import { judgeAim, judgeDialog, mayPrecedePress, objectionIn, objectionToPress } from './strays.ts';
 import { type Action, transact, untilSent } from './transaction.ts';
+import { TwoPartClick } from './two-part-click.ts';
 
 /** A tree that takes longer than this to read is as much out of date after a second reading as before it. */
 const QUICK_READ_MS = 50;
@@ -120,21 +121,26 @@ function clickByPointer(
     const { node } = element;
     await options.announce?.(element, progress);
     const plain = (options.type ?? 'left') === 'left';
+    const parts =
+      plain && !expect && !options.modifiers?.length ? TwoPartClick.on(desktop, element) : undefined;
     const action: Action = {
       recheck: (checking) => objectionToPress(desktop, element, point, checking),
-      send: (sending) => sendClick(desktop, point, options, sending),
+      send: (sending) => parts?.send(point, sending) ?? sendClick(desktop, point, options, sending),
+      isIncidental: (change, app) => parts?.cameOfBlur(change, app) || mayPrecedePress(change, app, element),
       expect: expect ?? (plain ? expectationOfPress(node) : undefined),
       focusCounts: node.editable === true || node.role === 'Edit',
       answers: element.window.node.dialog && node.role === 'Button',
       closing: closingOfPress(element),
     };
     const seen = await withPointer(desktop, element, action, { ...options, home }, progress);
-    const outcome = action.expect
-      ? seen
-      : await judgeAim(desktop, element, point, seen, progress).catch((error: unknown) => {
-          if (hasCode(error, 'ElementDetached', 'WindowNotFound', 'ApplicationNotResponding')) return seen;
-          throw afterDelivery(error);
-        });
+    if (action.expect) return { ...seen, element, method: 'pointer', point };
+    // The second press of a double click comes after the dialog that the first has opened.
+    const taken =
+      options.type === 'double' ? seen : judgeDialog(desktop, element, parts?.judge(seen) ?? seen);
+    const outcome = await judgeAim(desktop, element, point, taken, progress).catch((error: unknown) => {
+      if (hasCode(error, 'ElementDetached', 'WindowNotFound', 'ApplicationNotResponding')) return taken;
+      throw afterDelivery(error);
+    });
     return { ...outcome, element, method: 'pointer', point };
   });
 }

@@ -6,10 +6,12 @@ import { DISABLED, type Objection, usability } from '../find/objections.ts';
 import { obstacleAt } from '../find/obstacles.ts';
 import { DEFAULT_PATIENCE_MS, describe, hasMoved } from '../find/reading.ts';
 import { bareWindows } from '../find/treeless.ts';
-import { type Element, focusedIn, isInPage, label, nativeWindowOf } from '../find/views.ts';
-import type { Outcome } from '../observe/outcome.ts';
+import { type AppView, type Element, focusedIn, isInPage, label, nativeWindowOf } from '../find/views.ts';
+import type { Change } from '../observe/diff.ts';
+import { doubted, type Outcome } from '../observe/outcome.ts';
+import { textOf } from '../observe/ticks.ts';
 
-const MOVING: Objection = { code: 'ElementNotStable', reason: 'keeps moving' };
+export const MOVING: Objection = { code: 'ElementNotStable', reason: 'keeps moving' };
 
 /** The API works a disabled control as readily as any other, and the pointer would do nothing unnoticed. */
 export async function disabledNow(
@@ -126,8 +128,7 @@ async function judgeByPosition(
       data: { delivered: true, ui_diff: outcome.changes.slice(0, 40).join('\n') },
     });
   }
-  const warnings = [...outcome.warnings, `${moved} may have gone to ${label(other)}.`];
-  return { ...outcome, effect: 'unconfirmed', warnings };
+  return doubted(outcome, `${moved} may have gone to ${label(other)}.`);
 }
 
 /**
@@ -144,5 +145,33 @@ function judgeByFocus(desktop: Desktop, element: Element, after: Element, outcom
   const takesFocus = desktop.driver.tree.pacing(app.owner.pid).layoutLagMs && isInPage(after);
   if (!earlier?.visible || (earlier.focused && !takesFocus)) return outcome;
   const warning = `${label(other)} has the focus, and not ${label(node)}: if they moved, the click went to it.`;
-  return { ...outcome, effect: 'unconfirmed', warnings: [...outcome.warnings, warning] };
+  return doubted(outcome, warning);
+}
+
+/** A modal dialog that came between the last look and the press has swallowed that, and is not its effect. */
+export function judgeDialog(desktop: Desktop, { node, window, app }: Element, outcome: Outcome): Outcome {
+  const own = nativeWindowOf(window).handle;
+  const swallower = outcome.app?.windows.find(
+    ({ node: root, native }) =>
+      root.modal &&
+      native &&
+      !app.byRef(root.ref) &&
+      desktop.driver.windows.predatesInput?.(native.handle, own),
+  );
+  if (!swallower) return outcome;
+  return doubted(
+    outcome,
+    `${label(swallower.node)} opened just before the click, and kept it from ${label(node)}.`,
+  );
+}
+
+/** A control that is disabled and has left the focus where it was may have been so before the press came. */
+export function mayPrecedePress({ was, now }: Change, app: AppView, pressed: Element): boolean {
+  if (!was || !now || was.enabled === now.enabled || textOf(was) !== textOf(now)) return false;
+  const { node, window } = pressed;
+  // The buttons of a tool bar never take the focus.
+  const takesFocus = node.focusable && !pressed.app.ancestorsOf(node).some(({ role }) => role === 'ToolBar');
+  const holder = focusedIn(window.node);
+  const stayed = holder && holder !== window.node && holder !== node && app.byRef(holder.ref)?.focused;
+  return takesFocus && stayed === true && app.byRef(node.ref)?.enabled === false;
 }

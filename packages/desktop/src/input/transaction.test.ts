@@ -112,7 +112,7 @@ test('beside a clock of any pace, a click is sent once, and confirmed exactly if
 test('whenever two buttons swap places, a success means that the right one was pressed, once', () =>
   forAll(fc.integer({ min: 1, max: 14 }), 40, async (swapAt) => {
     const button = (name, x) => ({ role: 'Button', name, bounds: { x, y: 0, width: 100, height: 24 } });
-    const { run, app, driver } = scene({ role: 'Edit' }, button('Keep', 0), button('Delete', 200));
+    const { run, app, driver } = scene({ role: 'CheckBox' }, button('Keep', 0), button('Delete', 200));
     const [keep, remove] = [app.control('Keep'), app.control('Delete')];
     // They swap just before the nth thing that is asked of the application or sent to it.
     let steps = 0;

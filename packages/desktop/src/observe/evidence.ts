@@ -2,7 +2,7 @@ import type { UiNode } from '@terminator-kit/accessibility';
 import type { AppView, Element } from '../find/views.ts';
 import type { Change } from './diff.ts';
 import { Blur } from './blur.ts';
-import { hasHeldStill, isRestless, type Restlessness, type Track } from './restlessness.ts';
+import { hasHeldStill, isRestless, isSlowTicker, type Restlessness, type Track } from './restlessness.ts';
 import { looksLikeTick, showsTimeOfDay, textOf } from './ticks.ts';
 
 /** `pending` is a change that may be a clock's, and counts only if it then holds still. */
@@ -57,6 +57,7 @@ export class Evidence {
     const [from, to] = was && now ? [textOf(was), textOf(now)] : ['', ''];
     if (showsTimeOfDay(from, to)) return 'none';
     const ticks = looksLikeTick(from, to) && !this.#echoes(to);
+    if (ticks && isSlowTicker(track)) return 'none';
     let suspicion = this.#suspicions.get(track);
     if (!suspicion) {
       const slowly = ticks ? before.slow || (late && !before.rested) : before.slow && late;

@@ -37,3 +37,8 @@ export interface Watching {
 export function unseen(warning: string): Outcome {
   return { effect: 'unconfirmed', changes: [], openedWindows: [], closedWindows: [], warnings: [warning] };
 }
+
+/** Withdraws a confirmation, and says why. */
+export function doubted<T extends Outcome>(outcome: T, warning: string): T {
+  return { ...outcome, effect: 'unconfirmed', warnings: [...outcome.warnings, warning] };
+}

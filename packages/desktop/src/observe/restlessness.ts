@@ -12,6 +12,8 @@ export const SLOW_STILL_MS = 5500;
 const EFFECT_MS = 2500;
 /** The doubt at which any change of an element is suspect, whatever it looks like. */
 const RESTLESS = 3;
+/** A slow ticker is taken to have stopped once this many of its ticks are overdue. */
+const MISSED_TICKS = 3;
 const REMEMBERED_APPLICATIONS = 16;
 
 /** What is known of one element over the readings of its application. */
@@ -30,6 +32,8 @@ export interface Track {
   slow: boolean;
   /** The input that its last change followed. */
   changedAfter: number;
+  /** When it was last found to have stepped on while no action was watching, and how long after the time before. */
+  strayTick?: { at: number; gapMs?: number };
 }
 
 /** Learns which elements of an application change by themselves, from the readings that actions make anyway. */
@@ -96,8 +100,10 @@ export class Restlessness {
     if (!explained) track.doubt = Math.min(RESTLESS, track.doubt + 1);
     else if (track.doubt < RESTLESS) track.doubt = ahead ? 1 : Math.min(track.doubt, 1);
     const unprompted = track.seenAt >= this.#inputAt + EFFECT_MS;
-    if (looksLikeTick(track.text, text) ? ahead || !explained : unprompted && text !== track.text)
-      track.slow = true;
+    const ticks = looksLikeTick(track.text, text);
+    if (ticks ? ahead || !explained : unprompted && text !== track.text) track.slow = true;
+    if (ticks && (!explained || (ahead && readAt >= this.#inputAt + EFFECT_MS)))
+      track.strayTick = { at: readAt, gapMs: track.strayTick && readAt - track.strayTick.at };
     Object.assign(track, { look, text, since: readAt, seenAt: readAt, changedAfter: this.#inputAt });
     track.changes++;
   }
@@ -105,6 +111,12 @@ export class Restlessness {
 
 export function hasHeldStill({ since, seenAt }: Track, long = false): boolean {
   return seenAt - since >= (long ? SLOW_STILL_MS : STILL_MS);
+}
+
+/** It has stepped on by itself twice, too slowly for any wait to tell its next step from an action's. */
+export function isSlowTicker({ strayTick, seenAt }: Track): boolean {
+  const { at = 0, gapMs = 0 } = strayTick ?? {};
+  return gapMs > SLOW_STILL_MS && seenAt < at + MISSED_TICKS * gapMs;
 }
 
 export function isRestless({ doubt }: Pick<Track, 'doubt'>): boolean {

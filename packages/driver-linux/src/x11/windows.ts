@@ -21,6 +21,11 @@ export function createWindows(x: Connection, drain: Drain): WindowPort {
   return {
     list: () => listWindows(x),
     at: (point) => windowAt(x, point),
+    predatesInput(dialog, window) {
+      const [shown, pressed] = [userTime(x, dialog), userTime(x, window)];
+      // The server's clock wraps.
+      return shown > 0 && pressed > 0 && ((shown - pressed) | 0) < 0;
+    },
     drain: (handle, progress) => drain.window(handle, progress),
     command: (handle, command, progress) => runCommand(x, drain, handle, command, progress),
     async place(handle, frame, progress) {
@@ -29,6 +34,12 @@ export function createWindows(x: Connection, drain: Drain): WindowPort {
       await drain.windowManager(progress);
     },
   };
+}
+
+/** Toolkits stamp a window with the time of each press in it, and a new one with that of their last. 0 is none. */
+function userTime(x: Connection, handle: number): number {
+  const [holder = handle] = words(askProperty(x, handle, '_NET_WM_USER_TIME_WINDOW')());
+  return words(askProperty(x, holder, '_NET_WM_USER_TIME')())[0] ?? 0;
 }
 
 /** The request is for what the application draws, so that is moved and grown by as much as its frame should be. */

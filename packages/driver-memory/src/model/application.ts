@@ -26,7 +26,6 @@ export const NO_LAG: Readonly<Pacing> = {
 export type Input =
   | { kind: 'key'; stroke: KeyStroke }
   | { kind: 'click'; button: MouseButton; count: 1 | 2; held?: readonly Modifier[] }
-  | { kind: 'button'; button: MouseButton; down: boolean }
   | { kind: 'drag'; from: Point; to: Point; held?: readonly Modifier[] }
   | { kind: 'wheel'; direction: Direction; notches: number }
   | { kind: 'action'; action: ElementAction }
@@ -67,7 +66,7 @@ export class Application {
 
   /** A new window comes to the front and takes the focus, from whichever application had it. */
   open(spec: WindowSpec): MemoryWindow {
-    const window = new MemoryWindow(this.owner, spec);
+    const window = new MemoryWindow(this.owner, spec, this.received.length);
     this.display.raise(window);
     return window;
   }

@@ -34,6 +34,8 @@ interface Behaviour {
   filter?(text: string): string;
   /** Runs when it is clicked or invoked, or on Enter, after its own state has changed. */
   onPress?(control: Control): void;
+  /** Runs as it loses the focus. */
+  onBlur?(control: Control): void;
   /** Runs after each change of its text or number. */
   onChange?(control: Control): void;
 }

@@ -36,9 +36,14 @@ export class MemoryWindow {
   place: Rect;
   minimized = false;
   maximized = false;
+  /** How much input its application had taken when it opened. */
+  readonly openedAfter: number;
+  /** What the button went down on, until it comes up. */
+  armed: Control | undefined;
   #focus: Control | undefined;
 
-  constructor(owner: Owner, spec: WindowSpec) {
+  constructor(owner: Owner, spec: WindowSpec, openedAfter: number) {
+    this.openedAfter = openedAfter;
     this.owner = owner;
     this.spec = spec;
     this.place = spec.bounds ?? (spec.modalFor ? DIALOG_PLACE : USUAL_PLACE);
@@ -64,7 +69,9 @@ export class MemoryWindow {
   }
 
   set focus(control: Control | undefined) {
+    const left = this.#focus;
     this.#focus = control;
+    if (left !== control) left?.onBlur?.(left);
   }
 
   layOut(): Map<Control, Placement> {

@@ -50,6 +50,10 @@ export function windowPort(display: Display, applications: ReadonlyMap<number, A
       if (!window) throw new AutomationError('WindowNotFound', 'The window has closed');
       window.place = { ...frame };
     },
+    predatesInput(dialog) {
+      const [window, app] = find(dialog);
+      return window !== undefined && app !== undefined && window.openedAfter < app.received.length;
+    },
     async drain(handle, progress) {
       const [, app] = find(handle);
       await app?.loop

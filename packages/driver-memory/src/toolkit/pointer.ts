@@ -1,4 +1,4 @@
-import type { Point } from '@terminator-kit/accessibility';
+import type { MouseButton, Point } from '@terminator-kit/accessibility';
 import type { Application, Input } from '../model/application.ts';
 import { type Control, isEnabled, ROW_HEIGHT } from '../model/control.ts';
 import type { MemoryWindow } from '../model/window.ts';
@@ -6,14 +6,24 @@ import { isPressable, moveCaret, press, scrollBy, setNumber } from './widgets.ts
 
 const NOTCH_PIXELS = 3 * ROW_HEIGHT;
 
-export type PointerInput = Extract<Input, { kind: 'click' | 'button' | 'drag' | 'wheel' }>;
+type WholeInput = Extract<Input, { kind: 'click' | 'drag' | 'wheel' }>;
+export type PointerInput = WholeInput | { kind: 'button'; button: MouseButton; down: boolean };
 
 /** It reaches whatever is at the point by the time that it is taken. A modal dialog swallows it. */
 export function takePointer(app: Application, window: MemoryWindow, at: Point, input: PointerInput): void {
   if (!app.windows.includes(window)) return;
   const control = window.controlAt(at) ?? window.root;
+  const takesInput = app.display.frontOf(window) === window && isEnabled(control);
+  if (input.kind === 'button') {
+    // The focus moves as the button goes down. It is a click if it comes up on the same control.
+    const { button, down } = input;
+    if (down && takesInput && control.focusable) window.focus = control;
+    if (!down && window.armed === control) takePointer(app, window, at, { kind: 'click', button, count: 1 });
+    window.armed = down ? control : undefined;
+    return;
+  }
   app.receive(input, window, control, () => {
-    if (app.display.frontOf(window) !== window || !isEnabled(control)) return;
+    if (!takesInput) return;
     if (input.kind === 'wheel' && (input.direction === 'up' || input.direction === 'down'))
       scrollBy(window, control, input.notches * (input.direction === 'up' ? -NOTCH_PIXELS : NOTCH_PIXELS));
     if (input.kind === 'drag') slide(app, window, control, input.to);
