@@ -37,3 +37,17 @@ export function enclosingRect(rects: readonly Rect[]): Rect {
   const bottom = rects.reduce((most, rect) => Math.max(most, rect.y + rect.height), y);
   return { x, y, width: right - x, height: bottom - y };
 }
+
+export const SIDES = ['rightof', 'leftof', 'below', 'above'] as const;
+
+/** How far a box lies to that side of an anchor. Undefined unless it lies wholly there, and in line with it. */
+export function gapBeside(box: Rect, side: (typeof SIDES)[number], anchor: Rect): number | undefined {
+  const [first, second] = side === 'rightof' || side === 'below' ? [anchor, box] : [box, anchor];
+  const [along, length, across, breadth] = side.endsWith('of')
+    ? (['x', 'width', 'y', 'height'] as const)
+    : (['y', 'height', 'x', 'width'] as const);
+  const gap = second[along] - first[along] - first[length];
+  const inLine =
+    box[across] < anchor[across] + anchor[breadth] && anchor[across] < box[across] + box[breadth];
+  return inLine && gap >= 0 ? gap : undefined;
+}

@@ -14,10 +14,12 @@ export {
   centerOf,
   containsPoint,
   enclosingRect,
+  gapBeside,
   intersection,
   type Point,
   type Rect,
   sameRect,
+  SIDES,
 } from './geometry.ts';
 export { asksForHeadless } from './headless.ts';
 export type { Direction, InputPort, KeyStroke, Modifier, MouseButton, NamedKey } from './input-port.ts';
@@ -37,6 +39,8 @@ export {
 export { type Role, ROLES } from './roles.ts';
 export {
   type ClipboardPort,
+  hasReached,
+  isShowing,
   LABEL_POSITIONS,
   type Monitor,
   type NativeWindow,
@@ -54,11 +58,12 @@ export {
   type ElementAction,
   exited,
   MAX_TEXT_LENGTH,
+  notResponding,
   type Pacing,
   type SheetPort,
   type TextSpan,
   type TreePort,
 } from './tree-port.ts';
-export { modifierNamed, parseKeys, textToStrokes } from './keys.ts';
+export { modifierNamed, parseKeys, plainKey, textToStrokes } from './keys.ts';
 export { bannerPatch, boxPatches, type Patch, type RenderText } from './overlay-layout.ts';
 export { type DateBox, type DatePart, digitsOf, joinDate } from './dates.ts';

@@ -54,6 +54,10 @@ const MODIFIERS = new Set<NamedKey>(MODIFIER_NAMES.flatMap(([left, right]) => [l
 const SYNTAX_HINT =
   'Write keys as Enter, Ctrl+Shift+P or {Ctrl}a{Delete}, with {{} for a literal brace. For plain text, use type_into_element.';
 
+export function plainKey(key: NamedKey): KeyStroke {
+  return { key, modifiers: [] };
+}
+
 /** The strokes that type `text` as it stands. Line breaks and tabs become their keys. */
 export function textToStrokes(text: string): KeyStroke[] {
   return [...text.replace(/\r\n?/g, '\n')].map((character) => strokeOf(characterKey(character), []));

@@ -30,6 +30,25 @@ export interface NativeWindow {
 
 export type WindowCommand = 'activate' | 'minimize' | 'maximize' | 'unmaximize' | 'close';
 
+/** When it is not, its bounds hold something else. */
+export function isShowing({ minimized, onOtherWorkspace }: NativeWindow): boolean {
+  return !minimized && !onOtherWorkspace;
+}
+
+/** Whether a window, one of `windows`, is in the state that a command asks for. */
+export function hasReached(
+  command: WindowCommand,
+  window: NativeWindow,
+  windows: readonly NativeWindow[],
+): boolean {
+  if (command === 'minimize') return window.minimized;
+  if (command === 'maximize') return window.maximized && !window.minimized;
+  if (command === 'unmaximize') return !window.maximized;
+  // A window's modal dialog takes the focus in its place.
+  const dialogHasIt = windows.some(({ active, modal, pid }) => active && modal && pid === window.pid);
+  return !window.minimized && (window.active || window.popup || dialogHasIt);
+}
+
 export interface WindowPort {
   /** Topmost first, with no overlay of ours among them. Never waits on an application. */
   list(): NativeWindow[];

@@ -144,3 +144,10 @@ export function exited({ processName, pid }: Owner, cause?: unknown): Automation
   const details = { cause, data: { process: processName } };
   return new AutomationError('WindowNotFound', `${processName} (pid ${pid}) has exited`, details);
 }
+
+export function notResponding({ processName, pid }: Owner): AutomationError {
+  return new AutomationError('ApplicationNotResponding', `${processName} (pid ${pid}) is not responding`, {
+    hint: 'It may be busy or stopped. Try again, or raise timeout_ms.',
+    data: { process: processName, pid },
+  });
+}

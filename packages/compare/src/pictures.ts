@@ -1,6 +1,6 @@
-import { enclosingRect, intersection, type Rect } from '@terminator-kit/accessibility';
+import { enclosingRect, intersection, isShowing, type Rect } from '@terminator-kit/accessibility';
 import { PRIVATE_FILE, type Progress } from '@terminator-kit/core';
-import { type Desktop, encodePng, isShowing, type Picture, takePicture } from '@terminator-kit/desktop';
+import { type Desktop, encodePng, type Picture, takePicture } from '@terminator-kit/desktop';
 import type { Shot } from '@terminator-kit/report/comparison';
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';

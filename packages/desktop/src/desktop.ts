@@ -1,7 +1,9 @@
-import type { Driver, LaunchedProcess, Owner } from '@terminator-kit/accessibility';
-import { AutomationError, type Progress, Scope } from '@terminator-kit/core';
+import { type Driver, type LaunchedProcess, notResponding, type Owner } from '@terminator-kit/accessibility';
+import { type Progress, Scope } from '@terminator-kit/core';
 import { type LastInput, windDown } from './wind-down.ts';
 
+/** How long a read may wait on a silent application when the caller set no limit of its own. */
+export const DEFAULT_PATIENCE_MS = 3000;
 /** An application that has left a call unanswered for this long counts as not responding. */
 const SILENCE_MS = 800;
 const SILENCE_CHECK_MS = 50;
@@ -51,6 +53,11 @@ export class Desktop {
     }
   }
 
+  /** The same, with the usual patience. */
+  ask<T>(owner: Owner, progress: Progress, work: (progress: Progress) => Promise<T>): Promise<T> {
+    return this.attend(owner, DEFAULT_PATIENCE_MS, progress, work);
+  }
+
   /** Pauses until an application announces a change, or for `ms`, since some changes are never announced. */
   async nextChange(ms: number, progress: Progress, pid?: number): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
@@ -72,11 +79,4 @@ export class Desktop {
       unsubscribe();
     }
   }
-}
-
-export function notResponding({ processName, pid }: Owner): AutomationError {
-  return new AutomationError('ApplicationNotResponding', `${processName} (pid ${pid}) is not responding`, {
-    hint: 'It may be busy or stopped. Try again, or raise timeout_ms.',
-    data: { process: processName, pid },
-  });
 }

@@ -12,7 +12,7 @@ export { setValue } from './controls/set-value.ts';
 export { setState } from './controls/states.ts';
 export { writeTable } from './controls/write-table.ts';
 export { typeText } from './controls/type-text.ts';
-export { Desktop, notResponding } from './desktop.ts';
+export { DEFAULT_PATIENCE_MS, Desktop } from './desktop.ts';
 export {
   absentProcess,
   accessibleOwners,
@@ -29,7 +29,7 @@ export { locate, locateAll } from './find/locate.ts';
 export { showsNothing } from './find/misses.ts';
 export { conditionObjection, CONDITIONS, HIDDEN, type Objection } from './find/objections.ts';
 export { findPassages, inContext, readParagraphs, textHolderOf } from './find/passages.ts';
-export { DEFAULT_PATIENCE_MS, describe, findAgain, readApp, refresh } from './find/reading.ts';
+export { describe, findAgain, readApp, refresh } from './find/reading.ts';
 export type { SearchScope } from './find/search.ts';
 export { namesRange } from './find/tables.ts';
 export { type Found, FRONT_WINDOW, type Target, targetOf } from './find/target.ts';
@@ -88,7 +88,6 @@ export {
 export {
   cropped,
   currentWindow,
-  isShowing,
   monitorOf,
   type Picture,
   takePicture,

@@ -1,4 +1,4 @@
-import { headOf, type Progress } from '@terminator-kit/core';
+import { type Progress, shorten } from '@terminator-kit/core';
 import { type Desktop, type Element, ownersWithWindows } from '@terminator-kit/desktop';
 import { depthOf, findControls } from './controls.ts';
 import { highlight } from './highlight.ts';
@@ -39,8 +39,7 @@ export async function printInspection(
 }
 
 function lineOf({ node, app }: Element, depth: number): string {
-  const name = node.name.replace(/\s+/g, ' ');
-  const shortened = name.length > LONGEST_NAME ? `${headOf(name, LONGEST_NAME - 1)}…` : name;
+  const shortened = shorten(node.name.replace(/\s+/g, ' '), LONGEST_NAME);
   const state = !node.visible ? ' (hidden)' : node.enabled ? '' : ' (disabled)';
   const title = `${'  '.repeat(depth)}[${node.role}] ${shortened}`.trimEnd() + state;
   return `${title.padEnd(SELECTOR_COLUMN)}  ${app.selectorFor(node)}`;

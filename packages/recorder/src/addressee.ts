@@ -1,6 +1,7 @@
 import {
   containsPoint,
   type HandInput,
+  isShowing,
   type KeyStroke,
   type Modifier,
   type NativeWindow,
@@ -75,10 +76,6 @@ export class Addressee {
     // Some toolkits do not say whose a popup is.
     return window?.popup && window.pid === 0 ? { ...window, pid: wasActive?.pid ?? 0 } : window;
   }
-}
-
-function isShowing({ minimized, onOtherWorkspace }: NativeWindow): boolean {
-  return !minimized && !onOtherWorkspace;
 }
 
 /** Switching windows or workspaces, and calling up a launcher. `shortcuts` is what applications' own are pressed with. */

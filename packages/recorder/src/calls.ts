@@ -1,5 +1,5 @@
 import type { KeyStroke } from '@terminator-kit/accessibility';
-import { headOf, type ToolArguments } from '@terminator-kit/core';
+import { shorten, type ToolArguments } from '@terminator-kit/core';
 import { type Element, isInPage } from '@terminator-kit/desktop';
 import type { Place } from '@terminator-kit/recording';
 import { joinSelectors, quoteIfNeeded, quoteName } from '@terminator-kit/selector';
@@ -181,5 +181,5 @@ function held(modifiers: readonly string[]): ToolArguments {
 }
 
 function shown(text: string): string {
-  return JSON.stringify(text.length > LONGEST_SHOWN ? `${headOf(text, LONGEST_SHOWN)}…` : text);
+  return JSON.stringify(shorten(text, LONGEST_SHOWN));
 }

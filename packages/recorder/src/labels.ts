@@ -1,4 +1,4 @@
-import { flatten, type Rect } from '@terminator-kit/accessibility';
+import { flatten, gapBeside, type Rect } from '@terminator-kit/accessibility';
 import { type Element, label as nodeLabel } from '@terminator-kit/desktop';
 
 const LABELLED = ['Edit', 'ComboBox', 'Slider', 'Spinner'];
@@ -39,8 +39,9 @@ export function nameOf(element: Element): string {
 
 /** A label on the same row wins over any above. */
 function gapTo(box: Rect, label: Rect): number {
-  const [across, down] = [box.x - label.x - label.width, box.y - label.y - label.height];
-  if (across >= 0 && label.y < box.y + box.height && box.y < label.y + label.height) return across / 2;
+  const across = gapBeside(box, 'rightof', label);
+  if (across !== undefined) return across / 2;
+  const down = box.y - label.y - label.height;
   const isAbove = down >= 0 && down <= label.height && Math.abs(label.x - box.x) <= label.height;
   return isAbove ? FARTHEST_LABEL_PIXELS : Infinity;
 }

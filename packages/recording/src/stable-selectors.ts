@@ -1,4 +1,4 @@
-import { flatten, type Rect, type UiNode } from '@terminator-kit/accessibility';
+import { flatten, gapBeside, SIDES, type UiNode } from '@terminator-kit/accessibility';
 import type { Element } from '@terminator-kit/desktop';
 import {
   createSuggester,
@@ -10,17 +10,6 @@ import {
 } from '@terminator-kit/selector';
 
 const LONGEST_ANCHOR_NAME = 40;
-
-/** For each direction: how far a box lies that way from an anchor, if it does. */
-const GAPS = {
-  rightof: (box: Rect, anchor: Rect) => (sharesRows(box, anchor) ? box.x - anchor.x - anchor.width : -1),
-  leftof: (box: Rect, anchor: Rect) => (sharesRows(box, anchor) ? anchor.x - box.x - box.width : -1),
-  below: (box: Rect, anchor: Rect) => (sharesColumns(box, anchor) ? box.y - anchor.y - anchor.height : -1),
-  above: (box: Rect, anchor: Rect) => (sharesColumns(box, anchor) ? anchor.y - box.y - box.height : -1),
-};
-
-const sharesRows = (a: Rect, b: Rect): boolean => a.y < b.y + b.height && b.y < a.y + a.height;
-const sharesColumns = (a: Rect, b: Rect): boolean => a.x < b.x + b.width && b.x < a.x + a.width;
 
 export function withoutPid(selector: string): string {
   return selector.replace(/ && attr:ProcessId=\d+/gi, '');
@@ -88,9 +77,12 @@ function nearestAnchors(
   const counts = new Map<string, number>();
   for (const other of named) counts.set(linkTo(other), (counts.get(linkTo(other)) ?? 0) + 1);
   const anchors = named.filter((other) => isAnchor(other) && counts.get(linkTo(other)) === 1);
-  return Object.entries(GAPS).map(([direction, gap]) => {
+  return SIDES.map((direction) => {
     const [nearest] = anchors
-      .map((other) => ({ other, apart: box && other.bounds ? gap(box, other.bounds) : -1 }))
+      .map((other) => ({
+        other,
+        apart: (box && other.bounds && gapBeside(box, direction, other.bounds)) ?? -1,
+      }))
       .filter(({ apart }) => apart >= 0)
       .sort((a, b) => a.apart - b.apart);
     return nearest && `${direction}:(${linkTo(nearest.other)})`;

@@ -1,4 +1,11 @@
-import { centerOf, containsPoint, type Point, type Rect, type UiNode } from '@terminator-kit/accessibility';
+import {
+  centerOf,
+  containsPoint,
+  gapBeside,
+  type Point,
+  type Rect,
+  type UiNode,
+} from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import {
   type AppView,
@@ -129,7 +136,9 @@ function linksTo(node: UiNode, parent: UiNode | undefined, captions: readonly Ui
   const beside = captions
     .filter((caption) => caption !== node && caption !== parent)
     .sort((a, b) => distance(a, middleOf(node)) - distance(b, middleOf(node)));
-  const left = beside.find(({ bounds }) => bounds && node.bounds && isLeftOf(bounds, node.bounds));
+  const left = beside.find(
+    ({ bounds }) => bounds && node.bounds && gapBeside(bounds, 'leftof', node.bounds) !== undefined,
+  );
   return [
     ...(node.drawn === 'box' ? [] : [own]),
     ...(node.drawn === 'words' ? [`role:Document >> ${own}`] : []),
@@ -139,10 +148,6 @@ function linksTo(node: UiNode, parent: UiNode | undefined, captions: readonly Ui
       ? beside.slice(0, 2).map((caption) => `${own} && below:${ownLink(caption)}`)
       : []),
   ];
-}
-
-function isLeftOf(a: Rect, b: Rect): boolean {
-  return a.x + a.width <= b.x && a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
 function middleOf({ bounds }: UiNode): Point {

@@ -1,4 +1,4 @@
-import { flatten, type UiNode } from '@terminator-kit/accessibility';
+import { flatten, plainKey, type UiNode } from '@terminator-kit/accessibility';
 import { brandOf } from '@terminator-kit/browser';
 import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
 import {
@@ -47,7 +47,7 @@ export async function visitByAddressBar(
   // Firefox may complete an address long after it was read back, but never one with a space, which it then drops.
   const { app } = await typeText(desktop, bar, ` ${url}`, {}, progress);
   const before = new Set(app?.nodes.map(({ ref }) => ref));
-  await pressKeys(desktop, bar, [{ key: 'Enter', modifiers: [] }], {}, progress);
+  await pressKeys(desktop, bar, [plainKey('Enter')], {}, progress);
   let loadedAt: number | undefined;
   const page = await find('role:Document && visible:true', timeoutMs, ({ node, window }) => {
     if (before.has(node.ref) || node.loading) return NOT_LOADED;

@@ -1,6 +1,6 @@
-import type { NativeWindow } from '@terminator-kit/accessibility';
+import { isShowing, type NativeWindow } from '@terminator-kit/accessibility';
 import { AutomationError, describeError, hasCode, type Progress } from '@terminator-kit/core';
-import { currentWindow, type Desktop, isShowing, saveScreenshot, takePicture } from '@terminator-kit/desktop';
+import { currentWindow, type Desktop, saveScreenshot, takePicture } from '@terminator-kit/desktop';
 import type { SharedArguments } from '../ui/fields.ts';
 import { coverWarnings } from './subject.ts';
 

@@ -1,10 +1,9 @@
-import type { NativeWindow } from '@terminator-kit/accessibility';
+import { isShowing, type NativeWindow } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, type ToolCall } from '@terminator-kit/core';
 import {
   betweenActions,
   currentWindow,
   type Desktop,
-  isShowing,
   ownersNamed,
   ownersWithWindows,
   type Target,

@@ -1,3 +1,4 @@
+import { notResponding } from '@terminator-kit/accessibility';
 import { objectSchema, type ToolCall, withTraits } from '@terminator-kit/core';
 import {
   absentProcess,
@@ -8,7 +9,6 @@ import {
   jsonTree,
   LAUNCH_TIMEOUT_MS,
   listApplications,
-  notResponding,
   openApplication,
   ownersNamed,
   readApp,

@@ -1,13 +1,12 @@
-import { centerOf, containsPoint, enclosingRect, intersection } from '@terminator-kit/accessibility';
-import type { ToolCall } from '@terminator-kit/core';
 import {
-  compactTree,
-  type Desktop,
+  centerOf,
+  containsPoint,
+  enclosingRect,
+  intersection,
   isShowing,
-  locate,
-  readTreeDetails,
-  saveScreenshot,
-} from '@terminator-kit/desktop';
+} from '@terminator-kit/accessibility';
+import type { ToolCall } from '@terminator-kit/core';
+import { compactTree, type Desktop, locate, readTreeDetails, saveScreenshot } from '@terminator-kit/desktop';
 import { launchesOf, openedPids } from './context.ts';
 
 const MAX_TREE_CHARS = 12_000;

@@ -22,8 +22,6 @@ const OTHER_FIELDS_CHARS = 1500;
 
 export interface TreeReply extends Pick<ToolResult, 'parserTree'> {
   fields: Record<string, unknown>;
-  /** The elements that were given an index, in order. */
-  indexed: Element[];
 }
 
 /** The tree of `subject`'s window, or the part that the arguments choose. Its indexes replace the earlier ones. */
@@ -83,7 +81,7 @@ export async function treeReply(
     'ui_tree',
     indexed.map((element) => ({ element })),
   );
-  return { fields, indexed, parserTree: () => (wantsNodes ? jsonTree(root, options) : fields.ui_tree) };
+  return { fields, parserTree: () => (wantsNodes ? jsonTree(root, options) : fields.ui_tree) };
 }
 
 export function emptyTreeHint(desktop: Desktop, { window, app }: Element): { hint?: string } {

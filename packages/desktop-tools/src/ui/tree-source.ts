@@ -7,12 +7,5 @@ import type { Reply } from './replies.ts';
 export interface TreeSource<Arguments> {
   errorField: string;
   wanted(args: Arguments): boolean;
-  /** `indexed` holds the tree's numbered elements. */
-  read(
-    desktop: Desktop,
-    window: Element,
-    args: Arguments,
-    call: ToolCall & DesktopAccess,
-    indexed: Element[],
-  ): Promise<Reply>;
+  read(desktop: Desktop, window: Element, args: Arguments, call: ToolCall & DesktopAccess): Promise<Reply>;
 }

@@ -134,7 +134,7 @@ export const getWindowTree = defineTool({
     Object.assign(data, tree?.fields ?? { tree_type: 'none' });
     for (const source of SOURCES.filter(({ wanted }) => wanted(args))) {
       try {
-        Object.assign(data, await source.read(desktop, window, args, call, tree?.indexed ?? []));
+        Object.assign(data, await source.read(desktop, window, args, call));
       } catch (error) {
         if (hasCode(error, 'Cancelled')) throw error;
         data[source.errorField] = describeError(error);

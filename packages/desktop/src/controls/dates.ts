@@ -4,6 +4,7 @@ import {
   flatten,
   joinDate,
   type KeyStroke,
+  plainKey,
   textToStrokes,
   type UiNode,
 } from '@terminator-kit/accessibility';
@@ -12,7 +13,7 @@ import type { Desktop } from '../desktop.ts';
 import { refresh } from '../find/reading.ts';
 import { type Found, targetOf } from '../find/target.ts';
 import { type Element, label } from '../find/views.ts';
-import { type Acted, afterDelivery } from '../input/action.ts';
+import { type Acted, afterEarlierInput } from '../input/action.ts';
 import { type FocusOptions, locateForKeys } from '../input/focus.ts';
 import { sendKeys } from '../input/keys.ts';
 import type { Outcome } from '../observe/outcome.ts';
@@ -72,8 +73,7 @@ export async function writeDate(
       now = typed.app && again ? typed.app.element(again) : await refresh(desktop, field, {}, progress);
     }
   } catch (error) {
-    if (outcomes.length > 0) afterDelivery(error).data.delivered = true;
-    throw error;
+    throw outcomes.length > 0 ? afterEarlierInput(error) : error;
   }
   if (now.node.value !== joinDate(wanted)) {
     const message = `${label(field.node)} holds ${JSON.stringify(now.node.value)}, not ${joinDate(wanted)}`;
@@ -112,8 +112,7 @@ function fill(
   progress: Progress,
 ): Promise<Outcome> {
   const keys = box.kind === 'period' ? (box.value === 1 ? 'a' : 'p') : digitsOf(box);
-  const strokes: KeyStroke[] =
-    box.value === undefined ? [{ key: 'Backspace', modifiers: [] }] : textToStrokes(keys);
+  const strokes: KeyStroke[] = box.value === undefined ? [plainKey('Backspace')] : textToStrokes(keys);
   const unmet = ({ node }: Element): string | undefined =>
     node.datePart?.value === box.value
       ? undefined

@@ -1,19 +1,13 @@
-import {
-  flatten,
-  type KeyStroke,
-  type NamedKey,
-  textToStrokes,
-  type UiNode,
-} from '@terminator-kit/accessibility';
+import { flatten, type KeyStroke, plainKey, textToStrokes, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import type { Desktop } from '../desktop.ts';
+import { DEFAULT_PATIENCE_MS, type Desktop } from '../desktop.ts';
 import { locate } from '../find/locate.ts';
 import type { Objection } from '../find/objections.ts';
-import { DEFAULT_PATIENCE_MS, refresh } from '../find/reading.ts';
+import { refresh } from '../find/reading.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
 import { isBlank } from '../find/treeless.ts';
 import { type AppView, type Element, focusedIn, label, nativeWindowOf } from '../find/views.ts';
-import { type Acted, type ActionOptions, afterDelivery } from '../input/action.ts';
+import { type Acted, type ActionOptions, afterEarlierInput } from '../input/action.ts';
 import { locateForKeys } from '../input/focus.ts';
 import { sendKeys } from '../input/keys.ts';
 import { click } from '../input/pointer.ts';
@@ -26,7 +20,6 @@ import { invoke } from './press.ts';
 import { EMPTY_LINE } from './type-blind.ts';
 import { typeText } from './type-text.ts';
 
-const key = (name: NamedKey): KeyStroke => ({ key: name, modifiers: [] });
 const ACCEPTS = ['Open', 'Save', 'Select', 'Select Folder', 'Choose', 'Upload', 'Export', 'OK'];
 const FILE_VIEWS = ['Table', 'DataGrid', 'List', 'Tree'];
 const REPLACES = ['Replace', 'Yes', 'Overwrite'];
@@ -64,9 +57,7 @@ export async function answerFileDialog(
     };
     return { ...seen, effect: 'confirmed', method: 'keyboard', element: dialog, app };
   } catch (error) {
-    const failure = afterDelivery(error);
-    failure.data.delivered = true;
-    throw failure;
+    throw afterEarlierInput(error);
   }
 }
 
@@ -83,7 +74,7 @@ async function accept(
   if (!button) {
     if (isBlank(now.node))
       throw stillOpen(dialog, undefined, 'No button such as Open or Save was seen. Click it yourself.');
-    await sendKeys(desktop, now, { strokes: [key('Enter')], hold: 'window' }, options, progress);
+    await sendKeys(desktop, now, { strokes: [plainKey('Enter')], hold: 'window' }, options, progress);
     return;
   }
   // Some dialogs would close all the same, having chosen nothing.
@@ -132,7 +123,7 @@ async function typePath(
     sendKeys(desktop, dialog, { strokes: keys, hold: 'window' }, options, progress);
   await press(...pathKeys, ...EMPTY_LINE, ...textToStrokes(path));
   // The field may have gone on with the name of another file.
-  return press(key('Delete'));
+  return press(plainKey('Delete'));
 }
 
 /** A dialog for saving starts in its field. One for opening may show none until it is asked to. */

@@ -1,8 +1,7 @@
-import type { KeyStroke } from '@terminator-kit/accessibility';
+import { type KeyStroke, plainKey } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { basename, dirname } from 'node:path';
-import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
+import { DEFAULT_PATIENCE_MS, type Desktop } from '../desktop.ts';
 import { type Found, targetOf } from '../find/target.ts';
 import { type AppView, focusedIn, label } from '../find/views.ts';
 import type { Acted, ActionOptions } from '../input/action.ts';
@@ -40,7 +39,7 @@ export async function typePathInSheet(
     return node && app.element(node);
   }, 'offers no field for a path');
   const place = nameField ? dirname(path) : path;
-  const entering = { ...options, trailingKeys: [{ key: 'Enter', modifiers: [] }] } as const;
+  const entering = { ...options, trailingKeys: [plainKey('Enter')] } as const;
   const went = await typeText(desktop, targetOf(field, timeoutMs), place, entering, progress);
   await awaitState((app) => !app.byRef(field.node.ref), `did not go to ${place}, which may not exist`);
   if (!nameField) return went;

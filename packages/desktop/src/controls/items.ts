@@ -2,6 +2,7 @@ import {
   flatten,
   type KeyStroke,
   type NamedKey,
+  plainKey,
   textToStrokes,
   type UiNode,
 } from '@terminator-kit/accessibility';
@@ -17,8 +18,6 @@ import { perform } from '../input/perform.ts';
 import { click } from '../input/pointer.ts';
 import type { Outcome } from '../observe/outcome.ts';
 import { cellShows } from '../observe/read-back.ts';
-
-const key = (name: NamedKey): KeyStroke => ({ key: name, modifiers: [] });
 
 interface ItemOptions extends ActionOptions {
   verify?: boolean;
@@ -40,16 +39,16 @@ export async function typeIntoItem(
 ): Promise<Outcome> {
   const { trailingKeys = [], secret } = options;
   const expect = options.verify === false ? undefined : cellShows(text);
-  const leave = trailingKeys.length > 0 ? trailingKeys : [key('Enter')];
+  const leave = trailingKeys.length > 0 ? trailingKeys : [plainKey('Enter')];
   if (element.node.role === 'DataItem' && element.node.editable) {
     // Delete also drops any completion that the sheet has offered from the same column.
     // Outside an edit it would empty every selected cell, so an empty text begins one too.
-    const typed = text === '' ? [...textToStrokes('_'), key('Backspace')] : textToStrokes(text);
-    const strokes = [...typed, key('Delete'), ...leave];
+    const typed = text === '' ? [...textToStrokes('_'), plainKey('Backspace')] : textToStrokes(text);
+    const strokes = [...typed, plainKey('Delete'), ...leave];
     return sendKeys(desktop, element, { strokes, hold: 'window', secret, expect }, options, progress);
   }
   const editing = await openEditor(desktop, element, options, progress);
-  const strokes = [selectAll(desktop), key('Backspace'), ...textToStrokes(text), ...leave];
+  const strokes = [selectAll(desktop), plainKey('Backspace'), ...textToStrokes(text), ...leave];
   const action = {
     strokes,
     hold: 'window',
@@ -68,7 +67,7 @@ async function openEditor(
 ): Promise<Element> {
   const quiet = { ...options, announce: undefined, settle: true, mustChange: false };
   const press = (element: Element, name: NamedKey): Promise<Outcome> =>
-    sendKeys(desktop, element, { strokes: [key(name)], hold: 'window' }, quiet, progress);
+    sendKeys(desktop, element, { strokes: [plainKey(name)], hold: 'window' }, quiet, progress);
   const path = [item.node, ...item.app.ancestorsOf(item.node).slice(0, -1)];
   const holder = path.findLast(({ focused }) => focused);
   if (!holder) throw noEditor(item);

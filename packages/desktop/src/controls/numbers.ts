@@ -1,10 +1,10 @@
-import type { UiNode } from '@terminator-kit/accessibility';
+import { plainKey, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS, describe } from '../find/reading.ts';
+import { DEFAULT_PATIENCE_MS, type Desktop } from '../desktop.ts';
+import { describe } from '../find/reading.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
 import { label } from '../find/views.ts';
-import { type Acted, type ActionOptions, afterDelivery } from '../input/action.ts';
+import { type Acted, type ActionOptions, afterEarlierInput } from '../input/action.ts';
 import { locateForKeys } from '../input/focus.ts';
 import { sendKeys } from '../input/keys.ts';
 import { locateForApi, perform } from '../input/perform.ts';
@@ -52,9 +52,7 @@ export async function writeNumber(
   if (!element.node.skipsHandlers) return written;
   if (!takesRealInput(element, options)) return withHandlersSkipped(written);
   const left = await endEdit(desktop, element, expect, options, progress).catch((error: unknown) => {
-    const failure = afterDelivery(error);
-    failure.data.delivered = true;
-    throw failure;
+    throw afterEarlierInput(error);
   });
   return { ...written, ...left, changes: [...written.changes, ...left.changes] };
 }
@@ -69,6 +67,6 @@ async function endEdit(
 ): Promise<Outcome> {
   const target = targetOf(written, options.patienceMs ?? DEFAULT_PATIENCE_MS);
   const { element } = await locateForKeys(desktop, target, options, progress);
-  const strokes = [{ key: 'Tab', modifiers: [] }] as const;
+  const strokes = [plainKey('Tab')];
   return sendKeys(desktop, element, { strokes, hold: 'element', expect }, options, progress);
 }

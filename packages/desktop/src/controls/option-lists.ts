@@ -1,4 +1,4 @@
-import { flatten, type NamedKey, type UiNode } from '@terminator-kit/accessibility';
+import { flatten, type NamedKey, plainKey, type UiNode } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { refresh } from '../find/reading.ts';
@@ -45,7 +45,7 @@ export async function sweepOptions(
     !inView(open).some(({ name }) => name === wanted);
     keys = ['PageDown']
   ) {
-    const strokes = keys.map((key) => ({ key, modifiers: [] }));
+    const strokes = keys.map(plainKey);
     const { after } = await sendKeys(desktop, open, { strokes, hold: 'application' }, {}, progress);
     open = await atRest(desktop, after ?? open, progress);
     for (const { name } of inView(open)) names.add(name);

@@ -1,4 +1,4 @@
-import { flatten, type NamedKey, type UiNode } from '@terminator-kit/accessibility';
+import { flatten, type NamedKey, plainKey, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, didYouMean, type Progress, toAutomationError } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { DISABLED } from '../find/objections.ts';
@@ -123,7 +123,7 @@ async function chooseByKeys(
   expect: Expectation,
 ): Promise<Outcome> {
   const press = (holder: Element, key: NamedKey, count: number, wanted?: Expectation): Promise<Outcome> => {
-    const strokes = Array.from({ length: count }, () => ({ key, modifiers: [] }));
+    const strokes = Array.from({ length: count }, () => plainKey(key));
     return sendKeys(
       desktop,
       holder,
@@ -210,11 +210,5 @@ async function openDropDown(
 }
 
 async function closeDropDown(desktop: Desktop, element: Element, progress: Progress): Promise<void> {
-  await sendKeys(
-    desktop,
-    element,
-    { strokes: [{ key: 'Escape', modifiers: [] }], hold: 'application' },
-    {},
-    progress,
-  );
+  await sendKeys(desktop, element, { strokes: [plainKey('Escape')], hold: 'application' }, {}, progress);
 }

@@ -11,7 +11,6 @@ import {
 } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
 import { cellText, foundCells, readCells, tableOf } from '../find/tables.ts';
 import type { Found } from '../find/target.ts';
 import { label } from '../find/views.ts';
@@ -101,7 +100,7 @@ export async function readTable(
     };
   }
   const [headers, cells] = await Promise.all([
-    desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, async (attended) =>
+    desktop.ask(app.owner, progress, async (attended) =>
       table.sheet ? [] : tree.columnHeaders(table, columns, attended),
     ),
     readCells(desktop, table, cellsIn(page), progress),
@@ -139,9 +138,7 @@ async function closeRange(
   const end =
     table.sheet && sheets && [last.row, last.column].includes(TO_THE_END)
       ? await withInputLock(desktop, progress, () =>
-          desktop.attend(table.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
-            sheets.lastUsed(table, band, attended),
-          ),
+          desktop.ask(table.owner, progress, (attended) => sheets.lastUsed(table, band, attended)),
         )
       : { row: size.rows - 1, column: Math.max(first.column, DEFAULT_COLUMNS - 1) };
   if (!end) return undefined;
@@ -159,7 +156,7 @@ async function blankFormulas(
   progress: Progress,
 ): Promise<string[]> {
   const blank = read.filter((cell) => cell !== undefined).filter((cell) => cellText(cell) === '');
-  const contents = await desktop.attend(sheet.owner, DEFAULT_PATIENCE_MS, progress, async (attended) =>
+  const contents = await desktop.ask(sheet.owner, progress, async (attended) =>
     desktop.driver.tree.sheets?.contents(blank, attended),
   );
   return blank.flatMap(({ cell }, at) => (cell && contents?.[at]?.computed ? [cellAddress(cell)] : []));
@@ -174,7 +171,7 @@ async function readFormulas(
   const cells = read.filter((cell) => cell !== undefined);
   // Input that arrived while the cursor is away would go to the wrong cell.
   const formulas = await withInputLock(desktop, progress, () =>
-    desktop.attend(sheet.owner, DEFAULT_PATIENCE_MS, progress, async (attended) =>
+    desktop.ask(sheet.owner, progress, async (attended) =>
       desktop.driver.tree.sheets?.formulas(sheet, cells, attended),
     ),
   );

@@ -5,7 +5,7 @@ import { isPartlyListed } from '../find/large-tables.ts';
 import { locate, locateAll } from '../find/locate.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
 import { type Element, label } from '../find/views.ts';
-import { type Acted, type ActionOptions, afterDelivery } from '../input/action.ts';
+import { type Acted, type ActionOptions, afterEarlierInput } from '../input/action.ts';
 import { click } from '../input/pointer.ts';
 import type { Expectation } from '../observe/outcome.ts';
 
@@ -50,9 +50,7 @@ export async function selectRows(
     }
   } catch (error) {
     if (acted.method === 'already_set') throw error;
-    const failure = afterDelivery(error);
-    failure.data.delivered = true;
-    throw failure;
+    throw afterEarlierInput(error);
   }
   return { ...acted, rows: matches.map(({ node }) => node.name) };
 }

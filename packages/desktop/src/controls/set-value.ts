@@ -1,4 +1,4 @@
-import type { KeyStroke } from '@terminator-kit/accessibility';
+import { type KeyStroke, plainKey } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { describe } from '../find/reading.ts';
@@ -86,7 +86,7 @@ export async function setValue(
   else if (!takesRealInput(found, options)) acted = withHandlersSkipped(await directly());
   else {
     // The edit is over for the application only once the focus has left the field.
-    const typed = await byTyping([{ key: 'Tab', modifiers: [] }]);
+    const typed = await byTyping([plainKey('Tab')]);
     acted = options.verify === false ? typed : await judgeCommitted(typed, value, progress);
   }
   return { ...acted, secret: secret || acted.after?.node.password === true };

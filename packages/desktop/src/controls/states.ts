@@ -5,7 +5,7 @@ import { describe } from '../find/reading.ts';
 import { namesRange } from '../find/tables.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
 import { label } from '../find/views.ts';
-import { type Acted, type ActionOptions, afterDelivery, firstThatWorks } from '../input/action.ts';
+import { type Acted, type ActionOptions, afterEarlierInput, firstThatWorks } from '../input/action.ts';
 import { selectRange } from '../input/cells.ts';
 import { locateForApi, perform } from '../input/perform.ts';
 import { click } from '../input/pointer.ts';
@@ -103,9 +103,7 @@ async function switchTo(
     const again = await locateForApi(desktop, targetOf(after, timeoutMs), progress);
     return { ...(await press(desktop, again, timeoutMs, options, progress, expect)), element };
   } catch (error) {
-    const failure = afterDelivery(error);
-    failure.data.delivered = true;
-    throw failure;
+    throw afterEarlierInput(error);
   }
 }
 

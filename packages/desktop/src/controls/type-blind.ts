@@ -1,4 +1,4 @@
-import { type KeyStroke, textToStrokes } from '@terminator-kit/accessibility';
+import { type KeyStroke, plainKey, textToStrokes } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { quoteIfNeeded } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
@@ -12,9 +12,9 @@ import { sendKeys } from '../input/keys.ts';
 
 /** Select All is Home in some toolkits, and these are the same in nearly all. */
 export const EMPTY_LINE: KeyStroke[] = [
-  { key: 'End', modifiers: [] },
+  plainKey('End'),
   { key: 'Home', modifiers: ['Shift'] },
-  { key: 'Backspace', modifiers: [] },
+  plainKey('Backspace'),
 ];
 
 /** Types where no tree tells what has the focus. `inField` says that it is a field of one line, which can be cleared. */

@@ -2,6 +2,7 @@ import {
   flatten,
   type KeyStroke,
   MAX_TEXT_LENGTH,
+  plainKey,
   textToStrokes,
   type UiNode,
 } from '@terminator-kit/accessibility';
@@ -278,7 +279,7 @@ async function dropCompletion(
   progress: Progress,
 ): Promise<Outcome> {
   if (!typed.after || !typed.warnings.some((warning) => warning.endsWith(`${COMPLETED}.`))) return typed;
-  const action = { strokes: [{ key: 'Delete', modifiers: [] }], hold: 'element', expect } as const;
+  const action = { strokes: [plainKey('Delete')], hold: 'element', expect } as const;
   const dropped = await sendKeys(desktop, typed.after, action, options, progress).catch((error: unknown) => {
     const failure = afterDelivery(error);
     const count = [...text].length;

@@ -1,7 +1,6 @@
 import { cellAddress, type CellPosition, type UiNode } from '@terminator-kit/accessibility';
 import { headOf, type Progress } from '@terminator-kit/core';
-import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
+import { DEFAULT_PATIENCE_MS, type Desktop } from '../desktop.ts';
 import { cellText, readCells } from '../find/tables.ts';
 import type { Found } from '../find/target.ts';
 import type { ActionOptions } from '../input/action.ts';
@@ -136,7 +135,7 @@ async function readHeld(
     progress,
   );
   const cells = read.filter((cell) => cell !== undefined);
-  const contents = await desktop.attend(sheet.owner, DEFAULT_PATIENCE_MS, progress, async (attended) =>
+  const contents = await desktop.ask(sheet.owner, progress, async (attended) =>
     desktop.driver.tree.sheets?.contents(cells, attended),
   );
   const byCell = new Map<UiNode | undefined, Pick<Held, 'number' | 'computed'> | undefined>(

@@ -5,6 +5,7 @@ import {
   enclosingRect,
   flatten,
   intersection,
+  isShowing,
   type NativeWindow,
   type Owner,
   type Rect,
@@ -19,13 +20,7 @@ import { findBoxes } from '../screen/boxes.ts';
 import { type OcrWord, recognizePixels } from '../screen/ocr.ts';
 import { phrasesOf } from '../screen/phrases.ts';
 import { changedPatches, touchesAny } from '../screen/pixel-changes.ts';
-import {
-  currentWindow,
-  isShowing,
-  type Picture,
-  pictureOfWindow,
-  windowsAbove,
-} from '../screen/window-picture.ts';
+import { currentWindow, type Picture, pictureOfWindow, windowsAbove } from '../screen/window-picture.ts';
 import { drawnNode, isFromPixels, windowNode } from './treeless.ts';
 import { AppView } from './views.ts';
 

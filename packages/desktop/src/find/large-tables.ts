@@ -8,7 +8,6 @@ import {
 import type { Progress } from '@terminator-kit/core';
 import { searchedCells, searchedNames, type Selector } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS } from './reading.ts';
 import type { AppView } from './views.ts';
 
 /** A spreadsheet has billions of cells, nearly all empty. Its cells are reached by address. */
@@ -31,7 +30,7 @@ export async function fetchCells(
   const { rows = 0, columns = 0 } = table.table ?? {};
   const inside = positions.filter(({ row, column }) => row < rows && column < columns);
   if (inside.length === 0) return [];
-  const read = await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+  const read = await desktop.ask(app.owner, progress, (attended) =>
     desktop.driver.tree.cells(table, inside, attended),
   );
   const cells = read.filter((cell) => cell !== undefined);

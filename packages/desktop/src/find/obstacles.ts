@@ -2,7 +2,6 @@ import { flatten, type NativeWindow, type Point, type UiNode } from '@terminator
 import type { Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { seenIn } from './drawn-text.ts';
-import { DEFAULT_PATIENCE_MS } from './reading.ts';
 import { isInPopup } from './viewport.ts';
 import { type Element, isInPage, label, nativeWindowOf } from './views.ts';
 
@@ -22,9 +21,7 @@ export async function obstacleAt(
   if (node.drawn && top.handle === (seenIn(node) ?? own).handle) return undefined;
   const hit = node.drawn
     ? undefined
-    : await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
-        tree.elementAt(window.node, point, attended),
-      );
+    : await desktop.ask(app.owner, progress, (attended) => tree.elementAt(window.node, point, attended));
   if (top.handle !== own.handle || node.drawn) {
     // A toolkit with a hit test also draws ordinary controls in popovers, which that test does not enter.
     const ownPopup =

@@ -1,7 +1,7 @@
 import { flatten, MAX_TEXT_LENGTH, type TextSpan, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS, describe, refresh } from './reading.ts';
+import { describe, refresh } from './reading.ts';
 import { type Element, label } from './views.ts';
 
 const CONTEXT_CHARS = 40;
@@ -45,7 +45,7 @@ export async function readParagraphs(
   holder: UiNode,
   progress: Progress,
 ): Promise<Paragraph[]> {
-  const flowing = await desktop.attend(holder.owner, DEFAULT_PATIENCE_MS, progress, async (attended) =>
+  const flowing = await desktop.ask(holder.owner, progress, async (attended) =>
     desktop.driver.tree.paragraphs?.(holder, attended),
   );
   const nodes =

@@ -11,14 +11,11 @@ import {
 } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import { asRead, goesByName } from '@terminator-kit/selector';
-import type { Desktop } from '../desktop.ts';
+import { DEFAULT_PATIENCE_MS, type Desktop } from '../desktop.ts';
 import { readClosedMenus } from './closed-menus.ts';
 import { addDrawnText } from './drawn-text.ts';
 import { bareWindows, isFromPixels } from './treeless.ts';
 import { AppView, detached, type Element } from './views.ts';
-
-/** How long a read may wait on a silent application when the caller set no limit of its own. */
-export const DEFAULT_PATIENCE_MS = 3000;
 
 export function readApp(
   desktop: Desktop,
@@ -45,9 +42,7 @@ export async function describe(
   const known = nodes.filter(({ drawn }) => !drawn);
   const owner = known[0]?.owner;
   if (!owner || details.length === 0) return;
-  await desktop.attend(owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
-    desktop.driver.tree.describe(known, details, attended),
-  );
+  await desktop.ask(owner, progress, (attended) => desktop.driver.tree.describe(known, details, attended));
 }
 
 /** Measures a node again. */
@@ -70,7 +65,7 @@ export async function findAgain(
   const holder = cell && element.app.ancestorsOf(element.node).find((above) => above.table);
   const table = holder && app.byRef(holder.ref);
   if (cell && table) {
-    const cells = await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+    const cells = await desktop.ask(app.owner, progress, (attended) =>
       desktop.driver.tree.cells(table, [cell], attended),
     );
     if (!cells[0]) return undefined;

@@ -3,7 +3,6 @@ import type { Progress } from '@terminator-kit/core';
 import { searchedNames, type Selector } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
 import { fetchCells, isPartlyListed, isSearchable } from './large-tables.ts';
-import { DEFAULT_PATIENCE_MS } from './reading.ts';
 import type { AppView } from './views.ts';
 
 const BATCH_CELLS = 2000;
@@ -42,7 +41,7 @@ export class RowSearch {
     )) {
       const { rows = 0, columns = 0 } = table.table ?? {};
       const read: NameReader = (positions) =>
-        desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+        desktop.ask(app.owner, progress, (attended) =>
           desktop.driver.tree.cellNames(table, positions, attended),
         );
       const search = this.#tables.get(table.ref) ?? {

@@ -12,12 +12,12 @@ import {
   type Selector,
   selectsWindow,
 } from '@terminator-kit/selector';
-import type { Desktop } from '../desktop.ts';
+import { DEFAULT_PATIENCE_MS, type Desktop } from '../desktop.ts';
 import { accessibleOwners, activePid, ownersNamed } from './applications.ts';
 import { readClosedMenus } from './closed-menus.ts';
 import { addDrawnText } from './drawn-text.ts';
 import { fetchAddressedCells } from './large-tables.ts';
-import { DEFAULT_PATIENCE_MS, describe, findAgain, readApp } from './reading.ts';
+import { describe, findAgain, readApp } from './reading.ts';
 import { RowSearch } from './row-search.ts';
 import { bareWindows, treelessOwners } from './treeless.ts';
 import { type AppView, detached, type Element } from './views.ts';

@@ -2,7 +2,7 @@ import { type CellPosition, type CellRange, flatten, type UiNode } from '@termin
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { parseSelector, wholeRange } from '@terminator-kit/selector';
 import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS, describe } from './reading.ts';
+import { describe } from './reading.ts';
 import type { Found, Target } from './target.ts';
 import { type Element, label } from './views.ts';
 
@@ -35,7 +35,7 @@ export async function readCells(
   positions: readonly CellPosition[],
   progress: Progress,
 ): Promise<(UiNode | undefined)[]> {
-  const cells = await desktop.attend(table.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+  const cells = await desktop.ask(table.owner, progress, (attended) =>
     desktop.driver.tree.cells(table, positions, attended),
   );
   await describe(

@@ -8,7 +8,7 @@ import {
   parentsOf,
   type UiNode,
 } from '@terminator-kit/accessibility';
-import { AutomationError, headOf } from '@terminator-kit/core';
+import { AutomationError, shorten } from '@terminator-kit/core';
 import { createSuggester } from '@terminator-kit/selector';
 
 /** One reading of an application's windows, front first. */
@@ -114,7 +114,7 @@ export function detached(node: UiNode): AutomationError {
 
 /** Names a node in a sentence. */
 export function label({ role, name }: UiNode): string {
-  return name ? `${role} ${JSON.stringify(name.length > 80 ? `${headOf(name, 79)}…` : name)}` : `The ${role}`;
+  return name ? `${role} ${JSON.stringify(shorten(name, 80))}` : `The ${role}`;
 }
 
 /** The innermost element of a tree that has the keyboard focus. */

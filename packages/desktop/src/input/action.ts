@@ -32,6 +32,13 @@ export function afterDelivery(error: unknown): AutomationError {
   return failure;
 }
 
+/** The same for a later part of an action. What went before has arrived, even if this part was refused. */
+export function afterEarlierInput(error: unknown): AutomationError {
+  const failure = toAutomationError(error);
+  failure.data.delivered = true;
+  return failure;
+}
+
 /** Tries each way in turn, moving on only from one that refused before it sent anything. */
 export async function firstThatWorks<T>(
   first: () => Promise<T>,

@@ -2,7 +2,7 @@ import type { KeyStroke } from '@terminator-kit/accessibility';
 import { hasCode, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { type AppView, type Element, focusedIn, label } from '../find/views.ts';
-import type { Outcome } from '../observe/outcome.ts';
+import { doubted, type Outcome } from '../observe/outcome.ts';
 import { readWithValues, REREAD_MS } from '../observe/settle.ts';
 import { afterDelivery } from './action.ts';
 
@@ -49,7 +49,7 @@ export async function judgeArrival(
     if (text && now?.value !== field.value && now?.value?.includes(text)) return outcome;
     if (!now?.enabled || !focusedIn(now) || app.element(now).window.native?.active === false) {
       const warning = `${label(field)} lost the focus as the last keys were sent, so they may have gone elsewhere.`;
-      return { ...outcome, effect: 'unconfirmed', warnings: [...outcome.warnings, warning] };
+      return doubted(outcome, warning);
     }
     if (!text || app.askedAt >= until) return outcome;
     await desktop.nextChange(REREAD_MS, progress, pid);
@@ -58,7 +58,7 @@ export async function judgeArrival(
     } catch (error) {
       if (!hasCode(error, 'ApplicationNotResponding')) throw afterDelivery(error);
       const warning = `The keys were sent, but ${error.message}, so not all their effect is known.`;
-      return { ...outcome, effect: 'unconfirmed', warnings: [...outcome.warnings, warning] };
+      return doubted(outcome, warning);
     }
   }
 }

@@ -1,10 +1,10 @@
-import type { KeyStroke } from '@terminator-kit/accessibility';
+import { type KeyStroke, plainKey } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress, toAutomationError } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { type Element, label } from '../find/views.ts';
 import type { Hold, Typist } from './typist.ts';
 
-const BACKSPACE: KeyStroke = { key: 'Backspace', modifiers: [] };
+const BACKSPACE: KeyStroke = plainKey('Backspace');
 
 export function selectAll({ driver }: Desktop): KeyStroke {
   return { character: 'a', modifiers: [driver.shortcutModifier ?? 'Ctrl'] };

@@ -1,3 +1,4 @@
+import { plainKey } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import type { Found } from '../find/target.ts';
@@ -37,7 +38,7 @@ export async function chooseByEnter(
     HIGHLIGHTED,
   );
   const send = (sending: Progress): Promise<void> =>
-    withHands(desktop, (hands) => hands.sendKeys([{ key: 'Enter', modifiers: [] }], sending));
+    withHands(desktop, (hands) => hands.sendKeys([plainKey('Enter')], sending));
   const action = { send, expect, closing: closingOfPress(item) };
   const outcome = await transact(desktop, { ...item, ...after }, action, options, progress);
   return { ...outcome, element: item, method: 'keyboard' };

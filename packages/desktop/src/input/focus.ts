@@ -3,10 +3,11 @@ import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { locate } from '../find/locate.ts';
 import { HIDDEN, type Objection, usability } from '../find/objections.ts';
-import { DEFAULT_PATIENCE_MS, refresh } from '../find/reading.ts';
+import { refresh } from '../find/reading.ts';
 import { type Found, type Target, targetOf } from '../find/target.ts';
 import { isFromPixels } from '../find/treeless.ts';
 import { detached, type Element, focusedIn, label } from '../find/views.ts';
+import { ONLY_TAKEN } from '../observe/outcome.ts';
 import { type ActionOptions, afterDelivery } from './action.ts';
 import { bringIntoView } from './into-view.ts';
 import { closeCompletions } from './passing-popups.ts';
@@ -60,14 +61,13 @@ export async function locateForKeys(
 
   const asked =
     options.tryFocus !== false &&
-    (await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+    (await desktop.ask(app.owner, progress, (attended) =>
       desktop.driver.tree.perform(node, { kind: 'focus' }, attended),
     ));
   let focused = asked ? await gainsFocus(desktop, element, progress) : undefined;
   if (!focused && options.tryClick !== false && (node.editable || !ACTED_ON_BY_CLICK.includes(node.role))) {
     const again = targetOf(element, target.timeoutMs);
-    const taken = { mayVanish: true, unmet: () => undefined };
-    await click(desktop, again, { ...options, announce: undefined, settle: false }, progress, taken);
+    await click(desktop, again, { ...options, announce: undefined, settle: false }, progress, ONLY_TAKEN);
     focused = await gainsFocus(desktop, element, progress);
   }
   if (focused) return { element: { ...element, ...focused }, moved: true };
@@ -103,9 +103,8 @@ async function focusDrawn(
       },
     );
   }
-  const taken = { mayVanish: true, unmet: () => undefined };
   const quiet = { ...options, announce: undefined, settle: false };
-  const clicked = await click(desktop, targetOf(element, timeoutMs), quiet, progress, taken);
+  const clicked = await click(desktop, targetOf(element, timeoutMs), quiet, progress, ONLY_TAKEN);
   // What the click itself has changed must not pass for the effect of the keys.
   const window = clicked.app?.byRef(element.window.node.ref);
   if (!window || !clicked.app) throw afterDelivery(detached(node));
@@ -141,7 +140,7 @@ export async function placeCaret(
   progress: Progress,
 ): Promise<boolean> {
   if (!moved && inputOf(desktop).caretPlacedIn === field.owner.pid) return false;
-  return desktop.attend(field.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+  return desktop.ask(field.owner, progress, (attended) =>
     desktop.driver.tree.perform(field, { kind: 'caretToEnd' }, attended),
   );
 }

@@ -1,7 +1,13 @@
-import { centerOf, containsPoint, type Direction, type UiNode } from '@terminator-kit/accessibility';
+import {
+  centerOf,
+  containsPoint,
+  type Direction,
+  plainKey,
+  type UiNode,
+} from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS, hasMoved } from '../find/reading.ts';
+import { hasMoved } from '../find/reading.ts';
 import { scrollBarOf, viewportsOf } from '../find/viewport.ts';
 import { type Element, isInPage } from '../find/views.ts';
 import { settle } from '../observe/settle.ts';
@@ -22,7 +28,7 @@ export async function bringIntoView(
   const viewports = (await viewportsOf(desktop, element, progress)).filter(({ visible }) => visible);
   if (viewports.length === 0) return false;
   const { tree } = desktop.driver;
-  const moved = await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, async (attended) => {
+  const moved = await desktop.ask(app.owner, progress, async (attended) => {
     // A table follows its cursor, and may accept a request to scroll without doing so.
     const cell = [node, ...app.ancestorsOf(node)].find((one) => one.cell);
     if (cell?.focused && window.native?.active) return nudgeCursor(desktop, cell, attended);
@@ -45,7 +51,7 @@ export async function centerInPage(desktop: Desktop, element: Element, progress:
   const page = (await viewportsOf(desktop, element, progress)).at(-1)?.bounds;
   if (!page || !node.bounds || node.drawn || !isInPage(element)) return false;
   const to = { x: node.bounds.x, y: centerOf(page).y - (node.bounds.height >> 1) };
-  await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+  await desktop.ask(app.owner, progress, (attended) =>
     desktop.driver.tree.perform(node, { kind: 'scrollIntoView', to }, attended),
   );
   noteLayoutChange(desktop, element);
@@ -56,7 +62,7 @@ export async function centerInPage(desktop: Desktop, element: Element, progress:
 /** A sheet scrolls to its cursor only when a key moves it, so it is moved off the cell and back. */
 async function nudgeCursor(desktop: Desktop, { cell }: UiNode, progress: Progress): Promise<boolean> {
   const keys = cell?.row === 0 ? (['Down', 'Up'] as const) : (['Up', 'Down'] as const);
-  const strokes = keys.map((key) => ({ key, modifiers: [] }));
+  const strokes = keys.map(plainKey);
   await withHands(desktop, (hands) => hands.sendKeys(strokes, progress));
   return true;
 }

@@ -1,10 +1,11 @@
-import { flatten, fold, type UiNode } from '@terminator-kit/accessibility';
+import { flatten, fold, plainKey, type UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, didYouMean, type Progress, toAutomationError } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { isInPopup } from '../find/viewport.ts';
 import { readApp } from '../find/reading.ts';
 import { targetOf } from '../find/target.ts';
 import { type AppView, type Element, label } from '../find/views.ts';
+import { ONLY_TAKEN } from '../observe/outcome.ts';
 import { REREAD_MS } from '../observe/settle.ts';
 import type { ActionOptions } from './action.ts';
 import { sendKeys } from './keys.ts';
@@ -66,10 +67,7 @@ export async function withMenuItem<T>(
       const { node, app } = item;
       const earlier = new Set(app.nodes.filter(({ visible }) => visible).map(({ ref }) => ref));
       if (!node.children.some((child) => child.role === 'MenuItem' && child.visible))
-        await click(desktop, targetOf(item, timeoutMs), quiet, progress, {
-          mayVanish: true,
-          unmet: () => undefined,
-        });
+        await click(desktop, targetOf(item, timeoutMs), quiet, progress, ONLY_TAKEN);
       item = await find(name, `The menu "${node.name}"`, (now) => {
         const isItem = ({ role, visible }: UiNode): boolean =>
           visible && ['MenuItem', 'CheckBox', 'RadioButton'].includes(role);
@@ -123,7 +121,7 @@ export async function closeMenus(
   { app: { owner } }: Element,
   progress: Progress,
 ): Promise<boolean> {
-  const strokes = [{ key: 'Escape', modifiers: [] }] as const;
+  const strokes = [plainKey('Escape')];
   for (let closed = 0; ; closed++) {
     if (!desktop.driver.windows.list().some(({ popup }) => popup) || closed >= MAX_OPEN_MENUS)
       return closed > 0;

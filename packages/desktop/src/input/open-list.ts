@@ -1,7 +1,7 @@
 import { centerOf, type NativeWindow, type UiNode } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS, describe, hasMoved } from '../find/reading.ts';
+import { describe, hasMoved } from '../find/reading.ts';
 import { isInPopup } from '../find/viewport.ts';
 import { type Element, focusedIn, isInPage } from '../find/views.ts';
 import { settle } from '../observe/settle.ts';
@@ -65,7 +65,7 @@ export async function leaveSuggestions(
   const focused = focusedIn(window.node);
   const taker = [node, ...app.ancestorsOf(node)].find(({ focusable }) => focusable);
   if (!focused?.editable || !taker || taker === focused) return false;
-  const asked = await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+  const asked = await desktop.ask(app.owner, progress, (attended) =>
     desktop.driver.tree.perform(taker, { kind: 'focus' }, attended),
   );
   if (asked) await settle(desktop, app, progress);

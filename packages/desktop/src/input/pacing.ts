@@ -1,8 +1,7 @@
-import type { AppWindow, Owner, UiNode } from '@terminator-kit/accessibility';
+import { type AppWindow, notResponding, type Owner, type UiNode } from '@terminator-kit/accessibility';
 import { hasCode, type Progress } from '@terminator-kit/core';
-import { type Desktop, notResponding } from '../desktop.ts';
+import { DEFAULT_PATIENCE_MS, type Desktop } from '../desktop.ts';
 import type { Objection } from '../find/objections.ts';
-import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
 import type { Element } from '../find/views.ts';
 import { inputOf } from './state.ts';
 

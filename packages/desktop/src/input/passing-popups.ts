@@ -1,4 +1,4 @@
-import type { NativeWindow, Rect } from '@terminator-kit/accessibility';
+import { type NativeWindow, plainKey, type Rect } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { seenIn } from '../find/drawn-text.ts';
@@ -42,7 +42,7 @@ export async function closeCompletions(
   if (hasMenu || isInPopup(app.element(field)) || isInPage(app.element(field))) return undefined;
   await describe(desktop, [field], ['bounds'], progress);
   if (!field.bounds || !hangsFrom(list, field.bounds)) return undefined;
-  const strokes = [{ key: 'Escape', modifiers: [] }] as const;
+  const strokes = [plainKey('Escape')];
   await new Typist(desktop, app.element(window.node)).type({ strokes, hold: 'application' }, 0, progress);
   if (await goes(desktop, list, progress)) return WAS_COVERED;
   throw new AutomationError('ElementObscured', `${label(node)} is behind a list that Escape did not close`);

@@ -1,8 +1,8 @@
 import { type AppWindow, containsPoint, type Point } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
-import type { Desktop } from '../desktop.ts';
+import { DEFAULT_PATIENCE_MS, type Desktop } from '../desktop.ts';
 import { accessibleOwners } from '../find/applications.ts';
-import { DEFAULT_PATIENCE_MS, readApp } from '../find/reading.ts';
+import { readApp } from '../find/reading.ts';
 import { isBlank, treelessOwners } from '../find/treeless.ts';
 import type { Element } from '../find/views.ts';
 import type { Outcome } from '../observe/outcome.ts';

@@ -3,6 +3,7 @@ import {
   type CellPosition,
   type CellRange,
   type KeyStroke,
+  plainKey,
   type UiNode,
 } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
@@ -14,7 +15,7 @@ import { Typist } from './typist.ts';
 
 /** Typing, unlike F2, drops what the cell held and makes the sheet take the edit for a change. */
 const OPEN_EDITOR: KeyStroke = { character: '_', modifiers: [] };
-const ESCAPE: KeyStroke = { key: 'Escape', modifiers: [] };
+const ESCAPE: KeyStroke = plainKey('Escape');
 /** How long a sheet that keeps answering may take to get to a key or a command. */
 const STEP_MS = 5000;
 const POLL_MS = 10;
@@ -70,7 +71,7 @@ export class SheetEntries {
   async clear(range: CellRange, progress: Progress): Promise<void> {
     const { first } = range;
     if (!(await this.#selectOnly(range, progress))) return;
-    await this.#press([{ key: 'Delete', modifiers: [] }], progress);
+    await this.#press([plainKey('Delete')], progress);
     const isEmpty = async (): Promise<boolean> =>
       !(await this.#cell(first, progress)).value && !(await this.#isComputed(first, progress));
     if (!(await this.#soon(isEmpty, progress))) throw refused(first);

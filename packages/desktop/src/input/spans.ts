@@ -1,8 +1,7 @@
-import { textToStrokes } from '@terminator-kit/accessibility';
+import { plainKey, textToStrokes } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { findPassageAgain, type Passage } from '../find/passages.ts';
-import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
 import type { Found } from '../find/target.ts';
 import { label } from '../find/views.ts';
 import type { Expectation, Outcome } from '../observe/outcome.ts';
@@ -48,7 +47,7 @@ async function isSelected(
   { node, text, span }: Passage,
   progress: Progress,
 ): Promise<boolean> {
-  const now = await desktop.attend(node.owner, DEFAULT_PATIENCE_MS, progress, async (attended) =>
+  const now = await desktop.ask(node.owner, progress, async (attended) =>
     desktop.driver.tree.selectionIn?.(node, attended),
   );
   return now?.start === span.start && now.text === text.slice(span.start, span.end);
@@ -85,7 +84,7 @@ export function replaceSpans(
         );
       await sending.sleep(POLL_MS);
     }
-    const strokes = text === '' ? [{ key: 'Backspace', modifiers: [] } as const] : textToStrokes(text);
+    const strokes = text === '' ? [plainKey('Backspace')] : textToStrokes(text);
     await typist.type({ strokes, hold: 'element' }, 0, sending);
     await typist.land(0, sending);
   };

@@ -4,7 +4,7 @@ import type { Desktop } from '../desktop.ts';
 import { seenIn } from '../find/drawn-text.ts';
 import { DISABLED, type Objection, usability } from '../find/objections.ts';
 import { obstacleAt } from '../find/obstacles.ts';
-import { DEFAULT_PATIENCE_MS, describe, hasMoved } from '../find/reading.ts';
+import { describe, hasMoved } from '../find/reading.ts';
 import { bareWindows } from '../find/treeless.ts';
 import { type AppView, type Element, focusedIn, isInPage, label, nativeWindowOf } from '../find/views.ts';
 import type { Change } from '../observe/diff.ts';
@@ -20,7 +20,7 @@ export async function disabledNow(
   progress: Progress,
 ): Promise<Objection | undefined> {
   if (node.drawn) return undefined;
-  const states = await desktop.attend(node.owner, DEFAULT_PATIENCE_MS, progress, async (attended) =>
+  const states = await desktop.ask(node.owner, progress, async (attended) =>
     desktop.driver.tree.statesOf?.(node, attended),
   );
   return node.enabled && states?.enabled === false ? DISABLED : undefined;
@@ -68,7 +68,7 @@ async function openingWindow(
 ): Promise<Objection | undefined> {
   const windows = app.owner.treeless
     ? bareWindows(desktop, app.owner)
-    : await desktop.attend(app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+    : await desktop.ask(app.owner, progress, (attended) =>
         desktop.driver.tree.windows(app.owner.pid, attended),
       );
   const opening = windows.find(
@@ -111,7 +111,7 @@ async function judgeByPosition(
   if (after.window.native?.bounds.x !== element.window.native?.bounds.x) return outcome;
   await describe(desktop, [after.node], ['bounds'], progress);
   if (!after.node.bounds || containsPoint(after.node.bounds, point)) return outcome;
-  const ref = await desktop.attend(after.app.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
+  const ref = await desktop.ask(after.app.owner, progress, (attended) =>
     desktop.driver.tree.elementAt(after.window.node, point, attended),
   );
   const hit = ref === undefined ? undefined : after.app.byRef(ref);
@@ -158,7 +158,7 @@ export function judgeDialog(desktop: Desktop, { node, window, app }: Element, ou
       !app.byRef(root.ref) &&
       desktop.driver.windows.predatesInput?.(native.handle, own),
   );
-  if (!swallower) return outcome;
+  if (!swallower || outcome.effect !== 'confirmed') return outcome;
   return doubted(
     outcome,
     `${label(swallower.node)} opened just before the click, and kept it from ${label(node)}.`,

@@ -1,7 +1,6 @@
 import { AutomationError, hasCode, type Progress } from '@terminator-kit/core';
-import type { Desktop } from '../desktop.ts';
+import { DEFAULT_PATIENCE_MS, type Desktop } from '../desktop.ts';
 import type { Objection } from '../find/objections.ts';
-import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
 import type { Target } from '../find/target.ts';
 import { type Element, label } from '../find/views.ts';
 import { type Closing, requireSurvival } from '../observe/exits.ts';

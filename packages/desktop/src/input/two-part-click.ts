@@ -6,9 +6,9 @@ import {
   type UiNode,
 } from '@terminator-kit/accessibility';
 import { hasCode, Progress } from '@terminator-kit/core';
-import type { Desktop } from '../desktop.ts';
+import { DEFAULT_PATIENCE_MS, type Desktop } from '../desktop.ts';
 import type { Objection } from '../find/objections.ts';
-import { DEFAULT_PATIENCE_MS, readApp } from '../find/reading.ts';
+import { readApp } from '../find/reading.ts';
 import { type AppView, type Element, focusedIn, isInPage, label } from '../find/views.ts';
 import { type Change, diffTrees } from '../observe/diff.ts';
 import { doubted, type Outcome } from '../observe/outcome.ts';

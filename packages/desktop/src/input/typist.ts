@@ -1,7 +1,7 @@
 import type { KeyStroke, NativeWindow, UiNode } from '@terminator-kit/accessibility';
 import { AutomationError, hasCode, type Progress, toAutomationError } from '@terminator-kit/core';
-import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS, readApp } from '../find/reading.ts';
+import { DEFAULT_PATIENCE_MS, type Desktop } from '../desktop.ts';
+import { readApp } from '../find/reading.ts';
 import { type Element, focusedIn, label, nativeWindowOf } from '../find/views.ts';
 import { textLength } from '../observe/read-back.ts';
 import { mayMoveFocus } from './arrival.ts';

@@ -5,7 +5,7 @@ import { locate } from '../find/locate.ts';
 import type { Objection } from '../find/objections.ts';
 import type { Target } from '../find/target.ts';
 import { label, nativeWindowOf } from '../find/views.ts';
-import type { Expectation } from '../observe/outcome.ts';
+import { type Expectation, ONLY_TAKEN } from '../observe/outcome.ts';
 import { currentWindow } from '../screen/window-picture.ts';
 import type { Acted, ActionOptions } from './action.ts';
 import { letInputLand } from './pacing.ts';
@@ -72,7 +72,7 @@ export async function changeWindow(
     unmet: (now) => (now.app.roots.some(({ ref }) => !app.byRef(ref)) ? undefined : 'did not close'),
   };
   // The driver waits for every other command's state itself.
-  const expect: Expectation = command === 'close' ? closed : { mayVanish: true, unmet: () => undefined };
+  const expect: Expectation = command === 'close' ? closed : ONLY_TAKEN;
   const send = (sending: Progress): Promise<void> => commandWindow(desktop, window, command, sending);
   const outcome = await transact(
     desktop,

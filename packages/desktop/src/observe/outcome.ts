@@ -25,6 +25,9 @@ export interface Expectation {
   mayVanish?: boolean;
 }
 
+/** For input whose effect its caller waits for in a way of its own. */
+export const ONLY_TAKEN: Expectation = { mayVanish: true, unmet: () => undefined };
+
 /** What the caller asks of the watch that follows an action. */
 export interface Watching {
   /** Goes on reading until the application has stopped changing, so that the changes listed are whole. */

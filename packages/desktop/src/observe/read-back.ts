@@ -1,7 +1,6 @@
 import type { UiNode } from '@terminator-kit/accessibility';
 import { headOf, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS } from '../find/reading.ts';
 import { type Element, isInPage } from '../find/views.ts';
 import type { Expectation } from './outcome.ts';
 import { isReformatting } from './reformatting.ts';
@@ -80,9 +79,7 @@ export function unlessUnreadNumber(expect: Expectation): Expectation {
 }
 
 export function textLength(desktop: Desktop, node: UiNode, progress: Progress): Promise<number | undefined> {
-  return desktop.attend(node.owner, DEFAULT_PATIENCE_MS, progress, (attended) =>
-    desktop.driver.tree.textLength(node, attended),
-  );
+  return desktop.ask(node.owner, progress, (attended) => desktop.driver.tree.textLength(node, attended));
 }
 
 /** A password is confirmed by its length alone. */

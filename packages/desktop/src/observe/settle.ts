@@ -1,6 +1,6 @@
 import { hasCode, type Progress } from '@terminator-kit/core';
-import type { Desktop } from '../desktop.ts';
-import { DEFAULT_PATIENCE_MS, describe, readApp } from '../find/reading.ts';
+import { DEFAULT_PATIENCE_MS, type Desktop } from '../desktop.ts';
+import { describe, readApp } from '../find/reading.ts';
 import { AppView } from '../find/views.ts';
 import { diffTrees } from './diff.ts';
 import { restlessnessOf } from './restlessness.ts';

@@ -1,5 +1,5 @@
 import type { Overlay, OverlayLabel, OverlayPort, Rect } from '@terminator-kit/accessibility';
-import { hasCode } from '@terminator-kit/core';
+import { hasCode, headOf } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 
 export const INSPECT_MODES = [
@@ -154,7 +154,7 @@ export function wantsActionOverlay(env: NodeJS.ProcessEnv, isPrivateDisplay: boo
 }
 
 function inspectLabel({ index, role, name }: InspectItem, mode: InspectMode): string {
-  const shortName = [...name.slice(0, 2 * INSPECT_NAME_LENGTH)].slice(0, INSPECT_NAME_LENGTH).join('');
+  const shortName = headOf(name, INSPECT_NAME_LENGTH);
   const parts = { index, role, name: shortName };
   return Object.entries(parts)
     .filter(([part, value]) => value !== '' && (mode === 'full' || mode.split('_').includes(part)))

@@ -1,6 +1,7 @@
 import {
   enclosingRect,
   intersection,
+  isShowing,
   type Monitor,
   type NativeWindow,
   type Pixels,
@@ -58,11 +59,6 @@ export async function uncover(desktop: Desktop, handle: number, progress: Progre
   if (inView && !windows.locate) return window;
   await (inView ? windows.locate?.(handle, progress) : windows.command(handle, 'activate', progress));
   return look();
-}
-
-/** When it is not, its bounds hold something else. */
-export function isShowing({ minimized, onOtherWorkspace }: NativeWindow): boolean {
-  return !minimized && !onOtherWorkspace;
 }
 
 /** The monitor that shows most of `area`. */

@@ -1,4 +1,11 @@
-import type { NativeWindow, Point, Rect, WindowCommand, WindowPort } from '@terminator-kit/accessibility';
+import {
+  hasReached,
+  type NativeWindow,
+  type Point,
+  type Rect,
+  type WindowCommand,
+  type WindowPort,
+} from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Connection } from './connection.ts';
 import type { Drain } from './drain.ts';
@@ -79,16 +86,6 @@ function windowAt(x: Connection, point: Point): NativeWindow | undefined {
     level = level.flatMap((window) => words(x.ask(Op.QueryTree, 0, window)()?.subarray(32)));
   }
   return undefined;
-}
-
-function hasReached(command: WindowCommand, window: NativeWindow, windows: NativeWindow[]): boolean {
-  if (command === 'minimize') return window.minimized;
-  if (command === 'maximize') return window.maximized && !window.minimized;
-  if (command === 'unmaximize') return !window.maximized;
-  // A window's modal dialog takes the focus in its place.
-  const active = windows.find((other) => other.active);
-  const dialogHasIt = active?.modal === true && active.pid === window.pid;
-  return !window.minimized && (window.active || window.popup || dialogHasIt);
 }
 
 async function runCommand(

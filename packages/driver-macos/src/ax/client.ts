@@ -1,4 +1,11 @@
-import { exited, type Owner, type Point, type Rect, type TextSpan } from '@terminator-kit/accessibility';
+import {
+  exited,
+  notResponding,
+  type Owner,
+  type Point,
+  type Rect,
+  type TextSpan,
+} from '@terminator-kit/accessibility';
 import { AutomationError, hasCode } from '@terminator-kit/core';
 import type { Ref, Size } from '../native/c-types.ts';
 import type { System } from '../native/system.ts';
@@ -183,9 +190,7 @@ export class AxClient {
   }
 
   silent(): AutomationError {
-    const { processName, pid } = this.#owner;
-    const message = `${processName} (pid ${pid}) is not responding`;
-    return new AutomationError('ApplicationNotResponding', message, { data: { process: processName, pid } });
+    return notResponding(this.#owner);
   }
 
   /** Applications answer with errors after actions that worked, so no answer may lead to a second try. */

@@ -174,6 +174,7 @@ export class Reader {
         node.childCount = this.#ax.count(element, 'AXChildren');
       else if (TABLES.includes(node.nativeRole)) this.#fillTable(element, node, depth + 1);
       else this.#fill(element, node, depth + 1);
+      if (!node.unread && !node.table && node.childCount > node.children.length) node.partial = true;
       if (NAMED_BY_CONTENT.includes(node.role)) this.#nameByContent(node);
       return node;
     };

@@ -1,4 +1,5 @@
 import {
+  hasReached,
   type NativeWindow,
   sameRect,
   type WindowCommand,
@@ -94,15 +95,4 @@ async function send(
   const after = await applications.act(pid, 'placeWindow', [ref, undefined], progress);
   if (after) zoomed.set(handle, { before, after });
   return after !== undefined;
-}
-
-function hasReached(command: WindowCommand, window: NativeWindow, windows: NativeWindow[]): boolean {
-  if (command === 'minimize') return window.minimized;
-  if (command === 'maximize') return window.maximized && !window.minimized;
-  if (command === 'unmaximize') return !window.maximized;
-  // A window's sheet takes the focus in its place.
-  return (
-    window.active ||
-    (!window.minimized && windows.some(({ active, modal, pid }) => active && modal && pid === window.pid))
-  );
 }

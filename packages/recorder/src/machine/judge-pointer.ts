@@ -1,4 +1,4 @@
-import { containsPoint, flatten, type Role, sameRect } from '@terminator-kit/accessibility';
+import { containsPoint, flatten, plainKey, type Role, sameRect } from '@terminator-kit/accessibility';
 import { type Element, isInPage, isInPopup, optionsIn } from '@terminator-kit/desktop';
 import {
   afterwards,
@@ -60,7 +60,7 @@ export function judgeClick(gesture: Gesture<Click>): Outcome[] {
       {
         kind: 'keys',
         element: wholeWindow(hit),
-        strokes: [{ key: 'Escape', modifiers: [] }],
+        strokes: [plainKey('Escape')],
         dismisses: true,
       },
     ];

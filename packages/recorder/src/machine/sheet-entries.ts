@@ -1,4 +1,4 @@
-import { flatten, type KeyStroke } from '@terminator-kit/accessibility';
+import { flatten, type KeyStroke, plainKey } from '@terminator-kit/accessibility';
 import { isField } from './controls.ts';
 import type { Outcome } from './outcomes.ts';
 
@@ -71,7 +71,7 @@ function endingOf(outcome: Outcome, text: string): { leave: 'Enter' | 'Tab'; res
   const [key = '', more] = outcome.strokes.map(bareKey);
   if (key === 'Enter' || key === 'Tab') return more === undefined ? { leave: key } : undefined;
   if (!ARROWS.includes(key) || FORMULA.test(text)) return undefined;
-  const strokes = [{ key: 'Left', modifiers: [] } as const, ...outcome.strokes];
+  const strokes = [plainKey('Left'), ...outcome.strokes];
   return { leave: 'Tab', rest: { ...outcome, strokes } };
 }
 

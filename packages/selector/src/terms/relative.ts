@@ -1,4 +1,4 @@
-import type { Rect } from '@terminator-kit/accessibility';
+import { gapBeside, type Rect } from '@terminator-kit/accessibility';
 import { type Place, showing } from '../forest.ts';
 import { pickBest } from '../pick-best.ts';
 import type { Expression, Matching, TermType } from '../syntax.ts';
@@ -9,16 +9,10 @@ type Direction = (typeof DIRECTIONS)[number];
 
 const NEAR_PIXELS = 50;
 
-const sharesRows = (a: Rect, b: Rect): boolean => a.y < b.y + b.height && b.y < a.y + a.height;
-const sharesColumns = (a: Rect, b: Rect): boolean => a.x < b.x + b.width && b.x < a.x + a.width;
-
-const LIES: Record<Direction, (box: Rect, anchor: Rect) => boolean> = {
-  rightof: (box, anchor) => box.x >= anchor.x + anchor.width && sharesRows(box, anchor),
-  leftof: (box, anchor) => box.x + box.width <= anchor.x && sharesRows(box, anchor),
-  above: (box, anchor) => box.y + box.height <= anchor.y && sharesColumns(box, anchor),
-  below: (box, anchor) => box.y >= anchor.y + anchor.height && sharesColumns(box, anchor),
-  near: (box, anchor) => centerDistance(box, anchor) < NEAR_PIXELS,
-};
+function lies(box: Rect, direction: Direction, anchor: Rect): boolean {
+  if (direction === 'near') return centerDistance(box, anchor) < NEAR_PIXELS;
+  return gapBeside(box, direction, anchor) !== undefined;
+}
 
 export const relativeTerm: TermType<{ direction: Direction; anchor: Expression }> = {
   prefixes: DIRECTIONS,
@@ -58,7 +52,7 @@ function relativeTo(anchor: Place, direction: Direction, candidates: readonly Pl
   if (!origin) return [];
   return showing(candidates)
     .filter(({ place }) => place !== anchor && (!anchor.parent || place.window === anchor.window))
-    .filter(({ box }) => LIES[direction](box, origin))
+    .filter(({ box }) => lies(box, direction, origin))
     .sort((a, b) => centerDistance(a.box, origin) - centerDistance(b.box, origin))
     .map(({ place }) => place);
 }

@@ -128,7 +128,8 @@ export class MsaaBackend implements Backend<Element> {
     };
     addStates(node, element, state);
     addDetails(node, element);
-    if (--this.#nodesLeft <= 0 || depth === 0) return node;
+    if (--this.#nodesLeft <= 0) return { ...node, partial: true };
+    if (depth === 0) return node;
     node.children = releasing(() =>
       childrenOf(element).map((child, index) =>
         this.#read(child, `${id}/${index}`, depth - 1, node.visible, reading),
