@@ -201,11 +201,3 @@ test.each(['the next action', 'saving'])(
     expect((await replay(make(), await saved(first))).failure.error).toContain('"Stored" did not appear');
   },
 );
-
-test('a step with a warning is still named by its id', async () => {
-  const first = shop(button('Delete'), button('Delete'));
-  await first.call('click_element', { selector: 'name:Delete >> nth:1' });
-  expect(stepsOf(await saved(first))).toMatchObject([
-    { id: 'click_delete', name: 'click_delete', description: expect.stringContaining('goes by position') },
-  ]);
-});

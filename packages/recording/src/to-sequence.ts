@@ -61,8 +61,7 @@ export function toSequence(
     if (verifies && !checking && !action.confirmed && !recording?.dependsOnSize) warn(UNCHECKED);
     return {
       id,
-      // A step with no name of its own is shown by its description.
-      ...(action.warnings.length > 0 && { name: id, description: action.warnings.join(' ') }),
+      description: action.warnings.join(' ') || undefined,
       tool_name: action.tool,
       arguments: { ...inReadingOrder(args), ...checking, ...(dialogs && { expected_dialogs: dialogs }) },
       ...(action.confirmed && !checking && { expect_effect: true }),

@@ -17,12 +17,15 @@ import { withHands } from './hands.ts';
 import { letInputLand } from './pacing.ts';
 import { MOVING, objectionToPress } from './strays.ts';
 
-/** Together they stay under the 300 ms after which a button that is held starts to repeat. */
-const READING_MS = 200;
-const LAST_LOOK_MS = 60;
-/** Two frames, in which a new message is laid out. */
-const LAYOUT_MS = 34;
+/** A button that is held starts to repeat after 300 ms, so none is where a reading takes longer than this. */
+const LONGEST_READING_MS = 250;
+/** How long a page may take to move the focus. */
+const PAGE_FOCUS_MS = 200;
+/** Three frames, in which a new message is laid out. */
+const LAYOUT_MS = 50;
 const POLL_MS = 5;
+const HOLD = { timeoutMs: 2000 };
+const UNREAD: Objection = { code: 'ApplicationNotResponding', reason: 'could not be read while it was held' };
 const RELEASE = { timeoutMs: DEFAULT_PATIENCE_MS, what: 'Releasing the button' };
 
 /**
@@ -49,7 +52,8 @@ export class TwoPartClick {
     const { role, focusable } = button.node;
     const field = focusedIn(button.window.node);
     const blurs = (role === 'Button' || role === 'Hyperlink') && focusable && field?.editable && !field.cell;
-    return blurs ? new TwoPartClick(desktop, button, field) : undefined;
+    const isQuick = button.app.readAt - button.app.askedAt <= LONGEST_READING_MS;
+    return blurs && isQuick ? new TwoPartClick(desktop, button, field) : undefined;
   }
 
   send(point: Point, progress: Progress): Promise<void> {
@@ -57,8 +61,12 @@ export class TwoPartClick {
       await hands.movePointer(point, progress);
       await hands.setButton('left', true, progress);
       try {
-        if ((await atMost(READING_MS, progress, (part) => this.#readBlur(part))) !== 'focus stayed')
-          await atMost(LAST_LOOK_MS, progress, (part) => this.#lookAgain(hands, point, part));
+        await progress.within(HOLD, (holding) => this.#look(hands, point, holding));
+      } catch (error) {
+        progress.throwIfEnded();
+        if (hasCode(error, 'Timeout')) this.#objection = UNREAD;
+        // What acts as it goes down may take itself or its window away.
+        else if (!hasCode(error, 'ElementDetached', 'WindowNotFound')) throw error;
       } finally {
         await Progress.run(RELEASE, (releasing) => hands.setButton('left', false, releasing));
       }
@@ -81,43 +89,32 @@ export class TwoPartClick {
   judge(outcome: Outcome): Outcome {
     if (!this.#objection) return outcome;
     const why = `${label(this.#button.node)} ${this.#objection.reason}`;
-    return doubted(outcome, `${why}. That came before the release, so the click may not have counted.`);
+    return doubted(outcome, `${why}, so the click may not have counted.`);
   }
 
-  async #readBlur(progress: Progress): Promise<'focus stayed' | undefined> {
+  async #look(hands: InputPort, point: Point, progress: Progress): Promise<void> {
     const desktop = this.#desktop;
-    const { window, app } = this.#button;
-    await letInputLand(desktop, window, 0, progress);
-    while ((await desktop.driver.tree.statesOf?.(this.#field, progress))?.focused) {
-      // Only a page takes its input later than its window does.
-      if (!isInPage(this.#button)) return 'focus stayed';
-      await progress.sleep(POLL_MS);
-    }
-    const blurred = await readApp(desktop, app.owner, DEFAULT_PATIENCE_MS, progress, app.narrowedTo);
+    const { node, window, app } = this.#button;
+    if (!(await this.#takesFocus(progress))) return;
+    const blurred = await readApp(desktop, app.owner, HOLD.timeoutMs, progress, app.narrowedTo);
     await readShownValues(desktop, blurred, progress);
     this.#blurred = blurred;
-    if (diffTrees(app.nodes, blurred.nodes).substantial) await progress.sleep(LAYOUT_MS);
-    return undefined;
-  }
-
-  /** A message may have pushed the button from under the pointer, which then follows it. */
-  async #lookAgain(hands: InputPort, point: Point, progress: Progress): Promise<void> {
-    const objection = await objectionToPress(this.#desktop, this.#button, point, progress);
-    const { bounds } = this.#button.node;
+    // A message may push the button from under the pointer, which then follows it.
+    if (diffTrees(app.nodes, blurred.nodes).substantial)
+      await letInputLand(desktop, window, LAYOUT_MS, progress);
+    const objection = await objectionToPress(desktop, this.#button, point, progress);
     if (objection !== MOVING) this.#objection = objection;
-    else if (bounds && !containsPoint(bounds, point)) await hands.movePointer(centerOf(bounds), progress);
+    else if (node.bounds && !containsPoint(node.bounds, point))
+      await hands.movePointer(centerOf(node.bounds), progress);
   }
-}
 
-/** Gives up a look that takes too long, or whose subject has gone. */
-function atMost<T>(
-  timeoutMs: number,
-  progress: Progress,
-  look: (progress: Progress) => Promise<T>,
-): Promise<T | undefined> {
-  return progress.within({ timeoutMs }, look).catch((error: unknown) => {
-    progress.throwIfEnded();
-    if (hasCode(error, 'Timeout', 'ElementDetached', 'WindowNotFound')) return undefined;
-    throw error;
-  });
+  async #takesFocus(progress: Progress): Promise<boolean> {
+    await letInputLand(this.#desktop, this.#button.window, 0, progress);
+    const until = performance.now() + (isInPage(this.#button) ? PAGE_FOCUS_MS : 0);
+    while ((await this.#desktop.driver.tree.statesOf?.(this.#field, progress))?.focused) {
+      if (performance.now() >= until) return false;
+      await progress.sleep(POLL_MS);
+    }
+    return true;
+  }
 }

@@ -45,8 +45,8 @@ export function createWindows(x: Connection, drain: Drain): WindowPort {
 
 /** Toolkits stamp a window with the time of each press in it, and a new one with that of their last. 0 is none. */
 function userTime(x: Connection, handle: number): number {
-  const [holder = handle] = words(askProperty(x, handle, '_NET_WM_USER_TIME_WINDOW')());
-  return words(askProperty(x, holder, '_NET_WM_USER_TIME')())[0] ?? 0;
+  const holders = [...words(askProperty(x, handle, '_NET_WM_USER_TIME_WINDOW')()), handle];
+  return holders.flatMap((holder) => words(askProperty(x, holder, '_NET_WM_USER_TIME')()))[0] ?? 0;
 }
 
 /** The request is for what the application draws, so that is moved and grown by as much as its frame should be. */
