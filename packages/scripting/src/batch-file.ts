@@ -3,6 +3,7 @@ import { removeOnDeath } from '@terminator-kit/process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { checkingEachLine } from './strict/cmd.ts';
 
 const BEYOND_ASCII = /[^\0-\x7f]/;
 /** What cmd takes a percent sign for, and any other text that is beyond ASCII. */
@@ -14,7 +15,7 @@ interface Batch {
 }
 
 /** cmd runs only the first line of a command, and says nothing of the rest. Undefined for a single line. */
-export function batchOf(command: string, expandsLate: boolean): Batch | undefined {
+export function batchOf(command: string, expandsLate: boolean, strict = false): Batch | undefined {
   if (!/[\r\n]/.test(command.trim())) return undefined;
   const names = new Map<string, string>();
   // The file is read in the console's code page, and variables in Unicode.
@@ -33,8 +34,9 @@ export function batchOf(command: string, expandsLate: boolean): Batch | undefine
     return `%${names.get(piece)}%`;
   });
   const opening = expandsLate ? ['@echo off', 'setlocal EnableDelayedExpansion'] : ['@echo off'];
+  const lines = plain.split(/\r\n?|\n/);
   return {
-    text: [...opening, ...plain.split(/\r\n?|\n/), ''].join('\r\n'),
+    text: [...opening, ...(strict ? checkingEachLine(lines) : lines), ''].join('\r\n'),
     variables: Object.fromEntries([...names].map(([piece, name]) => [name, piece])),
   };
 }

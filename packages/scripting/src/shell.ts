@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { batchOf, withBatchFile } from './batch-file.ts';
 import { DRAIN_MS, startChild } from './child.ts';
 import { Output } from './output.ts';
-import { excusingEarlyReaders } from './pipefail.ts';
+import { excusingEarlyReaders } from './strict/bash.ts';
+import { stoppingPowerShell } from './strict/powershell.ts';
 
 export const PYTHON = 'python3';
 export const DEFAULT_SHELL = process.platform === 'win32' ? 'powershell' : 'bash';
@@ -47,9 +48,9 @@ interface Invocation {
 }
 
 export async function runShell(command: ShellCommand, progress: Progress): Promise<ShellResult> {
-  const { shell, source, flags = [] } = command;
+  const { shell, source, flags = [], strict } = command;
   const forCmd = process.platform === 'win32' && shell === 'cmd' && 'command' in source;
-  const batch = forCmd ? batchOf(source.command, flags.includes('/v:on')) : undefined;
+  const batch = forCmd ? batchOf(source.command, flags.includes('/v:on'), strict) : undefined;
   if (batch === undefined) return runAsGiven(command, progress);
   return withBatchFile(batch.text, (file) =>
     runAsGiven(
@@ -101,22 +102,7 @@ function stoppingAtFailure(
   const text = 'file' in source ? readFileSync(source.file, 'latin1').replaceAll('\0', '') : source.command;
   if (shell === 'bash')
     return { source: withPrelude(source, excusingEarlyReaders(text)), flags: ['-e', '-o', 'pipefail'] };
-  const settings =
-    "$ErrorActionPreference = 'Stop'; " +
-    (/\$LASTEXITCODE|\$\?/i.test(text) ? '' : '$PSNativeCommandUseErrorActionPreference = $true; ');
-  if ('file' in source) {
-    const path = source.file.replace(/['‘-‛]/g, '$&$&');
-    return { source: { command: `${settings}& '${path}'; if (-not $?) { exit $LASTEXITCODE }` } };
-  }
-  // These must come first in a script.
-  return /^\s*(?:using|param)\b/im.test(
-    text
-      .replace(/^\s*#.*/gm, '')
-      .trimStart()
-      .split('\n', 1)[0] ?? '',
-  )
-    ? { source }
-    : { source: { command: settings + text } };
+  return { source: { command: stoppingPowerShell(text, 'file' in source ? source.file : undefined) } };
 }
 
 function withPrelude(source: ShellCommand['source'], prelude: string): ShellCommand['source'] {

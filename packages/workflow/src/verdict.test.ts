@@ -27,6 +27,19 @@ describe('a shell step', () => {
       'success',
     ],
     ['but not when the reader had enough', [shell('yes | head -1; yes | grep -q y')], 'success'],
+    ...[
+      'false | head -1',
+      'false | head -1; true',
+      'false |\n head -1 | cat\ntrue',
+      'x=$(false | head -1)\ntrue',
+      'f() {\n false | head -1\n}\nf\ntrue',
+      'IFS=,; trap : EXIT\ncd . && (echo y; exit 1) | grep -m2 y',
+    ].map((run) => [`fails with the writer of ${JSON.stringify(run)}`, [shell(run)], 'failed']),
+    ...[
+      'false | head -1 || true',
+      'set +e\nfalse | head -1\ntrue',
+      'if false | cat; then :; fi\nyes | head -1 | cat\nif false | cat; then :; fi',
+    ].map((run) => [`passes ${JSON.stringify(run)}`, [shell(run)], 'success']),
     ['passes what the command itself handles', [shell('false || true; if false; then :; fi')], 'success'],
     ['passes under fail_on_error: false', [shell('exit 3', {}, { fail_on_error: false })], 'success'],
     [
