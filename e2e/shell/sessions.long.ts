@@ -163,6 +163,23 @@ test('it ends when idle, but not while a command runs', async () => {
   expect((await shell.attempt('windows')).stderr).not.toContain('killed');
 });
 
+test('being idle loses no unsaved document', async () => {
+  const shell = shellIn(temporaryHome({ TERMINATOR_SESSION_IDLE_MINUTES: '0.1' }));
+  shell.write('note.txt', 'old');
+  await shell.sh('terminator open mousepad note.txt; terminator type role:Edit kept');
+  const { pid } = recordOf(shell);
+  const idle = async (): Promise<number> => (await shell.json('sessions'))[0].idle_ms;
+  // The time starts again once the windows have been asked.
+  let longest = 0;
+  await eventually(async () => (longest = Math.max(longest, await idle())) > 1500 + (await idle()), 60_000);
+  expect(await shell.attempt('click', 'role:Button && name:"Save"', '--may-exit')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('unsaved work'),
+  });
+  await eventually(() => !isRunning(pid), 60_000);
+  expect(shell.read('note.txt')).toBe('kept');
+});
+
 test('Ctrl+C cancels the action, and the session goes on', async () => {
   const shell = await withCalculator();
   const running = shell.start('call', 'run_command', '--run', 'echo $$ > pid; sleep 600');

@@ -29,6 +29,8 @@ export interface Service {
   /** Gives anything but undefined. */
   handle(request: Request, exchange: Exchange): Promise<unknown>;
   status(): object;
+  /** Asked of a session that is idle. False keeps it, since its end would lose work. */
+  mayEnd(): Promise<boolean>;
   close(): Promise<void>;
 }
 
@@ -51,10 +53,10 @@ export async function serveSession(name: string, { idleMs, signal, open }: Daemo
     service = await open();
     const reception = (desk = new Reception(service));
     const facts = { token: reception.token, startedAt: new Date().toISOString() };
-    const isOver = (): boolean => reception.idleMs >= idleMs || !existsSync(folder);
+    const isOver = async (): Promise<boolean> => !existsSync(folder) || (await reception.hasRunOut(idleMs));
     await Progress.run({ signal: AbortSignal.any([signal, reception.closing.signal]) }, (progress) =>
       progress.poll(Math.min(LOOK_MS, idleMs), async () => {
-        if (listener && isOver()) return true;
+        if (listener && (await isOver())) return true;
         if (listener?.isReachable()) return false;
         listener?.close();
         listener = await listen(record, facts, (socket) => reception.greet(socket));
@@ -90,6 +92,13 @@ class Reception {
 
   get idleMs(): number {
     return this.#working.size > 0 ? 0 : performance.now() - this.#lastUsed;
+  }
+
+  /** Whether it has been idle for that long, and may end. One that is kept is asked again after as long. */
+  async hasRunOut(idleMs: number): Promise<boolean> {
+    if (this.idleMs < idleMs) return false;
+    if (!(await this.#service.mayEnd())) this.#lastUsed = performance.now();
+    return this.idleMs >= idleMs;
   }
 
   greet(socket: Socket): void {

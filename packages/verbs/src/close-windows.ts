@@ -44,10 +44,14 @@ export async function closeWindows(
   await attempt(EXIT_MS, () => ![...asked].some((pid) => isAlive({ pid })));
 }
 
-/** Fails if a window stays. Whatever it is asking, ending its program could lose a document. */
-export async function closeWindowsOrRefuse(desktop: Desktop, sessionFlag: string): Promise<void> {
+/** The titles of those that stay when asked. Whatever one is asking, ending its program could lose a document. */
+export async function windowsThatStay(desktop: Desktop): Promise<string[]> {
   await closeWindows(desktop, ASKING_MS);
-  const windows = desktop.driver.windows.list().flatMap(({ popup, title }) => (popup ? [] : [title]));
+  return desktop.driver.windows.list().flatMap(({ popup, title }) => (popup ? [] : [title]));
+}
+
+export async function closeWindowsOrRefuse(desktop: Desktop, sessionFlag: string): Promise<void> {
+  const windows = await windowsThatStay(desktop);
   if (windows.length === 0) return;
   const titles = windows.map((title) => JSON.stringify(title)).join(', ');
   throw new AutomationError(

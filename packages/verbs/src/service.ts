@@ -19,7 +19,7 @@ import { Narrator } from '@terminator-kit/workflow';
 import { resolve } from 'node:path';
 import { buildIn } from './build.ts';
 import { Calls, leaveFolder } from './calls.ts';
-import { closeWindows, closeWindowsOrRefuse } from './close-windows.ts';
+import { closeWindows, closeWindowsOrRefuse, windowsThatStay } from './close-windows.ts';
 import type { SentResult } from './join.ts';
 import { keepFile } from './kept-files.ts';
 import { Output } from './output.ts';
@@ -77,6 +77,14 @@ class DesktopService implements Service {
     const windows = driver.windows.list().flatMap(({ popup, title }) => (popup || !title ? [] : [title]));
     const display = driver.launcher.environment().DISPLAY;
     return { hidden: driver.private, display, version: this.#version, windows };
+  }
+
+  async mayEnd(): Promise<boolean> {
+    if (!this.#desktop.driver.private) return true;
+    // A display that has been lost holds nothing.
+    if ((await windowsThatStay(this.#desktop).catch(() => [])).length === 0) return true;
+    if (!this.#notices.includes(KEPT)) this.#notices.push(KEPT);
+    return false;
   }
 
   async close(): Promise<void> {
@@ -206,6 +214,8 @@ class DesktopService implements Service {
   }
 }
 
+const KEPT =
+  'The session was idle, so its windows were asked to close. It goes on for one that may hold unsaved work.';
 const RENEW = 'To use the installed one, `terminator save` your work and `terminator close`.';
 
 function explained(error: unknown): unknown {
