@@ -144,6 +144,35 @@ test.concurrent('a run that waits for approval ends as waiting, and is not retri
   expect(JSON.parse(stdout)).toMatchObject({ status: 'waiting', attempts: 1 });
 });
 
+test.concurrent('a row that waits for approval has not failed, and is run again only by name', async () => {
+  fleet.write({ 'each.yml': 'jobs: { ask: { steps: [approve: Ship it?] } }', 'asks.csv': 'prompt\nship\n' });
+  const line = ['submit', 'each.yml', '--each', 'asks.csv', '--wait', '--id', 'asking'];
+  const asked = await fleet.cli(...line);
+  expect(asked).toMatchObject({ code: 3, stdout: expect.stringContaining('WAITING: 1 rows') });
+  expect(await fleet.json('status', 'asking')).toMatchObject({ status: 'waiting' });
+  expect(await fleet.json(...line, '--retry-failed', '--interrupted', 'retry')).toMatchObject({
+    status: 'waiting',
+    ran: 0,
+    counts: { failed: 0, waiting: 1 },
+  });
+  const answer = /--interrupted (done:\w+)/.exec(asked.stderr)![1];
+  expect(await fleet.json(...line, '--interrupted', answer)).toMatchObject({ status: 'success', ran: 0 });
+});
+
+test.concurrent('a workflow whose types do not check is not sent', async () => {
+  fleet.write({
+    'typed/tsconfig.json': '{}',
+    'typed/terminator.ts': `import { createStep, createWorkflow, z } from 'terminator-kit/workflow';
+      const id: number = 'a';
+      export default createWorkflow({ input: z.object({}), steps: [createStep({ id: 'a', name: 'A', execute() {} })] });`,
+  });
+  expect(await fleet.cli('submit', 'typed')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('TS2322'),
+  });
+  await fleet.ok('submit', 'typed', '--skip-type-check', '--wait');
+});
+
 test.concurrent('rows run once each, and --retry-failed repeats only the one that failed', async () => {
   fleet.write({
     'enter.yml': shellSequence({ Enter: 'echo $N >> "$MARKS/rows"; [ $N != 2 ] || [ -e "$MARKS/mended" ]' }),

@@ -1,48 +1,46 @@
 import { AutomationError, describeError, type Progress } from '@terminator-kit/core';
-import { dependenciesOf, findProject, isWorkflowPath, type Project } from '@terminator-kit/ts-project';
+import { dependenciesOf, type Project } from '@terminator-kit/ts-project';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { rememberCheck, standingCheck } from './last-check.ts';
 import { describeProblem, isOfSetUp, spoilsTheCheck, type TypeProblem } from './problems.ts';
 
 const MOST_SHOWN = 20;
 const MOST_WARNED_OF = 3;
 
-interface Listener {
-  say(text: string): void;
-  warn(text: string): void;
-}
-
 /**
  * Refuses a TypeScript workflow whose own code has type errors. A check that cannot be made, or cannot be
- * trusted, is only a warning. Anything but a project that uses TypeScript is let through.
+ * trusted, only gives warnings. Anything but a project that uses TypeScript is let through.
  */
-export async function checkBeforeRun(url: string, progress: Progress, listener: Listener): Promise<void> {
-  if (!url.startsWith('file:') || !isWorkflowPath(fileURLToPath(url))) return;
-  const project = findProject(fileURLToPath(url));
+export async function checkBeforeRun(
+  project: Project,
+  progress: Progress,
+  notify?: (text: string) => void,
+): Promise<string[]> {
   const { folder } = project;
-  if (!existsSync(join(folder, 'tsconfig.json')) && !dependenciesOf(folder).all.typescript) return;
-  const errors = await errorsIn(project, progress, listener).catch((error: unknown) => {
+  if (!existsSync(join(folder, 'tsconfig.json')) && !dependenciesOf(folder).all.typescript) return [];
+  const warnings: string[] = [];
+  const warn = (message: string | undefined): void => void (message && warnings.push(message));
+  const errors = await errorsIn(project, progress, warn, notify).catch((error: unknown) => {
     progress.throwIfEnded();
-    listener.warn(`warning: the types were not checked: ${describeError(error)}`);
+    warn(`the types were not checked: ${describeError(error)}`);
     return [];
   });
-  if (errors.length > 0)
-    throw new AutomationError('InvalidFile', listed(errors, MOST_SHOWN), {
-      hint: 'The types do not check, so nothing was run. --skip-type-check runs it all the same.',
-    });
+  if (errors.length === 0) return warnings;
+  throw new AutomationError('InvalidFile', listed(errors, MOST_SHOWN), {
+    hint: 'The types do not check, so nothing was run. --skip-type-check (skip_type_check) runs it all the same.',
+  });
 }
 
 async function errorsIn(
   { folder, entry }: Project,
   progress: Progress,
-  listener: Listener,
+  warn: (message: string | undefined) => void,
+  notify?: (text: string) => void,
 ): Promise<TypeProblem[]> {
   const { Checker, installTypes } = await import('./check.ts');
-  const warn = (message: string | undefined): void => void (message && listener.warn(`warning: ${message}`));
   const hasAll = await installTypes(folder, progress, warn, (missing) =>
-    listener.say(`Installing ${missing.join(', ')}`),
+    notify?.(`Installing ${missing.join(', ')}`),
   );
   const checker = new Checker(folder, entry);
   const { settings } = checker;

@@ -28,5 +28,6 @@ export {
   takeUp,
 } from './rows/row-batch.ts';
 export type { RowLedger } from './rows/row-ledger.ts';
+export { describeBatch, describeDoubt, RowMeter, tallyOf } from './rows/row-words.ts';
 export type { Row, RowTable } from './rows/row.ts';
 export { runRows } from './rows/run-rows.ts';

@@ -25,7 +25,7 @@ import { revealEnv, stateConcealer } from './state/resumed-env.ts';
 import { runKey, type StateOwner } from './state/state-files.ts';
 import type { LoadOptions } from './typescript/workflow-source.ts';
 
-export interface PrepareOptions extends PlanOptions, Omit<LoadOptions, 'readOnly'> {
+export interface PrepareOptions extends PlanOptions, Pick<LoadOptions, 'scheduled' | 'notify'> {
   progress: Progress;
   /** What a relative `url` starts from. */
   directory?: string;
@@ -60,7 +60,8 @@ export async function prepareSequence(
   args: ToolArguments,
   options: PrepareOptions,
 ): Promise<PreparedSequence> {
-  const source = await loadSource(args, options.progress, options.directory, options);
+  const loading = { ...options, checksTypes: args.skip_type_check !== true };
+  const source = await loadSource(args, options.progress, options.directory, loading);
   try {
     return await prepareSource(withInputSpellings(source, options.typedInputs), args, options);
   } catch (error) {
@@ -79,6 +80,7 @@ async function prepareSource(
   const fromFile = options.enclosing?.fromFile === true || standsForFile(args);
   // Where nothing can be changed, a made-up key is as harmless as it is to any other read.
   const checker = new Checker(source, fromFile || options.readOnly);
+  for (const warning of workflow?.warnings ?? []) checker.warn([], warning);
   const nestedUrls: string[] = [];
   const plan = await readPlan(source.fields, checker, {
     ...options,

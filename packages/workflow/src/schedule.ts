@@ -14,11 +14,29 @@ export interface Schedule {
 
 export async function readSchedule(settings: Settings, checker: Checker): Promise<Schedule | undefined> {
   const listed: unknown = isRecord(settings.on) ? settings.on.schedule : undefined;
-  const entry: unknown = settings.cron !== undefined ? settings : Array.isArray(listed) ? listed[0] : listed;
+  const written: [unknown, DataPath][] =
+    settings.cron !== undefined
+      ? [[settings, []]]
+      : Array.isArray(listed)
+        ? listed.map((entry, index) => [entry, ['on', 'schedule', index]])
+        : [[listed, ['on', 'schedule']]];
+  const read = await Promise.all(written.map(([entry, path]) => readEntry(entry, path, settings, checker)));
+  const all = read.filter((schedule) => schedule !== undefined);
+  if (all.length < 2) return all[0];
+  return {
+    cron: all.map(({ cron }) => cron).join('; '),
+    timezone: [...new Set(all.map(({ timezone }) => timezone))].join(', '),
+    nextAfter: (time) => all.flatMap((one) => one.nextAfter(time) ?? []).sort((a, b) => +a - +b)[0] ?? null,
+  };
+}
+
+async function readEntry(
+  entry: unknown,
+  path: DataPath,
+  settings: Settings,
+  checker: Checker,
+): Promise<Schedule | undefined> {
   if (!isRecord(entry) || entry.cron == null) return undefined;
-  const path: DataPath = entry === settings ? [] : ['on', 'schedule', ...(Array.isArray(listed) ? [0] : [])];
-  if (Array.isArray(listed) && listed.length > 1)
-    checker.warn(['on', 'schedule', 1], 'Only the first schedule is used.');
   const cron = String(entry.cron).trim();
   const timezone = String(entry.timezone ?? settings.timezone ?? 'UTC');
   try {

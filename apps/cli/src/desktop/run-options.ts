@@ -44,6 +44,7 @@ export function sequenceArguments(url: string, options: RunOptions): ToolArgumen
     follow_fallback: options.followFallback,
     execute_jumps_at_end: options.executeJumpsAtEnd,
     timeout_ms: options.timeout,
+    skip_type_check: options.skipTypeCheck,
   };
   return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== undefined));
 }

@@ -1,6 +1,5 @@
 import { messageOf, Progress, type ToolArguments, type ToolImage } from '@terminator-kit/core';
 import { createRuntime } from '@terminator-kit/sdk';
-import { checkBeforeRun } from '@terminator-kit/ts-authoring';
 import {
   inlined,
   inputUrl,
@@ -14,6 +13,7 @@ import {
   type RunRecord,
   runRows,
   scheduledTimes,
+  tallyOf,
   updateSelectors,
 } from '@terminator-kit/workflow';
 import type { SequenceReport } from '@terminator-kit/report/sequence';
@@ -21,7 +21,7 @@ import { isRemote, withConnection } from './connection.ts';
 import { describeDryRun } from './dry-run.ts';
 import { untilInterrupted } from '../interruption.ts';
 import { type RunOptions, sequenceArguments } from './run-options.ts';
-import { printSummary, RowProgress, tallyOf, warnOfDoubts } from './row-output.ts';
+import { printSummary, RowProgress, warnOfDoubts } from './row-output.ts';
 import { Terminal } from './terminal.ts';
 
 interface Launch {
@@ -58,7 +58,6 @@ export async function runSequenceCommand(input: string, options: RunOptions): Pr
 
 async function start(launch: Launch): Promise<number> {
   const { options, terminal, progress } = launch;
-  if (!options.skipTypeCheck) await checkBeforeRun(String(launch.args.url), progress, terminal);
   const prepared = await check(launch);
   const { schedule } = prepared;
   if (options.update) requireUpdatable(prepared);

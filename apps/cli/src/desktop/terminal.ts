@@ -27,6 +27,12 @@ export class Terminal {
     if (this.#json) console.log(JSON.stringify(value));
   }
 
+  print({ warnings = [], lines, result }: { warnings?: string[]; lines: string[]; result: unknown }): void {
+    for (const warning of warnings) this.warn(warning);
+    for (const line of lines) this.say(line);
+    this.result(result);
+  }
+
   fail(error: unknown): void {
     const { code, message, hint, data } = toAutomationError(error);
     this.warn(describeError(error));

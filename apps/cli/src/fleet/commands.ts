@@ -57,6 +57,7 @@ function addSubmit(fleet: Command): Command {
     .option('--lost-after <seconds>', 'how long its worker may be silent', wholeNumber(2, 86_400), 60)
     .option('--secret <NAME>', "a variable of the worker's environment (repeatable)", repeated)
     .option('--include <path>', 'send this file or folder too (repeatable)', repeated)
+    .option('--skip-type-check', "do not check a TypeScript workflow's types first")
     .option('-p, --prompt <text>', 'for a job workflow: its task')
     .option('--runner <name>', 'for a job workflow: which entry of its runner maps to use')
     .option('--job <id>', 'for a job workflow: run only this job and what it needs');

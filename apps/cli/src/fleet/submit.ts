@@ -55,22 +55,12 @@ async function check(
   flags: SubmitFlags,
   { terminal, progress }: FleetCommand,
 ): Promise<Prepared> {
-  const {
-    inputs = {},
-    secret: secrets = [],
-    include = [],
-    each,
-    sheet,
-    encoding,
-    prompt,
-    runner,
-    job,
-  } = flags;
+  const { inputs = {}, secret: secrets = [], include = [] } = flags;
   const warnings = new Set<string>();
   const runtime = createRuntime({});
   try {
     return await prepareSubmission(
-      { file: resolve(file), inputs, secrets, include, each, sheet, encoding, prompt, runner, job },
+      { ...flags, file: resolve(file), inputs, secrets, include },
       { progress, registry: runtime.registry, warn: (message) => warnings.add(message) },
     );
   } finally {

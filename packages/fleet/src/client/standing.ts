@@ -82,7 +82,7 @@ async function batchState(fleet: FleetClient, id: string, batch: Batch): Promise
 
 function statusOfBatch(states: RunState[], absent: number): string {
   if (!states.every(hasEnded)) return 'running';
-  const bad = states.filter((state) => !isGood(state));
-  if (absent > 0 || bad.some(({ status }) => status !== 'cancelled')) return 'failed';
-  return bad.length > 0 ? 'cancelled' : 'success';
+  const others = new Set(states.filter((state) => !isGood(state)).map(({ status }) => status));
+  if (absent > 0 || others.has('failed') || others.has('interrupted')) return 'failed';
+  return others.has('cancelled') ? 'cancelled' : others.has('waiting') ? 'waiting' : 'success';
 }

@@ -151,9 +151,7 @@ async function waitForRows(batch: Batch): Promise<void> {
 function noteEnding(row: Row, state: RunState & RunResult, { ledger }: Batch): void {
   const { id: run, message, step, output, duration_ms, had_errors, screenshot, worker, log } = state;
   const cancelled: RowStatus = state.attempts === 0 ? 'not_run' : 'interrupted';
-  // A row that waits for approval has not been done, and must not be run again unasked.
-  const status =
-    state.status === 'cancelled' ? cancelled : state.status === 'waiting' ? 'failed' : state.status;
+  const status = state.status === 'cancelled' ? cancelled : state.status;
   ledger.record(row, {
     status,
     message: status === 'interrupted' && step ? `${message}. Last step: ${step}` : message,

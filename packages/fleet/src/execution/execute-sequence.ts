@@ -17,7 +17,13 @@ export async function executeSequence(execution: Execution): Promise<Ending> {
   };
   // A batch's names were checked against all of its columns when it was submitted.
   const checked = splitRunId(order.id).key !== undefined && { check_names: false };
-  const args = { url: order.main, ...checked, ...(await withSecretVariables(execution)) };
+  // So were a workflow's types, with files that are not sent.
+  const args = {
+    url: order.main,
+    skip_type_check: true,
+    ...checked,
+    ...(await withSecretVariables(execution)),
+  };
   // A private display comes from the environment, which starts it only when the run needs one.
   const display = order.display === 'current' ? 'current' : undefined;
   const connection = connectLocally({ display, notify: (text) => log.say(text) });

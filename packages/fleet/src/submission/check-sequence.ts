@@ -14,7 +14,7 @@ export async function checkSequence(request: SubmitRequest, context: CheckContex
       `--${jobFlag} is for job workflows, and ${file} is a sequence`,
     );
   const prepared = await prepareSequence(
-    { url: file, inputs },
+    { url: file, inputs, skip_type_check: request.skipTypeCheck },
     { registry, progress, readOnly: false, inputsPending: true },
   );
   for (const warning of prepared.warnings) context.warn(formatDiagnostic(warning));

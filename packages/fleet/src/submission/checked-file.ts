@@ -11,6 +11,7 @@ export interface SubmitRequest
   each?: string;
   /** Further files to send. */
   include: string[];
+  skipTypeCheck?: boolean;
 }
 
 export interface CheckContext {

@@ -1,7 +1,7 @@
 import { Progress, replaceFile, Scope, ToolRegistry } from '@terminator-kit/core';
+import { findProject } from '@terminator-kit/ts-project';
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { checkBeforeRun, typecheckTool } from '../index.ts';
 
 /** As Terminator's `init` writes it, with an alias. */
@@ -32,10 +32,7 @@ export function project(files: Record<string, string | object>) {
     write,
     /** Gives the warnings, or rejects. */
     async beforeRun() {
-      const said: string[] = [];
-      const listener = { say: (text) => said.push(text), warn: (text) => said.push(text) };
-      await Progress.run({}, (progress) => checkBeforeRun(pathToFileURL(folder).href, progress, listener));
-      return said.join('\n');
+      return (await Progress.run({}, (progress) => checkBeforeRun(findProject(folder), progress))).join('\n');
     },
     typecheck: (path = '.') =>
       Progress.run({}, async (progress) => {

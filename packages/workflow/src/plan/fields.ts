@@ -59,6 +59,7 @@ export const sequenceFields = {
     description: `For the always() steps after a timeout or a stop. Default: ${DEFAULT_CLEANUP_TIMEOUT_MS}.`,
   },
   check_names: { type: 'boolean', description: 'False lets a condition name a value that nothing supplies.' },
+  skip_type_check: { type: 'boolean', description: 'Run a TypeScript workflow whose types do not check.' },
   scripts_base_path: { type: 'string', description: 'Where script files are sought first.' },
   workflow_id: { type: 'string', description: 'Names the saved state, in place of the file.' },
   name: { type: 'string' },
@@ -74,7 +75,7 @@ export const fileFields = {
   $schema: { type: 'string' },
   cron: { type: 'string', description: 'Five fields, or six with seconds first.' },
   timezone: { type: 'string', description: 'An IANA zone for cron. Default: UTC.' },
-  on: { description: 'Holds the schedule, as on.schedule.cron or on.schedule[0].cron.' },
+  on: { description: 'Holds the schedule, as on.schedule.cron, or a list of them in on.schedule.' },
 } as const satisfies Fields;
 
 export const stepFields = {

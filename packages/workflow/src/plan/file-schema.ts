@@ -14,7 +14,7 @@ const closed = (properties: object): object => ({ type: 'object', properties, ad
 
 /** The JSON Schema that editors use. It also flags the unknown keys that a run only warns of. */
 export function sequenceFileSchema(): object {
-  const { url: _url, ...fields } = sequenceFields;
+  const { url: _url, skip_type_check: _skip, ...fields } = sequenceFields;
   const condition = { type: ['string', 'boolean'] };
   const parser = { anyOf: [{ type: 'string' }, closed(parserFields)] };
   const wrapper = { tool_name: { const: 'execute_sequence' }, arguments: ref('sequence') };

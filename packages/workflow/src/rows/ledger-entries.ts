@@ -5,7 +5,13 @@ import type { Failure } from '../run/records.ts';
 export const LEDGER_VERSION = 2;
 const MAX_LEDGER_BYTES = 500 * 1024 * 1024;
 
-export type RowStatus = 'success' | 'skipped' | 'failed' | 'interrupted' | 'not_run';
+/** `waiting` is a job's run on a fleet that stopped for approval. */
+export type RowStatus = 'success' | 'skipped' | 'failed' | 'interrupted' | 'waiting' | 'not_run';
+
+/** Only a person can say whether such a row was done. */
+export function isUndecided(status: RowStatus | undefined): boolean {
+  return status === 'interrupted' || status === 'waiting';
+}
 
 export interface RowResult {
   status: RowStatus;

@@ -1,8 +1,8 @@
-import { projectName } from '@terminator-kit/ts-project';
 // What a batch of rows means, on this machine and in a fleet.
+import { projectName } from '@terminator-kit/ts-project';
 import { join, parse } from 'node:path';
 import { checkExport, exportRows } from './export-rows.ts';
-import type { RowResult, RowStatus } from './ledger-entries.ts';
+import { isUndecided, type RowResult, type RowStatus } from './ledger-entries.ts';
 import type { RowFormat } from './read-rows.ts';
 import { RowLedger } from './row-ledger.ts';
 import type { Row, RowTable } from './row.ts';
@@ -24,13 +24,15 @@ export interface Doubt extends Pick<Row, 'number' | 'line'> {
   inputs: Row['inputs'];
   /** How many rows with the same cells are known to have been entered. */
   twins: number;
+  /** For a row that waits for approval: where to give that. */
+  waiting?: string;
 }
 
 export interface BatchSummary {
   rows: number;
   /** How many rows this round ran or queued. */
   ran: number;
-  counts: Record<RowStatus, number>;
+  counts: Record<Exclude<RowStatus, 'waiting'>, number> & { waiting?: number };
   complete: boolean;
   inDoubt: Doubt[];
   /** Some row is with a fleet still. */
@@ -69,8 +71,9 @@ export async function runBatch(
     if (choices.export !== undefined) await exportRows(choices.export, ledger);
   }
   const { rows } = table;
-  const counts = { success: 0, skipped: 0, failed: 0, interrupted: 0, not_run: 0 };
-  for (const row of rows) counts[ledger.resultOf(row)?.status ?? 'not_run']++;
+  const counts: BatchSummary['counts'] = { success: 0, skipped: 0, failed: 0, interrupted: 0, not_run: 0 };
+  for (const { status = 'not_run' } of rows.map((row): Partial<RowResult> => ledger.resultOf(row) ?? {}))
+    counts[status] = (counts[status] ?? 0) + 1;
   return {
     rows: rows.length,
     ran,
@@ -97,19 +100,21 @@ export function answerFor(
 ): 'retry' | 'done' | undefined {
   const about = (name?: string): 'retry' | 'done' | undefined =>
     interrupted.find(({ interruption }) => interruption === name)?.answer;
-  return about(ledger.resultOf(row)?.interruption) ?? about(undefined);
+  const { status, interruption } = ledger.resultOf(row) ?? {};
+  // An answer for all is about interruptions, and must not start a second run of a row that waits.
+  return about(interruption) ?? (status === 'waiting' ? undefined : about(undefined));
 }
 
 /** Applies the choices to the row's earlier result, and says whether the row is to be run. */
 export function takeUp(row: Row, ledger: RowLedger, choices: RowChoices): boolean {
   const earlier = ledger.resultOf(row);
   if (earlier === undefined || earlier.status === 'not_run') return true;
-  if (earlier.status !== 'interrupted') return earlier.status === 'failed' && choices.retryFailed === true;
+  if (!isUndecided(earlier.status)) return earlier.status === 'failed' && choices.retryFailed === true;
   // It may be queued still, and would then be entered twice.
   if (openRun(row, ledger)) return false;
   const answer = answerFor(row, ledger, choices);
-  if (answer === 'done')
-    ledger.record(row, { ...earlier, status: 'success', message: 'Interrupted, then counted as done' });
+  const message = `${earlier.status === 'waiting' ? 'Waiting' : 'Interrupted'}, then counted as done`;
+  if (answer === 'done') ledger.record(row, { ...earlier, status: 'success', message });
   return answer === 'retry';
 }
 
@@ -120,9 +125,10 @@ export function doubtsAbout(rows: Row[], ledger: RowLedger): Doubt[] {
     if (ledger.resultOf(row)?.status === 'success') entered.set(digest, (entered.get(digest) ?? 0) + 1);
   }
   return rows.flatMap((row) => {
-    const { status, interruption = '', inputs = {} } = ledger.resultOf(row) ?? {};
-    if (status !== 'interrupted' || openRun(row, ledger)) return [];
+    const { status, interruption = '', inputs = {}, message, fleet } = ledger.resultOf(row) ?? {};
+    if (!isUndecided(status) || openRun(row, ledger)) return [];
     const twins = entered.get(ledger.keyOf(row).digest) ?? 0;
-    return { number: row.number, line: row.line, interruption, inputs, twins };
+    const waiting = status === 'waiting' && { waiting: `${message} (${fleet?.worker})` };
+    return { number: row.number, line: row.line, interruption, inputs, twins, ...waiting };
   });
 }

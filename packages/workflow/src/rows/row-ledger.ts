@@ -3,7 +3,7 @@ import { type Lock, tryLock } from '@terminator-kit/process';
 import { randomBytes } from 'node:crypto';
 import { accessSync, appendFileSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
-import { type Entry, LEDGER_VERSION, readEntries, type RowResult } from './ledger-entries.ts';
+import { type Entry, isUndecided, LEDGER_VERSION, readEntries, type RowResult } from './ledger-entries.ts';
 import { claimVersion1 } from './ledger-version-1.ts';
 import { keysOf, type RowKey } from './row-keys.ts';
 import { maskerFor, type Row, type RowTable, splitSecrets } from './row.ts';
@@ -113,7 +113,7 @@ export class RowLedger {
       shared: shared.of(row),
       sheet: table.sheet,
       salt: isSalted ? salt : undefined,
-      interruption: status === 'interrupted' ? randomBytes(4).toString('hex') : undefined,
+      interruption: isUndecided(status) ? randomBytes(4).toString('hex') : undefined,
     };
     entries.set(key, entry);
     return entry;
@@ -144,8 +144,7 @@ function lockFile(path: string): Lock {
 /** An entered row that was then edited would look new, and be entered again. */
 function refuseChangedRows(path: string, entries: Map<string, Entry>, keys: Set<string>): void {
   const gone = [...entries.values()].filter(({ key }) => !keys.has(key));
-  for (const { key, status } of gone)
-    if (status !== 'success' && status !== 'interrupted') entries.delete(key);
+  for (const { key, status } of gone) if (status !== 'success' && !isUndecided(status)) entries.delete(key);
   const entered = gone.find(({ key }) => entries.has(key));
   if (!entered || [...keys].every((key) => entries.has(key))) return;
   throw new AutomationError('Conflict', `Row ${entered.row} has been run, and was changed or removed since`, {

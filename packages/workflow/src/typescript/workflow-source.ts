@@ -6,6 +6,7 @@ import {
   type Progress,
   type ToolArguments,
 } from '@terminator-kit/core';
+import { checkBeforeRun } from '@terminator-kit/ts-authoring';
 import {
   type Description,
   findProject,
@@ -21,6 +22,8 @@ const SEQUENCE_ONLY = ['steps', 'troubleshooting', 'output_parser', 'output', 's
 /** A TypeScript workflow that has been imported. */
 export interface WorkflowFile extends Description {
   project: Project;
+  /** Why its types were not judged. */
+  warnings: string[];
   /** What its schema finds wrong with each input. */
   check(inputs: Record<string, unknown>[]): Promise<InputProblem[][]>;
   /** Ends the process that was kept for the run, when there will be none. */
@@ -31,6 +34,7 @@ export interface LoadOptions {
   readOnly?: boolean;
   /** A workflow's cron trigger counts only when it is asked for. */
   scheduled?: boolean;
+  checksTypes?: boolean;
   notify?(text: string): void;
 }
 
@@ -39,7 +43,7 @@ export async function readWorkflow(
   path: string,
   given: ToolArguments,
   progress: Progress,
-  { readOnly, scheduled, notify }: LoadOptions,
+  { readOnly, scheduled, checksTypes, notify }: LoadOptions,
 ): Promise<{ fields: ToolArguments; workflow: WorkflowFile }> {
   if (readOnly)
     throw new AutomationError(
@@ -50,6 +54,7 @@ export async function readWorkflow(
   if (misplaced)
     throw new AutomationError('InvalidArgument', `"${misplaced}" cannot be given to a TypeScript workflow`);
   const project = findProject(path);
+  const warnings = checksTypes ? await checkBeforeRun(project, progress, notify) : [];
   const using = async <T>(work: (loaded: WorkflowProcess) => Promise<T> | T): Promise<T> => {
     const loaded = await WorkflowProcess.open(project, progress, notify);
     try {
@@ -79,6 +84,7 @@ export async function readWorkflow(
     workflow: {
       ...described,
       project,
+      warnings,
       check: (inputs) => using((loaded) => loaded.check(inputs, progress)),
       discard: () => WorkflowProcess.discardKept(project),
     },
