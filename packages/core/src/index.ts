@@ -26,6 +26,8 @@ export {
   systemCode,
   toAutomationError,
 } from './errors.ts';
+export { digestOf, isSameToken } from './digest.ts';
+export { parseJson } from './parse-json.ts';
 export { dataDirectory, entryPath, packageRoot, packageVersion, shortPath } from './locations.ts';
 export { didYouMean, nearestWord } from './nearest.ts';
 export { finishesWithin } from './patterns/deadline.ts';
@@ -83,6 +85,7 @@ export { parseYaml, type YamlSource } from './files/yaml-source.ts';
 export { replaceScalars } from './files/yaml-edits.ts';
 export { toYaml } from './files/to-yaml.ts';
 export {
+  isFile,
   namesIn,
   PRIVATE_FILE,
   PRIVATE_FOLDER,

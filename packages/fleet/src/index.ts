@@ -1,5 +1,5 @@
 // Nothing here loads Temporal's SDK: `./client` and `./worker` do.
-export { type EndStatus, isGood, type RunRequest, type Submission } from './protocol.ts';
+export { type EndStatus, type RunRequest, type Submission } from './protocol.ts';
 export { isPlainName, newId } from './run-ids.ts';
 export type { ServerFlags } from './settings.ts';
 export { displayForSlots } from './slot-display.ts';

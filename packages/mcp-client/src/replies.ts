@@ -1,14 +1,10 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { AutomationError, type ErrorCode, isRecord, type ToolImage } from '@terminator-kit/core';
+import { AutomationError, type ErrorCode, isRecord, parseJson, type ToolImage } from '@terminator-kit/core';
 import type { Reply } from '@terminator-kit/mcp-server/pages';
 
 function asReply(text: string): Reply {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : text;
-  } catch {
-    return text;
-  }
+  const value = parseJson(text);
+  return isRecord(value) ? value : text;
 }
 
 function cursorIn(reply: Reply | undefined): string | undefined {

@@ -1,4 +1,4 @@
-import { AutomationError, type Progress } from '@terminator-kit/core';
+import { AutomationError, parseJson, type Progress } from '@terminator-kit/core';
 import type { Exit, Supervised } from '@terminator-kit/process';
 import { createInterface } from 'node:readline';
 import type { Socket } from 'node:net';
@@ -95,15 +95,10 @@ export class ScriptHost {
   }
 
   #receive(line: string): void {
-    let message: HostMessage;
-    try {
-      message = JSON.parse(line) as HostMessage;
-    } catch {
-      // The host died in the middle of a line, or the script wrote to our descriptor.
-      this.#host.child.kill('SIGKILL');
-      return;
-    }
-    this.#onMessage?.(message);
+    const message = parseJson(line) as HostMessage | undefined;
+    if (message) this.#onMessage?.(message);
+    // The host died in the middle of a line, or the script wrote to our descriptor.
+    else this.#host.child.kill('SIGKILL');
   }
 
   #answer(id: number | undefined, reply: DesktopReply): void {

@@ -1,4 +1,4 @@
-import { isRecord, type ToolCall } from '@terminator-kit/core';
+import { isRecord, parseJson, type ToolCall } from '@terminator-kit/core';
 
 const RESERVED_NAMES = new Set(
   `arguments await break case catch class const continue debugger default delete do else enum eval export
@@ -40,12 +40,8 @@ export function scriptInputs(code: string, call: ToolCall, envArgument: Values =
 
 /** The object that a script returned, as itself or as JSON text. */
 export function returnedObject(result: unknown): Record<string, unknown> | undefined {
-  if (typeof result !== 'string') return isRecord(result) ? result : undefined;
-  try {
-    return result.trimStart().startsWith('{') ? (JSON.parse(result) as Record<string, unknown>) : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = typeof result === 'string' && /^\s*\{/.test(result) ? parseJson(result) : result;
+  return isRecord(value) ? value : undefined;
 }
 
 /** What a script that succeeded adds to its sequence's `env`. */

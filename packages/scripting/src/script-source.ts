@@ -1,5 +1,4 @@
-import { AutomationError, messageOf, type ToolCall } from '@terminator-kit/core';
-import { statSync } from 'node:fs';
+import { AutomationError, isFile, messageOf, type ToolCall } from '@terminator-kit/core';
 import { resolve } from 'node:path';
 
 /** Looks in `firstFolder`, the sequence's `scripts_base_path`, the sequence's folder, then the current one. */
@@ -10,7 +9,7 @@ export function findScriptFile(path: string, call: ToolCall, firstFolder?: strin
   const attempts = [
     ...new Set(folders.flatMap((folder) => (folder ? spellings.map((name) => resolve(folder, name)) : []))),
   ];
-  const found = attempts.find((attempt) => statSync(attempt, { throwIfNoEntry: false })?.isFile());
+  const found = attempts.find(isFile);
   if (found) return found;
   throw new AutomationError('NotFound', `The script ${path} was not found. Tried: ${attempts.join(', ')}`, {
     data: { resolution_attempts: attempts },

@@ -1,6 +1,6 @@
-import { AutomationError, Progress, toAutomationError } from '@terminator-kit/core';
+import { AutomationError, isSameToken, Progress, toAutomationError } from '@terminator-kit/core';
 import { tryLock } from '@terminator-kit/process';
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { type Listener, listen } from './listener.ts';
@@ -74,8 +74,6 @@ export async function serveSession(name: string, { idleMs, signal, open }: Daemo
   }
 }
 
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-
 /** Takes one request from each connection. */
 class Reception {
   readonly token = randomBytes(24).toString('hex');
@@ -109,8 +107,7 @@ class Reception {
     const take = (message: { token?: string; caller?: Caller; request?: Request }): void => {
       if (asked) return left.abort();
       const { token, caller, request } = message;
-      if (!timingSafeEqual(digest(String(token)), digest(this.token)) || !caller || !request)
-        return void socket.destroy();
+      if (!isSameToken(String(token), this.token) || !caller || !request) return void socket.destroy();
       asked = true;
       socket.setTimeout(0);
       const answering = this.#answer(socket, caller, request, left.signal)

@@ -1,11 +1,11 @@
 import {
   AutomationError,
+  digestOf,
   packageRoot,
   packageVersion,
   readTextFile,
   replaceFile,
 } from '@terminator-kit/core';
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -18,6 +18,7 @@ export interface InstallOptions {
   force?: boolean;
 }
 
+const DIGITS = 12;
 const STAMP = /\n<!-- Installed by [^\n]* (\w+) -->\n*$/;
 
 export function skillText(name: SkillName): string {
@@ -40,17 +41,13 @@ export function installSkill(name: SkillName, { project, force }: InstallOptions
       hint: 'Nothing was installed. Move it away, or replace it with --force.',
     });
   }
-  const stamp = `Installed by ${name} ${packageVersion()}. \`${name} skill\` prints the current guide. ${digestOf(text)}`;
+  const stamp = `Installed by ${name} ${packageVersion()}. \`${name} skill\` prints the current guide. ${digestOf(text, DIGITS)}`;
   for (const { path } of places) replaceFile(path, `${text}\n<!-- ${stamp} -->\n`);
   return places.map(({ agents, path }) => `${agents}: ${path}`);
-}
-
-function digestOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 12);
 }
 
 /** Git on Windows may have changed its line ends. */
 function isOurs(path: string, current: string): boolean {
   const found = readTextFile(path).replaceAll('\r\n', '\n');
-  return found === current || STAMP.exec(found)?.[1] === digestOf(found.replace(STAMP, ''));
+  return found === current || STAMP.exec(found)?.[1] === digestOf(found.replace(STAMP, ''), DIGITS);
 }

@@ -1,6 +1,7 @@
 import {
   AutomationError,
   describeError,
+  digestOf,
   packageVersion,
   type Progress,
   tailOf,
@@ -8,7 +9,7 @@ import {
 } from '@terminator-kit/core';
 import { nodeProgram, runProgram } from '@terminator-kit/process';
 import { dependenciesOf, installMissing } from '@terminator-kit/ts-project';
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Compilation, compilationOf } from './compiler-config.ts';
@@ -39,9 +40,7 @@ export class Checker {
 
   /** Changes with any setting that could change the result. */
   get settings(): string {
-    return createHash('sha256')
-      .update(JSON.stringify([packageVersion(), this.#compilation]))
-      .digest('hex');
+    return digestOf(JSON.stringify([packageVersion(), this.#compilation]));
   }
 
   all(progress: Progress): Promise<Checked> {

@@ -1,6 +1,6 @@
 import type { Pixels } from '@terminator-kit/accessibility';
-import { AutomationError, messageOf, type Progress } from '@terminator-kit/core';
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { AutomationError, isSameToken, messageOf, type Progress } from '@terminator-kit/core';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -28,8 +28,6 @@ export interface WatchOptions {
 
 /** What each viewer was last sent. */
 type Viewers = Map<ServerResponse, { picture?: string; revision?: number }>;
-
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
 /** Serves the page on loopback until `progress` ends. It only shows: no request can act on the display. */
 export async function serveWatch(options: WatchOptions, progress: Progress): Promise<void> {
@@ -67,7 +65,7 @@ function admittedPath({ url = '', headers }: IncomingMessage, token: string): st
   const address = URL.parse(url, `http://${headers.host}`);
   const isLocal = ['127.0.0.1', 'localhost', '[::1]'].includes(address?.hostname ?? '');
   const given = address?.searchParams.get('token') ?? '';
-  return isLocal && timingSafeEqual(digest(given), digest(token)) ? address?.pathname : undefined;
+  return isLocal && isSameToken(given, token) ? address?.pathname : undefined;
 }
 
 function event(name: string, data: unknown): string {

@@ -1,9 +1,10 @@
 export { executeSequenceTool } from './execute-sequence.ts';
-export { outcomeOfRun } from './outcome.ts';
+export { outcomeOfRun, summaryOfRun } from './outcome.ts';
 export { type PreparedSequence, prepareSequence } from './prepare.ts';
 export type { Failure, RunRecord, StepRecord } from './run/records.ts';
 export type { SequenceOptions } from './run/run-context.ts';
 export { checkResult } from './output/check-result.ts';
+export { describeDryRun } from './output/dry-run.ts';
 export { Narrator } from './output/narrator.ts';
 export { openRunLog } from './output/run-log.ts';
 export { inlined, type InputType, inputUrl } from './sequence-call.ts';

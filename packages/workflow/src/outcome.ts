@@ -18,6 +18,27 @@ interface RunOutcome {
   message: string;
 }
 
+interface RunSummary {
+  status: 'success' | 'skipped' | 'failed' | 'interrupted';
+  message: string;
+  output: unknown;
+  duration_ms: number;
+  had_errors?: true;
+}
+
+/** What a results file and a fleet keep of a run. One that was cancelled may have done any part of its work. */
+export function summaryOfRun(record: RunRecord): RunSummary {
+  const { verdict, message } = outcomeOfRun(record);
+  const finished = verdict === 'success' || verdict === 'skipped' ? verdict : 'failed';
+  return {
+    status: record.status === 'cancelled' ? 'interrupted' : finished,
+    message,
+    output: record.parsed_output,
+    duration_ms: record.total_duration_ms,
+    had_errors: record.had_errors || undefined,
+  };
+}
+
 /**
  * What a run amounts to, however it was started: its parser's verdict where it gives one, else that of its steps.
  * A finished record's `status` has been made to agree with it.

@@ -1,8 +1,7 @@
-import type { ToolArguments } from '@terminator-kit/core';
+import { digestOf, type ToolArguments } from '@terminator-kit/core';
 import { parse, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { SequenceSource } from './plan/source.ts';
-import { shortHash } from './short-hash.ts';
 
 export type InputType = 'auto' | 'gist' | 'raw' | 'file';
 
@@ -19,5 +18,5 @@ export function inlined({ file, fields, workflow }: SequenceSource, args: ToolAr
   // A workflow is more than one file, so the server must have it at the same path.
   return file === undefined || workflow
     ? args
-    : { workflow_id: `${parse(file).name}-${shortHash(file)}`, ...fields };
+    : { workflow_id: `${parse(file).name}-${digestOf(file, 12)}`, ...fields };
 }

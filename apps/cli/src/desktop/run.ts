@@ -1,6 +1,8 @@
 import { messageOf, Progress, type ToolArguments, type ToolImage } from '@terminator-kit/core';
 import { createRuntime } from '@terminator-kit/sdk';
 import {
+  checkChoices,
+  describeDryRun,
   inlined,
   inputUrl,
   Narrator,
@@ -18,7 +20,6 @@ import {
 } from '@terminator-kit/workflow';
 import type { SequenceReport } from '@terminator-kit/report/sequence';
 import { isRemote, withConnection } from './connection.ts';
-import { describeDryRun } from './dry-run.ts';
 import { untilInterrupted } from '../interruption.ts';
 import { type RunOptions, sequenceArguments } from './run-options.ts';
 import { printSummary, RowProgress, warnOfDoubts } from './row-output.ts';
@@ -61,7 +62,7 @@ async function start(launch: Launch): Promise<number> {
   const prepared = await check(launch);
   const { schedule } = prepared;
   if (options.update) requireUpdatable(prepared);
-  if (options.dryRun) return describeDryRun(launch.input, prepared, options, terminal);
+  if (options.dryRun) return dryRun(prepared, launch);
   if (!schedule || options.once || options.update) return runNow(prepared, launch);
 
   terminal.say(`Scheduled for "${schedule.cron}" (${schedule.timezone}). Ctrl+C stops it.`);
@@ -108,6 +109,15 @@ async function check({ args, options, progress, terminal }: Launch): Promise<Pre
   } finally {
     await runtime.close();
   }
+}
+
+async function dryRun(prepared: PreparedSequence, { input, options, terminal }: Launch): Promise<number> {
+  const warn = (message: string): void => terminal.warn(message);
+  const table =
+    options.each === undefined ? undefined : await readRows(options.each, prepared, options, warn);
+  if (table) checkChoices(table, input, options);
+  terminal.print(describeDryRun(prepared, table));
+  return 0;
 }
 
 async function runNow(prepared: PreparedSequence, launch: Launch): Promise<number> {

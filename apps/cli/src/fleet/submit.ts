@@ -1,5 +1,11 @@
 import { type EndStatus, newId, type RunRequest, type Submission } from '@terminator-kit/fleet';
-import { type FleetClient, refuseOtherUse, watchOutages } from '@terminator-kit/fleet/client';
+import {
+  describeRow,
+  describeStanding,
+  type FleetClient,
+  refuseOtherUse,
+  watchOutages,
+} from '@terminator-kit/fleet/client';
 import { type Prepared, prepareSubmission } from '@terminator-kit/fleet/submission';
 import { submitRows } from '@terminator-kit/fleet/rows';
 import { createRuntime } from '@terminator-kit/sdk';
@@ -7,7 +13,7 @@ import type { Row, RowChoices, RowTable } from '@terminator-kit/workflow';
 import { resolve } from 'node:path';
 import { printSummary, RowProgress, warnOfDoubts } from '../desktop/row-output.ts';
 import type { Terminal } from '../desktop/terminal.ts';
-import { describeRow, outageWarning, printRun, suggest, warnIfNoWorker } from './describe.ts';
+import { outageWarning, suggest, warnIfNoWorker } from './advice.ts';
 import { type ClientFlags, type FleetCommand, runCommand } from './with-fleet.ts';
 
 /** What `workflow-mcp run-workflow` exits with. A sequence exits with 0 or 1. */
@@ -94,7 +100,7 @@ async function submitOne(
     const line = `Running on ${seen.worker}${seen.step ? `: ${seen.step}` : ''}`;
     if (line !== shown) terminal.say((shown = line));
   });
-  printRun(terminal, result);
+  terminal.print(describeStanding(result));
   return request.kind === 'job' ? JOB_EXIT_CODES[result.status] : Number(result.status !== 'success');
 }
 

@@ -1,5 +1,5 @@
 import { systemCode } from '../errors.ts';
-import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
 
 export const PRIVATE_FILE = { mode: 0o600 } as const;
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
@@ -16,6 +16,15 @@ export function unlessMissing<T>(work: () => T): T | undefined {
 
 export function readJson<T>(path: string): T | undefined {
   return unlessMissing(() => JSON.parse(readFileSync(path, 'utf8')) as T);
+}
+
+/** False also for a name that no file could have, or that we may not look at. */
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+  } catch {
+    return false;
+  }
 }
 
 export function namesIn(directory: string): string[] {

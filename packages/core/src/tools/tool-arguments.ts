@@ -1,4 +1,5 @@
 import type { ErrorCode } from '../errors.ts';
+import { parseJson } from '../parse-json.ts';
 import { traitsOf } from './argument-traits.ts';
 import { checkSchema, type Fields, isRecord, type Schema, type SchemaProblem } from './schema.ts';
 import type { Tool, ToolArguments } from './tool.ts';
@@ -99,7 +100,7 @@ export function convertToSchema(value: unknown, schema: Schema): unknown {
     const text = String(value);
     return schema.enum?.find((option) => option.toLowerCase() === text.toLowerCase()) ?? text;
   }
-  const parsed = typeof value === 'string' && schema.type ? parseJson(value, schema) : value;
+  const parsed = typeof value === 'string' && schema.type ? readAs(schema, value) : value;
   const { items, properties } = schema;
   if (items && Array.isArray(parsed)) return parsed.map((item) => convertToSchema(item, items));
   if (!properties || !isRecord(parsed)) return parsed;
@@ -111,11 +112,8 @@ export function convertToSchema(value: unknown, schema: Schema): unknown {
   );
 }
 
-function parseJson(text: string, schema: Schema): unknown {
-  try {
-    return JSON.parse(schema.type === 'boolean' ? text.toLowerCase() : text);
-  } catch {
-    // The schema check reports it, with the argument's name.
-    return text;
-  }
+function readAs({ type }: Schema, text: string): unknown {
+  const value = parseJson(type === 'boolean' ? text.toLowerCase() : text);
+  // The schema check reports what is not JSON, with the argument's name.
+  return value === undefined ? text : value;
 }

@@ -139,13 +139,13 @@ export class FleetClient {
   }
 
   /** The server remembers a worker for five minutes after its last request for work. */
-  async workers(): Promise<{ name: string; seenAt: Date }[]> {
+  async workers(): Promise<{ name: string; seen_at: Date }[]> {
     const { namespace, queue } = this.settings;
     const request = { namespace, taskQueue: { name: queue }, taskQueueType: WORKFLOW_QUEUE };
     const reply = await this.#call(() => this.#client.workflowService.describeTaskQueue(request));
     return (reply?.pollers ?? []).map(({ identity, lastAccessTime }) => ({
       name: identity ?? '',
-      seenAt: new Date(Number(lastAccessTime?.seconds) * 1000),
+      seen_at: new Date(Number(lastAccessTime?.seconds) * 1000),
     }));
   }
 

@@ -1,5 +1,5 @@
 import type { WorkflowExecutionInfo } from '@temporalio/client';
-import { createHash } from 'node:crypto';
+import { digestOf } from '@terminator-kit/core';
 import { posix } from 'node:path';
 import type { RunRequest, Submission } from '../protocol.ts';
 
@@ -18,7 +18,7 @@ export interface RunLabel {
 }
 
 export function labelOf({ retries, lostAfterMs, ...submission }: RunRequest): RunLabel {
-  const digest = createHash('sha256').update(JSON.stringify(submission)).digest('hex').slice(0, 16);
+  const digest = digestOf(JSON.stringify(submission), 16);
   const { main } = submission;
   // A TypeScript workflow is known by its folder too.
   return {

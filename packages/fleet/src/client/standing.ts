@@ -17,8 +17,9 @@ export interface BatchState {
   states: RunState[];
 }
 
-interface Overview {
-  workers: { name: string; seenAt: Date }[];
+export interface Overview {
+  queue: string;
+  workers: { name: string; seen_at: Date }[];
   submissions: { id: string; file: string; submitted_at: Date; status: string }[];
 }
 
@@ -56,7 +57,7 @@ export async function overviewOf(fleet: FleetClient): Promise<Overview> {
         ? ((await fleet.state(id))?.status ?? 'forgotten')
         : `${rows} rows, ${await fleet.unfinishedRows(id)} unfinished`,
   }));
-  return { workers, submissions };
+  return { queue: fleet.settings.queue, workers, submissions };
 }
 
 async function requireBatch(fleet: FleetClient, id: string): Promise<Batch> {

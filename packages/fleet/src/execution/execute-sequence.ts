@@ -1,6 +1,6 @@
 import { Progress, type ToolArguments, type ToolEvent, writeAtomically } from '@terminator-kit/core';
 import { connectLocally } from '@terminator-kit/sdk';
-import { fromText, loadSource, Narrator, outcomeOfRun, type RunRecord } from '@terminator-kit/workflow';
+import { fromText, loadSource, Narrator, type RunRecord, summaryOfRun } from '@terminator-kit/workflow';
 import { join } from 'node:path';
 import { splitRunId } from '../run-ids.ts';
 import type { Ending } from '../worker/run-process.ts';
@@ -34,18 +34,8 @@ export async function executeSequence(execution: Execution): Promise<Ending> {
   const recordPath = join(order.folder, 'record.json');
   writeAtomically(recordPath, JSON.stringify(record, null, 2));
   narrator.conclude(record);
-  const { verdict, message } = outcomeOfRun(record);
-  const finished = verdict === 'success' || verdict === 'skipped' ? verdict : 'failed';
-  return {
-    status: record.status === 'cancelled' ? 'interrupted' : finished,
-    message,
-    step: record.failure?.step,
-    output: record.parsed_output,
-    record: recordPath,
-    screenshot: record.failure?.screenshot_path,
-    duration_ms: record.total_duration_ms,
-    had_errors: record.had_errors || undefined,
-  };
+  const { step, screenshot_path: screenshot } = record.failure ?? {};
+  return { ...summaryOfRun(record), step, screenshot, record: recordPath };
 }
 
 /** A named secret is the value of a secret variable of that name, whether or not the file declares one. */

@@ -1,5 +1,6 @@
 import {
   AutomationError,
+  isFile,
   isRecord,
   parseYaml,
   patternForAny,
@@ -9,7 +10,7 @@ import {
 import { loadSource, type WorkflowFile } from '@terminator-kit/workflow';
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { type FilePlaces, isFile } from './pack-files.ts';
+import type { FilePlaces } from './pack-files.ts';
 
 // An absolute path, or one that leads to nothing here, is left for the worker to find among its own files.
 

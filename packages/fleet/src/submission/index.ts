@@ -1,4 +1,4 @@
-import { AutomationError, isRecord, parseYaml, readTextFile } from '@terminator-kit/core';
+import { AutomationError, isFile, isRecord, parseYaml, readTextFile } from '@terminator-kit/core';
 import { findProject, isWorkflowPath } from '@terminator-kit/ts-project';
 import type { Row, RowTable } from '@terminator-kit/workflow';
 import { readdirSync, statSync } from 'node:fs';
@@ -7,7 +7,7 @@ import { FORMAT_VERSION, type Submission } from '../protocol.ts';
 import { checkJob } from './check-job.ts';
 import { checkSequence } from './check-sequence.ts';
 import type { CheckContext, SubmitRequest } from './checked-file.ts';
-import { checkSize, isFile, packFiles } from './pack-files.ts';
+import { checkSize, packFiles } from './pack-files.ts';
 
 export interface Prepared {
   submission: Submission;

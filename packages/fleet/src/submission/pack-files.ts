@@ -9,14 +9,6 @@ const MAX_SUBMISSION_BYTES = 1_000_000;
 /** Where the worker must find each file, as a path of this machine, and the file to read it from. */
 export type FilePlaces = Map<string, string>;
 
-export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 /** Keeps how the files lie to each other, and drops where they are on this machine. */
 export function packFiles(
   main: string,

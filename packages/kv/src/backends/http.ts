@@ -1,4 +1,4 @@
-import { AutomationError, isRecord, messageOf, Progress, shorten } from '@terminator-kit/core';
+import { AutomationError, messageOf, parseJson, Progress, Secrets, shorten } from '@terminator-kit/core';
 import { type Backend, SERVER_TIMEOUT_MS } from '../command.ts';
 
 const MAX_REASON_LENGTH = 500;
@@ -6,10 +6,12 @@ const MAX_REASON_LENGTH = 500;
 /** A command is sent once: one whose answer is lost may have been carried out. */
 export function httpBackend(url: URL, token: string | undefined): Backend {
   const server = `The store at ${url.origin}`;
+  const secrets = new Secrets();
+  secrets.add(token ?? '');
   const failure = (problem: string): AutomationError =>
     new AutomationError(
       'PlatformError',
-      `${server} ${shorten(token ? problem.replaceAll(token, '***') : problem, MAX_REASON_LENGTH)}`,
+      `${server} ${shorten(secrets.maskText(problem), MAX_REASON_LENGTH)}`,
     );
   if (url.username || url.password) throw failure('takes a token, and no password in its URL');
   const post = async (body: string, { signal }: Progress): Promise<[Response, string]> => {
@@ -34,7 +36,7 @@ export function httpBackend(url: URL, token: string | undefined): Backend {
       const [{ ok, status }, text] = await Progress.run(limit, (progress) =>
         post(JSON.stringify(command), progress),
       );
-      const { error, result } = objectIn(text);
+      const { error, result } = Object(parseJson(text)) as Record<string, unknown>;
       if (command.action === 'get' && /^WRONGTYPE/.test(String(error))) return null;
       if (error)
         throw failure(`answered ${status}: ${typeof error === 'string' ? error : JSON.stringify(error)}`);
@@ -42,13 +44,4 @@ export function httpBackend(url: URL, token: string | undefined): Backend {
       return command.action === 'hgetall' ? (result ?? {}) : result;
     },
   };
-}
-
-function objectIn(text: string): Record<string, unknown> {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : {};
-  } catch {
-    return {};
-  }
 }

@@ -1,5 +1,5 @@
+import { isSameToken } from '@terminator-kit/core';
 import type { Request, RequestHandler, Response } from 'express';
-import { createHash, timingSafeEqual } from 'node:crypto';
 import { BlockList, isIP, isIPv6 } from 'node:net';
 import type { HttpSettings } from './settings.ts';
 
@@ -56,14 +56,10 @@ export function refuseForeignPages({ host, allowedHosts, cors }: HttpSettings): 
   };
 }
 
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-
 export function requireToken(token: string): RequestHandler {
-  // Digests have one length, so the comparison does not tell the token's.
-  const expected = digest(token);
   return (request, response, next) => {
     const given = /^Bearer +(.*)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
-    if (timingSafeEqual(digest(given), expected)) return next();
+    if (isSameToken(given, token)) return next();
     response.set('WWW-Authenticate', 'Bearer');
     refuse(response, 401, UNAUTHORIZED, 'The bearer token is missing or wrong');
   };

@@ -1,6 +1,6 @@
-import { messageOf } from '@terminator-kit/core/basics';
+import { isFile, messageOf } from '@terminator-kit/core/basics';
 import { createPathsMatcher, getTsconfig } from 'get-tsconfig';
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -48,12 +48,4 @@ function fileAt(path: string): string | undefined {
   ];
   const found = candidates.find(isFile);
   return found && realpathSync(found);
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -1,12 +1,12 @@
 import {
   dataDirectory,
+  digestOf,
   entryPath,
   packageVersion,
   readTextFile,
   writeAtomically,
 } from '@terminator-kit/core/basics';
 import { getTsconfig } from 'get-tsconfig';
-import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -20,7 +20,6 @@ const MAY_DECORATE = /^(?=[^]*\bclass\b)[^]*(?<!['"])@/;
 
 type Cached = Record<string, Omit<Transformed, 'source'>>;
 
-const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 const transformer = (): typeof Transformer =>
   createRequire(import.meta.url)(entryPath(TRANSFORMER)) as typeof Transformer;
 
@@ -44,12 +43,7 @@ export class TransformedFiles {
   #hasChanged = false;
 
   constructor(entry: string) {
-    this.#path = join(
-      dataDirectory(),
-      'terminator',
-      'typescript',
-      `${digestOf(entry).slice(0, SLOT_DIGITS)}.json`,
-    );
+    this.#path = join(dataDirectory(), 'terminator', 'typescript', `${digestOf(entry, SLOT_DIGITS)}.json`);
     try {
       this.#earlier = { ...(JSON.parse(readFileSync(this.#path, 'utf8')) as Cached) };
     } catch {

@@ -1,3 +1,4 @@
+import { parseJson } from '@terminator-kit/core';
 import { fillSelector } from '@terminator-kit/selector';
 import { fill, isOnePlaceholder, type OnUnresolved, renderText } from './template.ts';
 import { type Context, mapLeaves } from './values.ts';
@@ -9,19 +10,11 @@ export function renderSelectors(value: unknown, context: Context, onUnresolved?:
 
 /** The same for an argument that lists selectors, which one string may do with commas or as JSON. */
 export function renderSelectorList(value: unknown, context: Context, onUnresolved?: OnUnresolved): unknown {
-  const list = fromJson(value);
+  const list = (typeof value === 'string' && /^\s*[[{]/.test(value) && parseJson(value)) || value;
   if (typeof list !== 'string') return renderSelectors(list, context, onUnresolved);
   // In "name:{{ last }}, {{ first }}" the comma may well be part of a name.
   const allWhole = list.split(',').every((part) => /^\s*(?:\$?\{\{[^{}]*\}\}\s*$|[^{}]*$)/.test(part));
   return renderOne(list, allWhole ? '>>|,' : '>>', context, onUnresolved);
-}
-
-function fromJson(value: unknown): unknown {
-  try {
-    return typeof value === 'string' && /^\s*[[{]/.test(value) ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
 }
 
 function renderOne(leaf: unknown, separator: string, context: Context, onUnresolved?: OnUnresolved): unknown {

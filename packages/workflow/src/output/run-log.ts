@@ -1,13 +1,12 @@
-import { dataDirectory } from '@terminator-kit/core';
+import { dataDirectory, digestOf } from '@terminator-kit/core';
 import { appendFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { shortHash } from '../short-hash.ts';
 
 const LOGS_KEPT = 200;
 
 /** Starts a log of the sequence at `input`, and gives what adds a line. After an error it writes no more. */
 export function openRunLog(input: string, onError: (error: unknown) => void): (text: string) => void {
-  const folder = join(dataDirectory(), 'mediar', 'workflows', shortHash(input), 'logs');
+  const folder = join(dataDirectory(), 'mediar', 'workflows', digestOf(input, 12), 'logs');
   const stamp = new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '_');
   const latest = join(folder, 'latest.txt');
   let files = [latest, join(folder, `run_${stamp}.txt`)];

@@ -1,4 +1,4 @@
-import { isRecord, roundedKey } from '@terminator-kit/core';
+import { isRecord, parseJson, roundedKey } from '@terminator-kit/core';
 import { createScanner, printParseErrorCode, visit } from 'jsonc-parser';
 import { asText } from '../language/values.ts';
 import type { Variables } from '../plan/variables.ts';
@@ -69,13 +69,4 @@ function withLines(values: unknown[], text: string): { line: number; value: unkn
     else if (']}'.includes(mark)) depth--;
   }
   return values.map((value, index) => ({ line: lines[index] ?? 1, value }));
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The parser's own message would quote the row, which may hold a secret.
-    return undefined;
-  }
 }

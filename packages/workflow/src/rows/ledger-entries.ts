@@ -1,4 +1,4 @@
-import { AutomationError, isRecord, readTextFile } from '@terminator-kit/core';
+import { AutomationError, isRecord, parseJson, readTextFile } from '@terminator-kit/core';
 import { existsSync } from 'node:fs';
 import type { Failure } from '../run/records.ts';
 
@@ -47,13 +47,10 @@ export function readEntries(path: string): Map<string, Entry> {
   const lines = existsSync(path) ? readTextFile(path, MAX_LEDGER_BYTES, { mayBeCut: true }).split('\n') : [];
   for (const [index, line] of lines.entries()) {
     if (line.trim() === '') continue;
-    let entry: unknown;
-    try {
-      entry = JSON.parse(line);
-    } catch {
-      // A kill can cut the last line short.
-      if (index === lines.length - 1 && (index > 0 || line.startsWith('{"version"'))) continue;
-    }
+    const entry = parseJson(line);
+    // A kill can cut the last line short.
+    const mayBeCut = index === lines.length - 1 && (index > 0 || line.startsWith('{"version"'));
+    if (entry === undefined && mayBeCut) continue;
     if (
       !isRecord(entry) ||
       (entry.version !== 1 && entry.version !== LEDGER_VERSION) ||

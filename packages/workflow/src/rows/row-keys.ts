@@ -1,5 +1,6 @@
 // A row's key comes from its cells, so it survives sorting and insertion. Rows that are alike are numbered.
-import { createHash, scrypt } from 'node:crypto';
+import { digestOf } from '@terminator-kit/core';
+import { scrypt } from 'node:crypto';
 import { type Row, type RowTable, splitSecrets } from './row.ts';
 
 /** About a millisecond. Each different secret of the table is hashed on every run, so more would hold up large ones. */
@@ -19,11 +20,11 @@ export async function keysOf({ rows, rules }: RowTable, salt: string): Promise<M
   const digests = await Promise.all(
     rows.map(async (row) => {
       const { plain, secret } = splitSecrets(row.inputs, rules.plan.variables);
-      const [plainDigest, hidden] = [digestOf(spelledOut(plain)), spelledOut(secret)];
+      const [plainDigest, hidden] = [rowDigest(spelledOut(plain)), spelledOut(secret)];
       if (hidden === '[]') return { row, plainDigest, digest: plainDigest };
       if (!hashes.has(hidden)) hashes.set(hidden, slowHash(hidden, salt));
       // Hashed together, so that a plain cell which repeats the secret offers no quicker test of a guess.
-      return { row, plainDigest, digest: digestOf(plainDigest + (await hashes.get(hidden))) };
+      return { row, plainDigest, digest: rowDigest(plainDigest + (await hashes.get(hidden))) };
     }),
   );
   const seen = new Map<string, number>();
@@ -38,8 +39,8 @@ export async function keysOf({ rows, rules }: RowTable, salt: string): Promise<M
   );
 }
 
-export function digestOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+export function rowDigest(text: string): string {
+  return digestOf(text, 16);
 }
 
 function spelledOut(inputs: Row['inputs']): string {

@@ -1,4 +1,4 @@
-import { outcomeOfRun } from '../outcome.ts';
+import { summaryOfRun } from '../outcome.ts';
 import type { RunRecord } from '../run/records.ts';
 import type { RowResult } from './ledger-entries.ts';
 import {
@@ -52,17 +52,11 @@ async function runRow(row: Row, ledger: RowLedger, { execute, onRowEnd }: RowsRu
   // If the call throws, nobody knows how far the row got, so this stands.
   ledger.record(row, { status: 'interrupted' });
   const record = await execute(row.inputs);
-  const { verdict, message } = outcomeOfRun(record);
   const { step, file, line, screenshot_path } = record.failure ?? {};
-  const finished = verdict === 'success' || verdict === 'skipped' ? verdict : 'failed';
   const result = {
-    status: record.status === 'cancelled' ? 'interrupted' : finished,
-    message,
-    output: record.parsed_output,
-    duration_ms: record.total_duration_ms,
-    had_errors: record.had_errors || undefined,
+    ...summaryOfRun(record),
     failure: record.failure && { step, file, line, screenshot_path },
-  } as const;
+  };
   ledger.record(row, result);
   onRowEnd(row, result, record);
 }

@@ -1,7 +1,7 @@
 // The same row with another account or month in --inputs is other work, which its old result says nothing about.
 import { AutomationError, isRecord } from '@terminator-kit/core';
 import type { Entry } from './ledger-entries.ts';
-import { digestOf } from './row-keys.ts';
+import { rowDigest } from './row-keys.ts';
 import { type Row, type RowTable, splitSecrets } from './row.ts';
 
 /** Every line of the results repeats them, so a longer value is kept as its digest. */
@@ -29,7 +29,7 @@ export class SharedInputs {
   }
 
   get digest(): string {
-    return digestOf(spelled(this.#values));
+    return rowDigest(spelled(this.#values));
   }
 
   /** Those that the row has no cell for. */
@@ -64,7 +64,7 @@ export class SharedInputs {
 
 function shortened(value: unknown): unknown {
   const text = spelled(value);
-  return text.length > MAX_KEPT_LENGTH ? `(a long value, ${digestOf(text)})` : value;
+  return text.length > MAX_KEPT_LENGTH ? `(a long value, ${rowDigest(text)})` : value;
 }
 
 function spelled(value: unknown): string {

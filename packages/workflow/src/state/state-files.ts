@@ -1,6 +1,13 @@
-import { AutomationError, dataDirectory, isRecord, readTextFile } from '@terminator-kit/core';
-import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import {
+  AutomationError,
+  dataDirectory,
+  digestOf,
+  isRecord,
+  namesIn,
+  parseJson,
+  readTextFile,
+} from '@terminator-kit/core';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
 import type { Variables } from '../plan/variables.ts';
 
@@ -9,6 +16,7 @@ import type { Variables } from '../plan/variables.ts';
 
 export const STATE_VERSION = 1;
 const MAX_STATE_BYTES = 500 * 1024 * 1024;
+const DIGITS = 32;
 const LATEST = 'state.json';
 
 type Values = Record<string, unknown>;
@@ -51,8 +59,9 @@ export function runPath(latest: string, key: string): string {
 
 export function runPaths(latest: string): string[] {
   const folder = runsFolder(latest);
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  return names.filter((name) => name.endsWith('.json')).map((name) => join(folder, name));
+  return namesIn(folder)
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => join(folder, name));
 }
 
 export function journalOf(path: string): string {
@@ -61,7 +70,7 @@ export function journalOf(path: string): string {
 
 /** Where a run that may not even empty the file says that the file is out of date. */
 export function unsavedMarkOf(path: string): string {
-  return join(dataDirectory(), 'terminator', 'unsaved', digestOf(path));
+  return join(dataDirectory(), 'terminator', 'unsaved', digestOf(path, DIGITS));
 }
 
 export function isUnsaved(path: string): boolean {
@@ -89,11 +98,7 @@ type Declared = NonNullable<ReturnType<Variables['get']>>;
 export function runKey(variables: Variables, values: Values): string {
   const names = Object.keys(values).sort();
   const pairs = names.map((name) => [name, comparable(variables, name, values[name])]);
-  return digestOf(JSON.stringify(pairs.filter(([, text]) => text !== 'null')));
-}
-
-function digestOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 32);
+  return digestOf(JSON.stringify(pairs.filter(([, text]) => text !== 'null')), DIGITS);
 }
 
 /** In a journal, the keys of a TypeScript workflow's `context.data` and `context.state` that have changed. */
@@ -112,12 +117,7 @@ export function readState(path: string): Values & { env: Values } {
     });
   };
   const read = (text: string): Values & { env: object } => {
-    let state: unknown;
-    try {
-      state = JSON.parse(text);
-    } catch {
-      refuse('is not JSON');
-    }
+    const state = parseJson(text) ?? refuse('is not JSON');
     if (isRecord(state) && Number(state.version) > STATE_VERSION) refuse('was written by a later release');
     return isRecord(state) && isRecord(state.env) ? { ...state, env: state.env } : refuse('has no "env"');
   };
