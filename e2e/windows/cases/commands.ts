@@ -27,6 +27,19 @@ describe('run_command', () => {
     assert.deepEqual(readdirSync(cwd), ['Zoë東京']);
   });
 
+  test("stops cmd at a line that fails, with that line's status", async () => {
+    const args = { shell: 'cmd', run: 'echo one\ncmd /c exit 3\necho two', fail_on_error: true };
+    const { stdout } = await runBin('terminator', [
+      'mcp',
+      'exec',
+      'run_command',
+      JSON.stringify(args),
+      '--json',
+    ]);
+    const { status, exit_status, stdout: printed } = JSON.parse(stdout);
+    assert.deepEqual([status, exit_status, printed.trim()], ['failed', 3, 'one']);
+  });
+
   test("keeps PowerShell 7's modules from what it starts", async () => {
     const own = 'C:\\Program Files\\WindowsPowerShell\\Modules';
     const env = { PSModulePath: `C:\\Program Files\\PowerShell\\7\\Modules;${own}` };

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { project } from './project.ts';
-import { temporaryFolder, tool, withPath } from './support.ts';
+import { runBin, temporaryFolder, tool, withPath } from './support.ts';
 
 // Wine's own powershell.exe does nothing.
 const shell = process.env.WINEPREFIX ? 'pwsh' : 'powershell';
@@ -23,6 +23,19 @@ describe(shell, () => {
     );
     const { stdout, stderr } = await tool('run_command', { shell, run: '(Get-Command node).Name' }, env);
     assert.equal(stdout.trim(), 'node.exe', stderr);
+  });
+
+  test('stops at a program that fails', async () => {
+    const args = { shell, run: "'one'; cmd /c exit 3; 'two'", fail_on_error: true };
+    const { stdout } = await runBin('terminator', [
+      'mcp',
+      'exec',
+      'run_command',
+      JSON.stringify(args),
+      '--json',
+    ]);
+    const { status, stdout: printed } = JSON.parse(stdout);
+    assert.deepEqual([status, printed.trim()], ['failed', 'one']);
   });
 
   test('runs a script file', async () => {

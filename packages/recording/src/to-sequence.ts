@@ -61,8 +61,6 @@ export function toSequence(
     if (verifies && !checking && !action.confirmed && !recording?.dependsOnSize) warn(UNCHECKED);
     return {
       id,
-      // A run calls a step by its description, unless it has a name.
-      name: action.warnings.length > 0 ? id : undefined,
       description: action.warnings.join(' ') || undefined,
       tool_name: action.tool,
       arguments: { ...inReadingOrder(args), ...checking, ...(dialogs && { expected_dialogs: dialogs }) },

@@ -11,3 +11,22 @@ test('every line goes into the file, and what is beyond ASCII into variables', (
   });
   expect(() => batchOf('set Zoë=1\necho %Zoë%', false)).toThrow('%Zoë% must be ASCII');
 });
+
+test.each([
+  ['a\nb', 'a ? b ?'],
+  ['rem a (\na^\nb', 'rem a ( a^ b ?'],
+  ['if x (\na\n) else (\nb\n)', 'if x ( a ? ) else ( b ? ) ?'],
+  ['for %%i in (\n1\n) do a', 'for %%i in ( 1 ) do a ?'],
+  ['a || b\nc "||"', 'a || b|| goto TERMINATOR_FAILED cmd /d /c exit 0 c "||" ?'],
+  ['a\nif errorlevel 2 b', 'a if errorlevel 2 b'],
+])('to stop at a failure, %j is checked at each ? of %j', (command, expected) => {
+  const lines = batchOf(command, false, true)!
+    .text.replace(/if errorlevel 1 goto.*\r\n.*/g, '?')
+    .split('\r\n');
+  expect(
+    lines
+      .slice(1)
+      .join(' ')
+      .replace(/ (:TERMINATOR_FAILED .*)?$/, ''),
+  ).toBe(expected);
+});

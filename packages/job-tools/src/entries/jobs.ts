@@ -32,10 +32,10 @@ export {
 /** @public */
 export type { RunReport } from '../interruptible.ts';
 /** @public */
-export type { RecoverRequest, RecoverService } from '../recover-service.ts';
+export type { RecoverService } from '../recover-service.ts';
 /** @public */
-export type { RunControl, RunControlEvents } from '../run-control.ts';
+export type { RunControl } from '../run-control.ts';
 /** @public */
-export type { RunRequest, RunService } from '../run-service.ts';
+export type { RunService } from '../run-service.ts';
 /** @public */
 export type { WorkflowView } from '../tools/view.ts';

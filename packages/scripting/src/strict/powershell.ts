@@ -2,7 +2,8 @@ const STOP = "$ErrorActionPreference = 'Stop'; ";
 /** Before 7.3 there is no such preference. There a program's status is refused as it is being stored. */
 const STOP_AT_PROGRAMS =
   'if (Test-Path variable:PSNativeCommandUseErrorActionPreference) { $PSNativeCommandUseErrorActionPreference = $true } ' +
-  'else { $global:LASTEXITCODE = 0; (Get-Variable LASTEXITCODE -Scope Global).Attributes.Add([ValidateRange]::new(0, 0)) }; ';
+  'else { $global:LASTEXITCODE = 0; (Get-Variable LASTEXITCODE -Scope Global).Attributes.Add(' +
+  "[ValidateScript]::new({ if ($_) { throw 'It exited with status ' + $_ + '. ' }; $true })) }; ";
 /** These must come first in a script. */
 const HAS_HEADER = /^(?:\s|#.*\n)*(?:using\s|param\s*\()/i;
 

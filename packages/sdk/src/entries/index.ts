@@ -8,7 +8,6 @@ export {
   type ActionResult,
   type Bounds,
   type BrowserDomResult,
-  type BrowserScript,
   type ClickResult,
   ClickType,
   type CommandOutput,
@@ -19,7 +18,6 @@ export {
   fill,
   type FontStyle,
   type HighlightHandle,
-  type IndexToBounds,
   type InspectElement,
   InternalError,
   InvalidArgumentError,
@@ -51,13 +49,10 @@ export type { DesktopLocator } from '../library/locator.ts';
 /** @public */
 export { openDesktop } from '../library/open-desktop.ts';
 /** @public */
-export type { DesktopSession, OpenDesktopOptions, SequenceRunOptions } from '../library/session.ts';
+export type { DesktopSession } from '../library/session.ts';
 /** @public */
 export type {
-  ActOptions,
   ApplicationInfo,
-  CallOptions,
-  ClickOptions,
   Effect,
   ElementInfo,
   Image,
@@ -65,9 +60,6 @@ export type {
   PageInfo,
   TableRows,
   TreeNode,
-  TreeQuery,
-  WaitOptions,
-  WindowQuery,
 } from '../library/types.ts';
 /** @public */
 export {

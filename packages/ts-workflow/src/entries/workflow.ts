@@ -1,12 +1,11 @@
 /** @public */
-export { Desktop, Element, fill, Locator, raw } from '@terminator-kit/classic/client';
+export { Desktop, fill, Locator, raw } from '@terminator-kit/classic/client';
 /** @public */
 export type {
   DataEvent,
   LogEvent,
   ProgressEvent,
   ScreenshotEvent,
-  StatusEvent,
   StepEmitter,
   StepEvent,
   WorkflowEvent,
