@@ -49,7 +49,7 @@ test.each([
     'n.ts': RIGHT,
   });
   const warning = await beforeRun();
-  expect(warning).toMatch(/^warning: the types cannot be judged/);
+  expect(warning).toMatch(/^the types cannot be judged/);
   expect(await beforeRun()).toBe(warning);
 });
 

@@ -14,4 +14,6 @@ test('execute_sequence refuses a workflow whose types do not check, unless it is
   const nested = { steps: [{ tool_name: 'execute_sequence', arguments: { url } }] };
   expect((await execute(nested)).record.failure.error).toContain('TS2322');
   expect((await execute({ url, skip_type_check: true })).record.status).toBe('success');
+  writeFileSync(join(dirname(url), 'tsconfig.json'), '{ "compilerOptions": { "noSuchOption": true } }');
+  expect((await execute({ url })).record.warnings).toEqual([expect.stringContaining('runs unchecked')]);
 });
