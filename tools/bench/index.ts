@@ -26,11 +26,12 @@ const GROUPS: Record<string, () => Promise<Row[]>> = {
   shell: async () => (await import('./shell.ts')).benchmarkShell(),
   'http-load': async () => (await import('./http-load.ts')).benchmarkHttpLoad(),
   'batch-growth': async () => (await import('./batches.ts')).benchmarkBatchGrowth(),
-  workspace: async () => (await import('./jobs.ts')).benchmarkWorkspace(),
+  workspace: async () => (await import('./jobs/workspace.ts')).benchmarkWorkspace(),
   'sequence-growth': async () => (await import('./sequences.ts')).benchmarkSequenceGrowth(),
   'desktop-growth': async () => (await import('./desktop/growth.ts')).benchmarkDesktopGrowth(),
-  jobs: async () => (await import('./jobs.ts')).benchmarkJobs(),
-  'jobs-growth': async () => (await import('./jobs.ts')).benchmarkJobGrowth(),
+  jobs: async () => (await import('./jobs/start.ts')).benchmarkJobs(),
+  ci: async () => (await import('./jobs/ci.ts')).benchmarkCi(),
+  'jobs-growth': async () => (await import('./jobs/growth.ts')).benchmarkJobGrowth(),
   fleet: async () => (await import('./fleet.ts')).benchmarkFleet(),
 };
 
