@@ -240,6 +240,23 @@ test('a kept job folder and its saved state hold no secret, and a killed run kee
   await eventually(() => folders(p).length === 1);
 });
 
+test('no job waits for the removal of the workspace before it, and a kill does not cut that short', async () => {
+  const p = hostedProject(
+    `
+  first: { steps: [run: touch built] }
+  second: { needs: first, steps: [run: echo second in $PWD >> $TRACE] }`,
+    { 'slow/rm': '#!/bin/sh\necho removing >> $TRACE; sleep 300' },
+  );
+  p.env.PATH = `${join(p.path, 'slow')}:${p.env.PATH}`;
+  const running = p.start('run-workflow', CI);
+  await eventually(() => p.trace().length === 3);
+  expect(p.trace()).toContainEqual(expect.stringContaining('/jobs/1/work/'));
+  expect(folders(p)).toHaveLength(2);
+  expect(running.child.exitCode).toBeNull();
+  running.child.kill('SIGKILL');
+  await eventually(() => folders(p).length === 0);
+});
+
 test('what was not run is in the JSON and in JUnit', async () => {
   const p = hostedProject('\n  mac: { runs-on: macos-15, steps: [run: exit 1] }');
   expect((await p.cli('run-workflow', CI, '--name', 'x')).code).toBe(2);

@@ -54,6 +54,11 @@ export function ownIdentity(): ProcessIdentity {
   return (own ??= identify(process.pid));
 }
 
+/** For a family that this process starts. Reading the environments of older processes would only cost time. */
+export function sinceOurStart(): number | undefined {
+  return process.platform === 'linux' ? findProcess(process.pid)?.startTime : undefined;
+}
+
 export function isOfThisBoot({ pidStart }: Partial<ProcessIdentity>): boolean {
   return pidStart?.startsWith(`${currentBoot()}_`) === true;
 }

@@ -5,7 +5,7 @@ export { endFamilies, isFamilyRunning, isGroupRunning } from './family/ending.ts
 export type { Family } from './family/family.ts';
 export { MARK_FD } from './family/marks.ts';
 export { findProcess } from './family/process-table.ts';
-export { identifyChild, isAlive, ownIdentity } from './identity.ts';
+export { identifyChild, isAlive, ownIdentity, sinceOurStart } from './identity.ts';
 export { type Lock, tryLock, waitForLock, withLock } from './lock.ts';
 export {
   outputOf,

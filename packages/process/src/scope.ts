@@ -1,6 +1,6 @@
 import { GRACE_MS } from './family/ending.ts';
 import type { Family } from './family/family.ts';
-import { findProcess } from './family/process-table.ts';
+import { sinceOurStart } from './identity.ts';
 import { type StartOptions, Supervised, type Track } from './supervised.ts';
 import { StandingOrder, watchdogFamily } from './watchdog.ts';
 
@@ -25,8 +25,7 @@ export class ProcessScope {
 
   constructor(options: ScopeOptions) {
     this.#options = options;
-    // Reading the environments of older processes would only cost time.
-    const since = process.platform === 'linux' ? findProcess(process.pid)?.startTime : undefined;
+    const since = sinceOurStart();
     this.#heirs = { variable: options.variable, shallow: options.canBeLeft, since, supervisor: process.pid };
   }
 

@@ -55,6 +55,7 @@ export class Supervised {
   #untrack: (() => void) | undefined;
   #telling: NodeJS.Timeout | undefined;
   #endings = 0;
+  #hasGroup = true;
 
   constructor(program: string, args: readonly string[], options: StartOptions) {
     const { terminal, independent = false, patienceMs } = options;
@@ -100,7 +101,9 @@ export class Supervised {
   /** Once it has exited: whether anything in its group still runs, or is still being ended. */
   get hasLeftovers(): boolean {
     if (this.#endings > 0) return true;
-    return process.platform === 'win32' ? Boolean(this.#tree?.size) : send(-(this.#family.pid ?? 0), 0);
+    if (process.platform === 'win32') return Boolean(this.#tree?.size);
+    // A group that has been empty stays so, and its id may go to a stranger.
+    return (this.#hasGroup &&= send(-(this.#family.pid ?? 0), 0));
   }
 
   /** Whether anything runs besides the program itself. Unlike `hasLeftovers`, this reads the process table. */

@@ -1,5 +1,5 @@
 import { PRIVATE_FILE } from '@terminator-kit/core';
-import { randomBytes } from 'node:crypto';
+import { randomFillSync } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -14,11 +14,16 @@ const pathOf = (folder: string, purpose: Purpose): string => join(folder, `reser
 
 /** Sets disk space aside, so that a run which fills the disk can still end in order. */
 export function holdReserves(folder: string, recordBytes: number): void {
-  for (const purpose of PURPOSES) {
-    // Zeros would take no room on a file system that compresses. These bytes never spell text that a search finds.
-    const filling = randomBytes(RESERVE_BYTES[purpose] + recordBytes).map((byte) => 0x80 | (byte & 0x3f));
-    writeFileSync(pathOf(folder, purpose), filling, PRIVATE_FILE);
-  }
+  for (const purpose of PURPOSES)
+    writeFileSync(pathOf(folder, purpose), filling(RESERVE_BYTES[purpose] + recordBytes), PRIVATE_FILE);
+}
+
+/** Zeros would take no room on a file system that compresses. These bytes never spell text that a search finds. */
+function filling(bytes: number): Int32Array {
+  const words = randomFillSync(new Int32Array(Math.ceil(bytes / 4)));
+  for (let index = 0; index < words.length; index++)
+    words[index] = ((words[index] ?? 0) & 0x3f3f3f3f) | 0x80808080;
+  return words;
 }
 
 export function releaseReserves(folder: string, purposes = PURPOSES): void {

@@ -1,6 +1,13 @@
-import { AutomationError, namesIn, PRIVATE_FOLDER, readJson, writeAtomically } from '@terminator-kit/core';
+import {
+  AutomationError,
+  namesIn,
+  PRIVATE_FOLDER,
+  readJson,
+  unlessMissing,
+  writeAtomically,
+} from '@terminator-kit/core';
 import { endFamilies, type Family, isFamilyRunning } from '@terminator-kit/process';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { FORMAT_VERSION, type RunRecord } from './record.ts';
 
@@ -95,7 +102,7 @@ export class RunFolder {
   track(family: Family): () => void {
     const path = join(this.#groups, `${family.pid}.json`);
     writeAtomically(path, JSON.stringify(family));
-    return () => rmSync(path, { force: true });
+    return () => unlessMissing(() => unlinkSync(path));
   }
 
   hasOrphans(): boolean {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { systemCode } from '../errors.ts';
 
@@ -27,7 +27,7 @@ export function movePath(from: string, to: string): void {
  */
 export function writeAtomically(path: string, text: string, mode = 0o600): void {
   const draft = `${path}.${randomUUID()}.tmp`;
-  mkdirSync(dirname(path), { recursive: true });
+  if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true });
   try {
     writeFileSync(draft, text, { mode });
     movePath(draft, path);

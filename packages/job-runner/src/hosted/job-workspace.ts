@@ -1,6 +1,6 @@
 import { describeError, namesIn, PRIVATE_FILE, type Secrets } from '@terminator-kit/core';
 import { type Job, own, type Variables } from '@terminator-kit/job-model';
-import { endFamilies, removeAfterDeath } from '@terminator-kit/process';
+import { endFamilies, removeAfterDeath, sinceOurStart } from '@terminator-kit/process';
 import { type JobFolder, JobFolders, readGlobalConfig } from '@terminator-kit/workspace';
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -142,12 +142,14 @@ export class JobWorkspace {
     const { launch, saved, reporter } = this.#session;
     const { label, job, setting } = this.#place;
     const { folder, path, checkouts } = this.#own;
-    await endFamilies([{ variable: `RUNNER_TRACKING_ID=${this.#folder.id}` }]);
+    await endFamilies([{ variable: `RUNNER_TRACKING_ID=${this.#folder.id}`, since: sinceOurStart() }]);
     // From its release on, the path may be another job's.
     this.#spare();
+    const warn = (error: unknown): void =>
+      reporter.notice('warning', `The workspace of ${label} could not be put away: ${describeError(error)}`);
+    if (launch.isRetest || !['failure', 'fix', 'waiting'].includes(status))
+      return this.#session.alongside(this.#folders.release(this.#folder).catch(warn));
     try {
-      if (launch.isRetest || !['failure', 'fix', 'waiting'].includes(status))
-        return await this.#folders.release(this.#folder);
       const swept = [gitConfigIn(folder), join(folder, 'temp')].flatMap((place) =>
         sweepSecrets(place, launch.masker),
       );
@@ -163,7 +165,7 @@ export class JobWorkspace {
       };
       this.#session.save();
     } catch (error) {
-      reporter.notice('warning', `The workspace of ${label} could not be put away: ${describeError(error)}`);
+      warn(error);
     }
   }
 }

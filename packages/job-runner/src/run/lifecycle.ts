@@ -95,7 +95,7 @@ export class Lifecycle {
     if (this.#inWorktree && result.outcome !== 'skipped' && result.outcome !== 'waiting') {
       await cleanUp(result.outcome === 'success' ? 'afterCompleted' : 'afterFailed', this.#inWorktree);
     }
-    await session.processes.endAll();
+    await session.endProcesses();
     const { faultSignal } = session.run;
     if (faultSignal.aborted && (result.outcome === 'success' || result.outcome === 'waiting'))
       result = ending('failed', { message: String(faultSignal.reason) });
@@ -207,7 +207,7 @@ export class Lifecycle {
     const base = this.#inWorktree ?? this.#original;
     const setting = { ...base, variables: { ...base.variables, ...revisionVariables(launch, saved) } };
     const judges = judgingJobs(launch.workflow.jobs).map(({ id }) => id);
-    if (setting.checkout.repository) await witness.begin(setting.checkout.path, judges);
+    await witness.begin(setting.checkout, judges);
     const setback = await new JobLoop(this.#session, setting, this.#plan).run();
     if (signal.aborted) return this.#interrupted(setback);
     if (setback) return ending('failed', setback);

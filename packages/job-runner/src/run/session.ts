@@ -39,6 +39,8 @@ export class Session {
   readonly #stop = new AbortController();
   readonly #closed = new AbortController();
   readonly #removals: (() => void)[];
+  readonly #alongside: Promise<void>[] = [];
+  #processesEnded: Promise<void> | undefined;
   #folderCount = 0;
   #isCleaningUp = false;
   #pause: Promise<void> | undefined;
@@ -137,10 +139,21 @@ export class Session {
     this.run.saveState(this.launch.storedSecrets.concealRun(this.saved));
   }
 
+  /** For work that no job need wait for, such as removing a workspace. The run's end does. */
+  alongside(work: Promise<void>): void {
+    this.#alongside.push(work);
+  }
+
+  /** Ends all that the steps have left running. No step may start after this. */
+  endProcesses(): Promise<void> {
+    return (this.#processesEnded ??= this.processes.endAll());
+  }
+
   async close(): Promise<void> {
     this.cursor.close();
     this.stepFolders.close();
-    await this.processes.endAll();
+    await this.endProcesses();
+    await Promise.allSettled(this.#alongside);
     this.#closed.abort();
     try {
       rmSync(this.scratch, { recursive: true, force: true });

@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from 'node:fs';
+import { readdirSync, renameSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { createStepFiles } from '../github/step-files.ts';
 
@@ -37,9 +37,19 @@ export class StepFolders {
     try {
       if (!this.#hasSpare) createStepFiles(this.#spare);
       this.#hasSpare = true;
-      for (const directory of this.#used.splice(0)) rmSync(directory, { recursive: true, force: true });
+      for (const directory of this.#used.splice(0)) removeFolder(directory);
     } catch {
       // Throwing from a timer would end the host. The end of the run removes whatever stays.
     }
+  }
+}
+
+/** It nearly always holds only files, for which Node 20's `rmSync` takes twice as long. */
+function removeFolder(directory: string): void {
+  try {
+    for (const name of readdirSync(directory)) unlinkSync(join(directory, name));
+    rmdirSync(directory);
+  } catch {
+    rmSync(directory, { recursive: true, force: true });
   }
 }

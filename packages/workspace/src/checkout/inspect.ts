@@ -1,9 +1,11 @@
 import { basename } from 'node:path';
 import { Git } from '../git.ts';
+import { locate, LOCATING_FLAGS, type Location, locationFrom } from './repository.ts';
 
 /** A folder that steps run in, and what git says about it. Outside a repository the rest is empty. */
 export interface Checkout {
   path: string;
+  location?: Location;
   sha: string;
   ref: string;
   /** `owner/name`. */
@@ -23,16 +25,17 @@ export async function inspectCheckout(path: string): Promise<Checkout> {
   // A host without git can still run workflows.
   const ask = (...args: string[]): Promise<string> =>
     git.attempt(...args).then(
-      ({ exitCode, stdout }) => (exitCode === 0 ? stdout.trim() : ''),
+      // Where there is no working tree, rev-parse fails only after it has named the commit.
+      ({ exitCode, stdout }) => (exitCode === 0 || args[0] === 'rev-parse' ? stdout.trim() : ''),
       () => '',
     );
   const [head, remote, known, described] = await Promise.all([
-    ask('rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD', '--'),
+    ask('rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD', ...LOCATING_FLAGS, '--'),
     ask('config', '--get', 'remote.origin.url'),
     ask('for-each-ref', '--format=%(refname) %(objectname) %(symref)', ...DEFAULTS),
     ask('log', '-1', '--no-show-signature', '--format=%T%n%P%n%an%n%ae%n%cI%n%B'),
   ]);
-  const [sha = '', name = ''] = head.split('\n');
+  const [sha = '', name = '', ...place] = head.split('\n');
   // A branch with no commit yet has a name all the same.
   const branch = sha ? name.replace(/^HEAD$/, '') : await ask('symbolic-ref', '--quiet', 'HEAD');
   let ref = branch;
@@ -49,6 +52,7 @@ export async function inspectCheckout(path: string): Promise<Checkout> {
     DEFAULTS.map((wanted) => refs.find(([one]) => one === wanted)).find(Boolean) ?? [];
   return {
     path,
+    location: sha || !branch ? locationFrom(path, place) : await locate(path),
     sha,
     ref,
     repository: named ?? (sha || branch ? `local/${basename(path)}` : ''),

@@ -11,16 +11,20 @@ export interface Location {
   repository: string;
 }
 
+export const LOCATING_FLAGS = ['--show-toplevel', '--git-common-dir'];
+
 export async function locate(directory: string): Promise<Location | undefined> {
   const real = unlessMissing(() => realpathSync.native(directory));
   if (!real) return undefined;
   // A host without git can still run workflows.
-  const answer = await new Git(real)
-    .ask('rev-parse', '--show-toplevel', '--git-common-dir')
-    .catch(() => undefined);
-  const [root, common] = answer?.split('\n') ?? [];
+  const answer = await new Git(real).ask('rev-parse', ...LOCATING_FLAGS).catch(() => undefined);
+  return locationFrom(real, answer?.split('\n') ?? []);
+}
+
+/** Reads the lines that `git rev-parse` gave for `LOCATING_FLAGS` in that folder. */
+export function locationFrom(directory: string, [root, common]: string[]): Location | undefined {
   if (!root || !common) return undefined;
-  const shared = realpathSync.native(resolve(real, common));
+  const shared = realpathSync.native(resolve(realpathSync.native(directory), common));
   return { root: resolve(root), repository: basename(shared) === '.git' ? dirname(shared) : shared };
 }
 

@@ -6,7 +6,7 @@ import {
   systemCode,
   writeAtomically,
 } from '@terminator-kit/core';
-import { outputOf, type ProgramResult, runProgram } from '@terminator-kit/process';
+import { outputOf, type ProgramResult, removeOnDeath, runProgram } from '@terminator-kit/process';
 import type { RunAddress } from '@terminator-kit/run-registry';
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, realpathSync } from 'node:fs';
@@ -56,12 +56,18 @@ export class JobFolders {
     return ownerOf(path)?.id === id;
   }
 
+  /** The path is free for the next job as soon as this has been called. */
   async release(folder: JobFolder): Promise<void> {
     if (!this.holds(folder)) return;
     // Moved aside first, so that no job is given a folder that is half removed.
     const bin = join(this.#root, `removed-${folder.id}`);
-    movePath(folder.path, bin);
-    await removeTree(bin);
+    const spare = removeOnDeath(bin);
+    try {
+      movePath(folder.path, bin);
+      await removeTree(bin);
+    } finally {
+      spare();
+    }
   }
 
   /** Removes all that a run holds, also what it had no chance to note. */

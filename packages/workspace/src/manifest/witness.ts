@@ -4,7 +4,7 @@ import type { ActiveRun } from '@terminator-kit/run-registry';
 import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { dirname, join } from 'node:path';
-import { locate } from '../checkout/repository.ts';
+import type { Checkout } from '../checkout/inspect.ts';
 import { Git } from '../git.ts';
 import { readTestChanges } from '../guards/read-test-changes.ts';
 import { type Manifest, readManifest, updateManifest } from './manifest.ts';
@@ -38,9 +38,8 @@ export class Witness {
     this.#warn = warn;
   }
 
-  /** Call before the first job, with the folder that the jobs run in. */
-  async begin(directory: string, judges: string[]): Promise<void> {
-    const location = await locate(directory);
+  /** Call before the first job, with the checkout that the jobs run in. */
+  async begin({ location }: Checkout, judges: string[]): Promise<void> {
     if (!location) return;
     this.#git = new Git(location.root, { timeoutMs: LOOK_TIMEOUT_MS });
     const { startedAt, worktreeBase } = this.#run.record;
