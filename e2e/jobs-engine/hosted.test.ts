@@ -59,6 +59,22 @@ test('an agent workflow in .github/workflows that is given a prompt runs in the 
   await expect(p.ci({ prompt: 'x', committed: true })).rejects.toThrow('--committed needs a hosted run');
 });
 
+test('in a job that is not hosted, a checkout into a path has the latest edits, and keeps its own files', async () => {
+  const p = hostedProject(
+    `
+  test:
+    steps:
+      - { uses: actions/checkout@v4, with: { path: copy } }
+      - run: echo $(cat copy/*.txt) >> $TRACE; echo built > copy/z.txt`,
+    { 'a.txt': 'committed\n' },
+  );
+  for (const text of ['edited', 'again']) {
+    p.write('a.txt', `${text}\n`);
+    await p.ci({ prompt: 'Work' });
+  }
+  expect(p.trace()).toEqual(['edited', 'again built']);
+});
+
 test('a push fails with uncommitted files, and works with --committed', async () => {
   const p = hostedProject(`
   release:

@@ -1,15 +1,13 @@
 export {
-  type Decision,
   gateStepDecision,
   markStepDone,
   /** @public */
   readStepDecision,
-  recordDecision,
-  requireStep,
   WORKFLOW_DECISION_FILE_ENV,
   WORKFLOW_DECISION_STEERING_ENV,
   WORKFLOW_DECISION_STEERING_HOST,
 } from './decisions/decision-file.ts';
+export { answerStopHook, decideStep, isSteeredByHost } from './decisions/step-commands.ts';
 export { readSequenceRuns, type SequenceRun } from './desktop/sequence-runs.ts';
 export {
   agentWork,
@@ -37,7 +35,7 @@ export { describeApproval, describeCaveats, describeWorkspaces, formatSummary } 
 export type { RegisteredRun, Review, RunOptions } from './run/options.ts';
 export { judgesOf } from './run/retest.ts';
 export { revisionsOf } from './run/saved-run.ts';
-export { runWorkflow } from './run/run-workflow.ts';
+export { addressOf, runWorkflow } from './run/run-workflow.ts';
 /** @public */
 export type { CommandStepRequest, CustomStepRequest, StepExecutor } from './steps/host-executor.ts';
 export { diagnoseWorkflow, parseWorkflowFile, summarizeWorkflow, WORKFLOW_SCHEMA } from './workflow-files.ts';

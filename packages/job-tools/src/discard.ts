@@ -1,13 +1,8 @@
 import { AutomationError } from '@terminator-kit/core';
-import {
-  isLive,
-  type RunRecord,
-  suggestCommand,
-  type WorkflowRegistryService,
-} from '@terminator-kit/run-registry';
-import { discardRun, workAtStake } from '@terminator-kit/workspace';
+import type { RunRecord, WorkflowRegistryService } from '@terminator-kit/run-registry';
+import { assertIdle, discardRun, workAtStake } from '@terminator-kit/workspace';
 import { isDeepStrictEqual } from 'node:util';
-import { printable } from './run-output.ts';
+import { asOnScreen } from './run-output.ts';
 
 /** Removes a run once `confirm`, which is told what would be lost, has agreed. Gives whether it did. */
 export async function discard(
@@ -15,11 +10,7 @@ export async function discard(
   record: RunRecord,
   confirm: (notice: string) => Promise<boolean>,
 ): Promise<boolean> {
-  if (isLive(record)) {
-    throw new AutomationError('Conflict', `Run ${record.runKey} is still at work`, {
-      hint: `Wait for it, or stop it: ${suggestCommand('stop-workflow', record)}`,
-    });
-  }
+  assertIdle(registry, record);
   const losses = await workAtStake(registry, record);
   if (!(await confirm(noticeOf(record, losses)))) return false;
   // An answer can take minutes, and holds only for what was named.
@@ -43,5 +34,5 @@ function noticeOf({ runKey, worktreeBranch, originalRepoPath }: RunRecord, losse
     : 'its logs and files';
   const stake = losses.length > 0 ? ['Work would be lost:', ...losses.map((loss) => `- ${loss}`)] : [];
   const safe = worktreeBranch && losses.length === 0 ? ['It has no unmerged work.'] : [];
-  return printable([`Discarding run ${runKey} removes ${removed}.`, ...stake, ...safe].join('\n'));
+  return asOnScreen([`Discarding run ${runKey} removes ${removed}.`, ...stake, ...safe].join('\n'));
 }

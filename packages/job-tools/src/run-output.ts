@@ -13,7 +13,7 @@ export interface OutputTail {
 }
 
 /** Text as a terminal would leave it, less colours and anything that could steer another terminal. */
-export function printable(text: string): string {
+export function asOnScreen(text: string): string {
   return stripVTControlCharacters(text)
     .replace(/\r+$/gm, '')
     .split('\n')
@@ -51,7 +51,7 @@ export function tailOutput(
     if (lineStart === 0 && start > 0 && taken > 0) break;
     from = lineStart;
   }
-  const text = printable(bytes.toString('utf8', from)).replace(/\n$/, '');
+  const text = asOnScreen(bytes.toString('utf8', from)).replace(/\n$/, '');
   return { lines: bytes.length === 0 ? [] : text.split('\n'), start: start + from };
 }
 
@@ -63,7 +63,7 @@ function tailOfPart(path: string, count: number, before: number | undefined, fil
     if (lines.length >= count || (lines.length > 0 && line.bytes.length > room)) return { lines, start };
     const cut = Math.max(0, line.bytes.length - room);
     const skipped = cut && cut + wholeCharacters(line.bytes.subarray(cut)).start;
-    lines.unshift(printable(line.bytes.toString('utf8', skipped)).replace(/\n$/, ''));
+    lines.unshift(asOnScreen(line.bytes.toString('utf8', skipped)).replace(/\n$/, ''));
     start = line.offset + skipped;
     room -= line.bytes.length;
     if (cut > 0) return { lines, start };

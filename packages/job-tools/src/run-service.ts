@@ -1,5 +1,6 @@
 import { AutomationError, headOf, tailOf } from '@terminator-kit/core';
 import {
+  addressOf,
   delegateLaunch,
   formatSummary,
   parseWorkflowFile,
@@ -72,10 +73,7 @@ export class RunService extends Interruptible {
         options: request,
         signal: request.signal,
       });
-      if (record) {
-        const { workspace, runKey, runId = '' } = record;
-        request.onRegistered?.({ workspace, runKey, runId, runDir: registry.runDirectoryFor(record) });
-      }
+      if (record) request.onRegistered?.(addressOf({ registry }, record));
       return report;
     }
     let output = '';

@@ -1,6 +1,6 @@
 import { shorten } from '@terminator-kit/core';
 import { describeCaveats, formatDuration } from '@terminator-kit/job-runner';
-import { printable } from '@terminator-kit/job-tools';
+import { asOnScreen } from '@terminator-kit/job-tools';
 import { type ProgressEvent, type RunRecord, suggestCommand } from '@terminator-kit/run-registry';
 
 const STEP_NAME_LENGTH = 48;
@@ -13,7 +13,7 @@ const TRANSITIONS: Partial<Record<ProgressEvent['status'], string>> = {
 };
 
 export function oneLine(text: string): string {
-  return printable(text.replace(/[\r\n]+/g, ' '));
+  return asOnScreen(text.replace(/[\r\n]+/g, ' '));
 }
 
 /** Skips and pauses have no report. */
@@ -54,7 +54,7 @@ export function finishNotice(record: RunRecord): string {
     return `${subject} was stopped.\nTell the user so. There is nothing to diagnose.`;
   const job = record.failedJob ?? (record.stale ? record.executionCursor?.job : undefined);
   const step = record.failedStep ?? (record.stale ? record.executionCursor?.stepName : undefined);
-  const error = printable(record.errorMessage ?? record.staleReason ?? '');
+  const error = asOnScreen(record.errorMessage ?? record.staleReason ?? '');
   return [
     `${subject} ended in error.`,
     job && `Failed job: ${oneLine(job)}${step ? ` (step: ${oneLine(step)})` : ''}`,

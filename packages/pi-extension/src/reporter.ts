@@ -1,5 +1,5 @@
 import { isRecord } from '@terminator-kit/core';
-import { printable, type RunControl } from '@terminator-kit/job-tools';
+import { asOnScreen, type RunControl } from '@terminator-kit/job-tools';
 import type { RunRecord } from '@terminator-kit/run-registry';
 import { finishNotice, stepReport } from './messages.ts';
 import type { Pi, PiContext } from './pi-api.ts';
@@ -60,7 +60,7 @@ export class Reporter {
   launchFailed(message: string): void {
     this.#add({
       customType: LAUNCH_FAILED,
-      content: `A workflow launch that had been handed off has failed.\nError: ${printable(message)}`,
+      content: `A workflow launch that had been handed off has failed.\nError: ${asOnScreen(message)}`,
     });
   }
 

@@ -1,9 +1,8 @@
 import {
   gateStepDecision,
+  isSteeredByHost,
   markStepDone,
   WORKFLOW_DECISION_FILE_ENV,
-  WORKFLOW_DECISION_STEERING_ENV,
-  WORKFLOW_DECISION_STEERING_HOST,
 } from '@terminator-kit/job-runner';
 import { unlessMissing } from '@terminator-kit/core';
 import type { Pi } from './pi-api.ts';
@@ -13,11 +12,7 @@ const STEP_REMINDER = 'workflow-step-reminder';
 /** When this Pi is itself a workflow's step: reminds it of what the step still lacks, or ends the step. */
 export function gateOwnStep(pi: Pi): void {
   const { env } = process;
-  if (
-    !env[WORKFLOW_DECISION_FILE_ENV] ||
-    env[WORKFLOW_DECISION_STEERING_ENV] === WORKFLOW_DECISION_STEERING_HOST
-  )
-    return;
+  if (!env[WORKFLOW_DECISION_FILE_ENV] || isSteeredByHost(env)) return;
   pi.on('agent_settled', async ({ aborted }, { mode }) => {
     // Escape means that a person wants a word with the agent.
     if (aborted) return;

@@ -6,7 +6,13 @@ export { repositoryAt, repositoryOf } from './checkout/repository.ts';
 export { stagingFolders } from './checkout/staging-folders.ts';
 export { withoutGitLocation } from './git.ts';
 export { countChangesAnew, JobWatch } from './guards/job-watch.ts';
-export { type CheckoutOptions, fillCheckout, type Filled, type FillRequest } from './hosted/fill.ts';
+export {
+  type CheckoutOptions,
+  fillCheckout,
+  type Filled,
+  type FillRequest,
+  isFilledFrom,
+} from './hosted/fill.ts';
 export { beforeDeepening } from './hosted/history.ts';
 export { type JobFolder, JobFolders, removeTree } from './hosted/job-folders.ts';
 export { readGlobalConfig, refusePushes } from './hosted/private-config.ts';
@@ -28,5 +34,5 @@ export { Witness } from './manifest/witness.ts';
 export { type ChangedFile, changedFiles, showChanges } from './worktree/changes.ts';
 export { describeLoss, hasLostWorktree, openWorktree } from './worktree/open.ts';
 export { fixesFolder, pruneRuns } from './worktree/prune.ts';
-export { closeWorktree, discardRun, workAtStake } from './worktree/remove.ts';
+export { assertIdle, closeWorktree, discardRun, workAtStake } from './worktree/remove.ts';
 export { whileReopening } from './worktree/reopen.ts';

@@ -1,6 +1,5 @@
-import { type ControlRequest, sendRequest } from '@terminator-kit/job-tools';
+import { type ControlRequest, namedRun, type RunFlags, sendRequest } from '@terminator-kit/job-tools';
 import { suggestCommand } from '@terminator-kit/run-registry';
-import { namedRun, type RunFlags } from './named-run.ts';
 
 export async function controlRun(
   action: ControlRequest['action'],

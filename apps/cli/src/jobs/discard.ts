@@ -1,8 +1,7 @@
 import { AutomationError } from '@terminator-kit/core';
-import { discard } from '@terminator-kit/job-tools';
+import { discard, namedRun, type RunFlags } from '@terminator-kit/job-tools';
 import { suggestCommand } from '@terminator-kit/run-registry';
 import { askLine } from './ask-line.ts';
-import { namedRun, type RunFlags } from './named-run.ts';
 
 export async function discardNamed(name: string, options: RunFlags & { yes?: boolean }): Promise<void> {
   const { registry, record } = await namedRun(name, options);

@@ -69,6 +69,7 @@ export function addEngineCommands(program: Command): void {
     .option(
       '--run-config-keys <a,b>',
       'the runConfig keys that the host reads; any other unread key is an error',
+      (keys) => keys.split(',').map((key) => key.trim()),
     )
     .option('--strict', 'fail on warnings too')
     .addOption(formatOption())
@@ -83,7 +84,7 @@ function addStepCommands(step: Command): void {
       .command(name)
       .description(description)
       .option('--summary <text>', 'what was done')
-      .action(async (flags) => (await import('./step.ts')).decide(name, flags));
+      .action(async (flags) => (await import('./step.ts')).decide({ ...flags, decision: name }));
   const withReason = (command: Command): Command =>
     command
       .option('--reason <text>', 'what is wrong')

@@ -1,8 +1,7 @@
 import { systemCode } from '@terminator-kit/core';
-import { type OutputRequest, readOutput } from '@terminator-kit/job-tools';
+import { namedRun, type OutputRequest, readOutput, type RunFlags } from '@terminator-kit/job-tools';
 import { answerHint, hasFailed, isWaiting, statusOf, suggestCommand } from '@terminator-kit/run-registry';
 import { pipeline } from 'node:stream/promises';
-import { namedRun, type RunFlags } from './named-run.ts';
 
 export async function printLogs(name: string, options: RunFlags & OutputRequest): Promise<void> {
   const { registry, record: first } = await namedRun(name, options);

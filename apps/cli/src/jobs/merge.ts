@@ -1,7 +1,6 @@
 import { plainLines, type RunOptions } from '@terminator-kit/job-runner';
-import { mergeWork, type WorkRequest } from '@terminator-kit/job-tools';
+import { mergeWork, namedRun, type RunFlags, type WorkRequest } from '@terminator-kit/job-tools';
 import { onInterrupts } from '../interruption.ts';
-import { namedRun, type RunFlags } from './named-run.ts';
 import { recover } from './recover.ts';
 
 type MergeFlags = RunFlags & Partial<Omit<WorkRequest, 'retest'>> & { retest: boolean };

@@ -1,6 +1,5 @@
 import { continueLaunch, type RunOptions } from '@terminator-kit/job-runner';
-import { type RecoveryChoices, withRecovery } from '@terminator-kit/job-tools';
-import { namedRun, type RunFlags } from './named-run.ts';
+import { namedRun, type RecoveryChoices, type RunFlags, withRecovery } from '@terminator-kit/job-tools';
 import { runInTerminal } from './run-in-terminal.ts';
 
 interface RecoverFlags extends RunFlags, RecoveryChoices {

@@ -1,5 +1,5 @@
+import { namedRun, type RunFlags } from '@terminator-kit/job-tools';
 import { checkReportFiles, jobReport, type ReportFiles, writeReport } from '@terminator-kit/report';
-import { namedRun, type RunFlags } from './named-run.ts';
 
 export async function reportRun(
   name: string,

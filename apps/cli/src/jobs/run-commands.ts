@@ -118,7 +118,7 @@ export function addRunCommands(program: Command): void {
     .description('Show what a run changed in its worktree, committed or not')
     .argument('<run>', RUN)
     .option('--stat', 'only count the changes in each file')
-    .action(async (run, options) => (await import('./review.ts')).printDiff(run, options));
+    .action(async (run, options) => (await import('./diff.ts')).printDiff(run, options));
 
   addSecretOptions(aboutRun(program.command('merge')))
     .description("Merge a run's work, committed or not, into the checkout that launched it")

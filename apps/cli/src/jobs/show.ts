@@ -1,5 +1,4 @@
-import { formatOverview, overviewOf } from '@terminator-kit/job-tools';
-import { namedRun, type RunFlags } from './named-run.ts';
+import { formatOverview, namedRun, overviewOf, type RunFlags } from '@terminator-kit/job-tools';
 
 export async function showRun(name: string, options: RunFlags & { format: string }): Promise<void> {
   const { registry, record } = await namedRun(name, options);

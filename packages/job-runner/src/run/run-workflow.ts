@@ -182,7 +182,7 @@ function announce(session: Session): void {
   }
 }
 
-function addressOf({ registry }: Launch, record: RunRecord): RegisteredRun {
+export function addressOf({ registry }: Pick<Launch, 'registry'>, record: RunRecord): RegisteredRun {
   const { workspace, runKey, runId = '' } = record;
   return { workspace, runKey, runId, runDir: registry.runDirectoryFor(record) };
 }

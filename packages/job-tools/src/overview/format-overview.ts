@@ -8,7 +8,7 @@ import {
   formatDuration,
 } from '@terminator-kit/job-runner';
 import { formatUsage } from '@terminator-kit/run-registry';
-import { printable } from '../run-output.ts';
+import { asOnScreen } from '../run-output.ts';
 import type { RunOverview } from './run-overview.ts';
 
 const SHOWN_FILES = 50;
@@ -64,10 +64,10 @@ export function formatOverview(run: RunOverview): string {
     `Run ${run.runKey}: ${run.state}, ${formatDuration(run.durationMs)}`,
     ...Object.entries(facts).flatMap(([name, value]) => (value ? `${`${name}:`.padEnd(12)}${value}` : [])),
     ...Object.entries(sections).flatMap(([title, body]) =>
-      body.length > 0 ? ['', title, ...body.map((line) => `  ${printable(line)}`.trimEnd())] : [],
+      body.length > 0 ? ['', title, ...body.map((line) => `  ${asOnScreen(line)}`.trimEnd())] : [],
     ),
   ];
-  return printable(lines.join('\n'));
+  return asOnScreen(lines.join('\n'));
 }
 
 function describeJob({ name, status, durationMs, attempts, reason }: RunOverview['jobs'][number]): string {

@@ -3,7 +3,7 @@ import { WorkflowTerminalService } from '@terminator-kit/job-runner';
 import { pageOf, type RunRecord, statusOf, suggestCommand } from '@terminator-kit/run-registry';
 import { listedRuns } from '../overview/run-list.ts';
 import { overviewOf } from '../overview/run-overview.ts';
-import { printable, tailOutput } from '../run-output.ts';
+import { asOnScreen, tailOutput } from '../run-output.ts';
 import type { Session } from '../session.ts';
 import { defineJobTool, pageFields, selectorFields } from './define.ts';
 
@@ -114,7 +114,7 @@ export const tailWorkflow = defineJobTool({
       isWhole &&
       (await terminal.screen(record, { lines: Math.min(lines, 100) }).catch(() => undefined));
     const log = tailOutput(session.registry, record, screen ? 0 : lines, before, { job, failed });
-    const shown = screen ? screen.map(printable) : log.lines;
+    const shown = screen ? screen.map(asOnScreen) : log.lines;
     const rest =
       log.start > 0
         ? [`[For ${screen ? 'the log' : 'earlier output'}, call tail_workflow with before: ${log.start}]`]

@@ -1,5 +1,5 @@
 import { truncateToWidth, visibleWidth } from '@earendil-works/pi-tui';
-import { printable } from '@terminator-kit/job-tools';
+import { asOnScreen } from '@terminator-kit/job-tools';
 import {
   formatUsage,
   type JobProgress,
@@ -28,7 +28,7 @@ function fit(text: string, width: number): string {
 export function coloursOnly(line: string): string {
   return `${line
     .split(COLOUR_CODE)
-    .map((part, index) => (index % 2 ? part : printable(part)))
+    .map((part, index) => (index % 2 ? part : asOnScreen(part)))
     .join('')}${ESCAPE}[0m`;
 }
 

@@ -55,11 +55,18 @@ interface Note {
 const notePath = (folder: string): string => join(folder, '.git', 'workflow-mcp.json');
 const EDITS_MESSAGE = 'chore: add the uncommitted files';
 
+const originOf = ({ lender, root }: Source): string => lender?.origin ?? root;
+
+/** Whether filling the folder again would go on from what is there, rather than empty it. */
+export function isFilledFrom(folder: string, source: Source): boolean {
+  return readJson<Note>(notePath(folder))?.origin === originOf(source);
+}
+
 /** Makes `folder` a repository of its own, as actions/checkout would. */
 export async function fillCheckout(folder: string, request: FillRequest): Promise<Filled> {
   const { from, isUpdate } = request;
   const source = 'source' in from ? from.source : undefined;
-  const origin = 'url' in from ? from.url : (from.source.lender?.origin ?? from.source.root);
+  const origin = 'url' in from ? from.url : originOf(from.source);
   const git = gitIn(folder, request);
   const found =
     statSync(folder, { throwIfNoEntry: false })?.isDirectory() && readJson<Note>(notePath(folder));

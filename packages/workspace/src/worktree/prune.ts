@@ -11,9 +11,11 @@ import { removeRun, workAtStake } from './remove.ts';
 
 /** A workflow that has just been written has no run yet. */
 const LAUNCH_MS = 60_000;
+const SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 
 interface PruneRequest {
-  olderThanMs: number;
+  /** Such as `7d`. */
+  olderThan: string;
   workspace?: string;
   dryRun?: boolean;
 }
@@ -27,9 +29,9 @@ interface Pruned {
 /** Removes old finished runs with their worktrees and branches, wherever that loses no work. */
 export async function* pruneRuns(
   registry: WorkflowRegistryService,
-  { olderThanMs, workspace, dryRun }: PruneRequest,
+  { olderThan, workspace, dryRun }: PruneRequest,
 ): AsyncGenerator<Pruned> {
-  const cutoff = Date.now() - olderThanMs;
+  const cutoff = Date.now() - parseAge(olderThan);
   for (const record of await registry.listRuns(workspace)) {
     if (isLive(record) || Date.parse(record.finishedAt ?? record.startedAt) > cutoff) continue;
     const check = async (current: RunRecord): Promise<void> => {
@@ -65,4 +67,14 @@ async function pruneFixes(registry: WorkflowRegistryService, cutoff: number): Pr
     const writtenAt = statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
     if (!inUse.has(name) && writtenAt < cutoff) rmSync(folder, { recursive: true, force: true });
   }
+}
+
+function parseAge(age: string): number {
+  const [, count, unit = ''] = /^(\d+(?:\.\d+)?) ?([smhdw])$/.exec(age.trim()) ?? [];
+  const seconds = SECONDS[unit];
+  if (seconds) return Number(count) * seconds * 1000;
+  throw new AutomationError(
+    'InvalidArgument',
+    `--older-than needs a number and a unit (s, m, h, d or w), such as 7d, not "${age}"`,
+  );
 }

@@ -81,6 +81,13 @@ export async function removeRun(
   });
 }
 
+export function assertIdle(registry: WorkflowRegistryService, record: RunRecord): void {
+  if (!isLive(record) && !registry.hasOrphans(record)) return;
+  throw new AutomationError('Conflict', `Run ${record.runKey} is still at work`, {
+    hint: `Wait for it, or stop it: ${suggestCommand('stop-workflow', record)}`,
+  });
+}
+
 /** Refuses a run that is at work, and keeps a recovery from starting in one that has failed. */
 export async function whileIdle<T>(
   registry: WorkflowRegistryService,
@@ -88,11 +95,7 @@ export async function whileIdle<T>(
   work: (record: RunRecord, claimId?: string) => Promise<T>,
 ): Promise<T> {
   const { workspace, runKey, runId } = record;
-  if (isLive(record) || registry.hasOrphans(record)) {
-    throw new AutomationError('Conflict', `Run ${runKey} is still at work`, {
-      hint: `Wait for it, or stop it: ${suggestCommand('stop-workflow', record)}`,
-    });
-  }
+  assertIdle(registry, record);
   if (!hasFailed(record)) return work(record);
   const { claimId } = await registry.claimRunRecovery(workspace, runKey, undefined, runId);
   try {

@@ -4,9 +4,9 @@ import { skipHint, toText } from '@terminator-kit/job-model';
 import { serverUrl } from '../../github/contexts.ts';
 import type { Failure } from '../../steps/step-types.ts';
 import type { ActiveUse } from '../action-use.ts';
-import { commitAt, fetchCheckout } from '@terminator-kit/workspace';
+import { commitAt, fetchCheckout, fillCheckout, isFilledFrom, Source } from '@terminator-kit/workspace';
 import { givenInputs, warn } from '../find-action.ts';
-import { fillWorkspace } from './hosted-checkout.ts';
+import { eventRefFor, fillWorkspace, isOwnRepository, optionsOf } from './hosted-checkout.ts';
 
 /** A job with no workspace of its own is in the checkout already, which is never changed. Only a `path` gets a copy. */
 export async function checkOut(active: ActiveUse): Promise<Failure | undefined> {
@@ -14,9 +14,10 @@ export async function checkOut(active: ActiveUse): Promise<Failure | undefined> 
   const { checkout, ownWorkspace } = frame.setting;
   if (ownWorkspace) return fillWorkspace(active, ownWorkspace);
   const { repository = '', ref = '', path = '', 'fetch-depth': depth } = givenInputs(active);
-  const isOwn =
-    repository === '' || repository.toLowerCase() === toText(frame.github.repository).toLowerCase();
-  const isCurrent = isOwn && (await namesCurrentCommit(active, ref));
+  const isOwn = isOwnRepository(repository, frame.github);
+  const isCurrent =
+    isOwn &&
+    (eventRefFor(ref, frame.github) !== undefined || (await commitAt(checkout.path, ref)) === checkout.sha);
   const target = resolve(checkout.path, path);
   const { outputs } = active.exports;
   outputs.ref = ref || (isOwn ? toText(frame.github.ref) : '');
@@ -32,26 +33,38 @@ export async function checkOut(active: ActiveUse): Promise<Failure | undefined> 
   if (!target.startsWith(checkout.path + sep))
     return { message: `the path "${path}" lies outside the workspace` };
 
-  if (namesIn(target).length > 0) {
+  if (isCurrent && (await copyCheckout(active, target)))
+    active.output.print(`Copied ${checkout.path} to ${target}.\n`);
+  else if (namesIn(target).length > 0) {
     if (!namesIn(target).includes('.git')) return { message: `${target} holds files, and is not a checkout` };
     warn(active, `${target} is already a checkout, and is used as it is`);
   } else {
     await fetchCheckout(target, {
       from: isOwn ? { checkout: checkout.path } : { url: `${serverUrl(frame.setting)}/${repository}` },
-      revision: isCurrent || ref === '' ? 'HEAD' : ref,
+      revision: ref || 'HEAD',
       history: depth === '0',
       signal: active.progress.signal,
     });
-    if (isCurrent) warn(active, `${target} has your last commit, without uncommitted changes`);
   }
   outputs.commit = (await commitAt(target, 'HEAD')) ?? '';
   return undefined;
 }
 
-/** The checkout stands for the commit of the event, under any name that the event gives it. */
-async function namesCurrentCommit({ list }: ActiveUse, ref: string): Promise<boolean> {
-  const { github, setting } = list.attempt.frame;
-  const { pull_request: pull } = github.event as { pull_request?: { head?: { sha?: string } } };
-  if (['', github.ref, github.ref_name, github.head_ref, pull?.head?.sha].includes(ref)) return true;
-  return (await commitAt(setting.checkout.path, ref)) === setting.checkout.sha;
+/** Takes the uncommitted files too, and brings an earlier copy up to date. Any other folder's files are left alone. */
+async function copyCheckout(active: ActiveUse, target: string): Promise<boolean> {
+  const { checkout, launch, scratch } = active.list.attempt.frame.setting;
+  const env = launch.hostEnv;
+  const source = await Source.at(checkout.path, { scratch, registryHome: launch.registry.home, env });
+  const isUpdate = namesIn(target).length > 0;
+  if (isUpdate && !isFilledFrom(target, source)) return false;
+  await fillCheckout(target, {
+    ...optionsOf(givenInputs(active)),
+    from: { source },
+    revision: { ref: '', commit: (source.lender && (await commitAt(checkout.path, 'HEAD'))) ?? '' },
+    withEdits: true,
+    isUpdate,
+    env,
+    signal: active.progress.signal,
+  });
+  return true;
 }

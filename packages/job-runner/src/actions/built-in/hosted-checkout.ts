@@ -17,8 +17,7 @@ export async function fillWorkspace(active: ActiveUse, workspace: OwnWorkspace):
     Object.entries(givenInputs(active)).map(([name, text = '']) => [name, text.trim()]),
   );
   const { repository = '', ref = '', path = '', token } = inputs;
-  const isOwn =
-    repository === '' || repository.toLowerCase() === toText(frame.github.repository).toLowerCase();
+  const isOwn = isOwnRepository(repository, frame.github);
   if (!isOwn && !/^[^/]+\/[^/]+$/.test(repository))
     throw new AutomationError(
       'InvalidArgument',
@@ -56,8 +55,12 @@ export async function fillWorkspace(active: ActiveUse, workspace: OwnWorkspace):
   return undefined;
 }
 
+export function isOwnRepository(name: string, github: Context): boolean {
+  return name === '' || name.toLowerCase() === toText(github.repository).toLowerCase();
+}
+
 /** The user's checkout stands for the event's commit, under any name that the event gives it. */
-function eventRefFor(name: string, github: Context): string | undefined {
+export function eventRefFor(name: string, github: Context): string | undefined {
   const { pull_request: pull } = github.event as { pull_request?: { head?: { sha?: string } } };
   if (['', github.ref, github.ref_name].includes(name)) return toText(github.ref);
   if (name.replace(/^refs\/heads\//, '') === github.head_ref) return `refs/heads/${toText(github.head_ref)}`;
@@ -74,7 +77,7 @@ function pathWithin(workspace: string, path: string): string {
   throw new AutomationError('InvalidArgument', `the path "${path}" lies outside the workspace`);
 }
 
-function optionsOf(inputs: Partial<Variables>): CheckoutOptions {
+export function optionsOf(inputs: Partial<Variables>): CheckoutOptions {
   const isOn = (name: string, otherwise: boolean): boolean =>
     inputs[name] ? inputs[name].toLowerCase() === 'true' : otherwise;
   const patterns = (inputs['sparse-checkout'] ?? '')

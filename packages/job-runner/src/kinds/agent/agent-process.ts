@@ -10,7 +10,7 @@ import type { Conversation } from '../../run/saved-run.ts';
 import { runProcess } from '../../steps/run-process.ts';
 import type { ActiveStep } from '../../steps/step-types.ts';
 import type { AgentWitness } from './agent-witness.ts';
-import { overspend, unpriced, usdLeft } from './budget.ts';
+import { budgetFault, usdLeft } from './budget.ts';
 
 const WATCH_MS = 200;
 /** A server that an agent left in the background can keep it from exiting after its verdict. */
@@ -32,19 +32,6 @@ export interface Exchange {
   exitCode?: number;
 }
 
-/** Whether the agent has shown that it gives no cost, as some do for a model whose price they do not know. */
-export function lacksCost({ name, witness: { usage } }: Pick<AgentRun, 'name' | 'witness'>): boolean {
-  const { reportsCost, stopsAtCost } = ADAPTERS[name];
-  return !reportsCost || (!stopsAtCost && usage !== undefined && usage.cost_usd === undefined);
-}
-
-/** Why the budget does not let this agent go on. */
-export function budgetFault(run: Pick<AgentRun, 'active' | 'name' | 'witness'>): string | undefined {
-  const { session } = run.active.list.attempt;
-  const uncounted = lacksCost(run) ? unpriced(session.launch, run.name) : undefined;
-  return overspend(session) ?? (uncounted?.isFatal ? uncounted.message : undefined);
-}
-
 /** Gives the agent one message, and follows it until it exits or the budget is spent. */
 export async function exchange(run: AgentRun, message: string): Promise<Exchange> {
   const { active, name, cwd, request, conversation, witness } = run;
@@ -56,7 +43,7 @@ export async function exchange(run: AgentRun, message: string): Promise<Exchange
   const heard = session.saved.news?.length ?? 0;
   const stop = new AbortController();
   let lastEventAt = performance.now();
-  const watchBudget = (): void => void (budgetFault(run) && stop.abort());
+  const watchBudget = (): void => void (budgetFault(session, name, witness.usage) && stop.abort());
 
   const stream = new AgentStream(adapter, env, conversation.usage ?? NO_USAGE, {
     plain: (line) => void active.output.print(`${line}\n`),
@@ -92,7 +79,7 @@ export async function exchange(run: AgentRun, message: string): Promise<Exchange
     return { stream, exitCode };
   } catch (error) {
     if (!stop.signal.aborted || active.progress.signal.aborted) throw error;
-    return { stream, exitCode: budgetFault(run) ? undefined : 0 };
+    return { stream, exitCode: budgetFault(session, name, witness.usage) ? undefined : 0 };
   } finally {
     clearInterval(timer);
     look();

@@ -1,4 +1,5 @@
-import { formatTokens, formatUsd, NO_USAGE, tokensOf } from '@terminator-kit/run-registry';
+import { ADAPTERS, type AgentName } from '@terminator-kit/agents';
+import { formatTokens, formatUsd, NO_USAGE, tokensOf, type Usage } from '@terminator-kit/run-registry';
 import type { Budget } from '../../run/saved-run.ts';
 import type { Session } from '../../run/session.ts';
 import type { Launch } from '../../run/setting.ts';
@@ -12,8 +13,14 @@ export function usdLeft({ launch, run }: Session): number | undefined {
   return usd && Number((usd - (run.record.usage?.cost_usd ?? 0)).toFixed(9));
 }
 
+/** Why the agent may not go on. `usage` is what it has reported in this attempt at its step. */
+export function budgetFault(session: Session, agent: AgentName, usage?: Usage): string | undefined {
+  const uncounted = unpriced(session.launch, agent, usage);
+  return overspend(session) ?? (uncounted?.isFatal ? uncounted.message : undefined);
+}
+
 /** Why no agent of the run may go on. */
-export function overspend({ launch, run }: Session): string | undefined {
+function overspend({ launch, run }: Session): string | undefined {
   const { usd = Infinity, tokens = Infinity } = budgetOf(launch);
   const { usage = NO_USAGE } = run.record;
   const cost = usage.cost_usd ?? 0;
@@ -24,10 +31,19 @@ export function overspend({ launch, run }: Session): string | undefined {
   return spent(formatTokens(tokens), formatTokens(tokensOf(usage)), '--budget-tokens');
 }
 
-/** What a budget in dollars comes to for an agent that gives no cost. It is fatal unless tokens hold the agent. */
-export function unpriced(launch: Launch, agent: string): { message: string; isFatal: boolean } | undefined {
+/**
+ * What a budget in dollars comes to if the agent gives no cost, as some never do, and others for a model whose
+ * price they do not know. That is fatal unless tokens hold the agent.
+ */
+export function unpriced(
+  launch: Launch,
+  agent: AgentName,
+  usage?: Usage,
+): { message: string; isFatal: boolean } | undefined {
   const { usd, tokens } = budgetOf(launch);
-  if (usd === undefined) return undefined;
+  const { reportsCost, stopsAtCost } = ADAPTERS[agent];
+  const givesCost = reportsCost && (stopsAtCost || !usage || usage.cost_usd !== undefined);
+  if (usd === undefined || givesCost) return undefined;
   const fact = `${agent} reports no cost, so the budget of ${formatUsd(usd)} cannot stop it.`;
   return tokens === undefined
     ? { message: `${fact} Set budget.tokens, or give --budget-tokens.`, isFatal: true }

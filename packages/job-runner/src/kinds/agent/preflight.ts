@@ -45,7 +45,7 @@ export async function checkAgents(launch: Launch, jobs: JobAhead[]): Promise<voi
   const files = new Set(steps.flatMap(({ trail }) => trail.map(({ call }) => call.workflow.file)));
   const source = JSON.stringify([...files]);
   for (const { name, declared, hasArguments, isConditional } of needs) {
-    const { npmPackage, reportsCost } = ADAPTERS[name];
+    const { npmPackage } = ADAPTERS[name];
     const env = { ...launch.hostEnv, ...declared, ...launch.env };
     const missing = await whatIsMissing(name, { env, cwd: launch.cwd, signal: options.signal, hasArguments });
     const signs = [npmPackage, 'GITHUB_PATH', 'GITHUB_ENV', `${name} login`, `${name} auth`];
@@ -55,7 +55,7 @@ export async function checkAgents(launch: Launch, jobs: JobAhead[]): Promise<voi
         hint: options.fromClient ? STRIPPED_HINT : 'Or choose another agent with --runner.',
       });
     }
-    const uncounted = reportsCost ? undefined : unpriced(launch, name);
+    const uncounted = unpriced(launch, name);
     if (uncounted?.isFatal && !isConditional && !options.dryRun)
       throw new AutomationError('InvalidArgument', uncounted.message);
     for (const warning of [missing, uncounted?.message])

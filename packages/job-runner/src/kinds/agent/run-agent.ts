@@ -9,10 +9,10 @@ import type { Conversation } from '../../run/saved-run.ts';
 import { decisionFile, processEnvironment } from '../../steps/step-environment.ts';
 import type { ActiveStep, Failure } from '../../steps/step-types.ts';
 import { workingDirectory } from '../../steps/working-directory.ts';
-import { type AgentRun, budgetFault, type Exchange, exchange, lacksCost } from './agent-process.ts';
+import { type AgentRun, type Exchange, exchange } from './agent-process.ts';
 import { type AgentStep, chooseAgent } from './agent-step.ts';
 import { AgentWitness } from './agent-witness.ts';
-import { unpriced } from './budget.ts';
+import { budgetFault, unpriced } from './budget.ts';
 import { composeMessage, composeReminder } from './message.ts';
 
 /** What any agent may run. Some have no other way to move or remove a file, or to put a protected one back. */
@@ -27,7 +27,7 @@ export async function runAgentStep(active: ActiveStep<AgentStep>): Promise<Failu
   const { session, frame } = list.attempt;
   const { name, model, allow, args } = chooseAgent(step, scope, session.launch);
   const witness = new AgentWitness(active, name);
-  const spent = budgetFault({ active, name, witness });
+  const spent = budgetFault(session, name);
   if (spent) return { message: spent, final: true };
 
   const { limitsCommands, reportsCost } = ADAPTERS[name];
@@ -68,10 +68,10 @@ export async function runAgentStep(active: ActiveStep<AgentStep>): Promise<Failu
       if (isForgotten(last)) Object.assign(conversation, { id: earlier.id, usage: earlier.usage });
     }
     const fault = await conclude(run, last);
-    const stopped = budgetFault(run);
+    const stopped = budgetFault(session, name, witness.usage);
     if (stopped) return { message: stopped, final: true };
     // Of the others, the launch has said so.
-    const uncounted = reportsCost && lacksCost(run) && unpriced(session.launch, name);
+    const uncounted = reportsCost && unpriced(session.launch, name, witness.usage);
     if (uncounted)
       session.reporter.annotate({ level: 'warning', job: frame.label, message: uncounted.message });
     const failure = decision.judge(fault);
@@ -96,12 +96,12 @@ async function conclude(
   mayRemind = true,
 ): Promise<Failure | undefined> {
   const { active, name, request } = run;
-  const { frame } = active.list.attempt;
+  const { session, frame } = active.list.attempt;
   const error = stream.result?.error;
   if (error !== undefined) return { message: `${name} stopped with an error: ${error}` };
   if (exitCode !== 0) return { message: `${name} exited with code ${exitCode}` };
   // Somebody's own script under the agent's name has only its exit code to go by.
-  if (stream.conversation === undefined || budgetFault(run)) return undefined;
+  if (stream.conversation === undefined || budgetFault(session, name, run.witness.usage)) return undefined;
 
   const doubt = recordOutcome(active, request.env, stream.lastWords);
   const owed = await gateStepDecision(request.env);

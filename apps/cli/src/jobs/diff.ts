@@ -1,5 +1,5 @@
+import { namedRun, type RunFlags } from '@terminator-kit/job-tools';
 import { showChanges } from '@terminator-kit/workspace';
-import { namedRun, type RunFlags } from './named-run.ts';
 
 export async function printDiff(name: string, options: RunFlags & { stat?: boolean }): Promise<void> {
   const form = options.stat ? 'stat' : process.stdout.isTTY ? 'review' : 'patch';
