@@ -41,7 +41,7 @@ jobs:
           node-version: '>=20.19'
       - run: npm run build
       - name: Self-test
-        run: node dist/terminator.js doctor --self-test
+        run: node dist/terminator.cjs doctor --self-test
       - name: Tests
         if: ${{ !cancelled() }}
         run: npm test
@@ -61,7 +61,7 @@ jobs:
           node-version: '>=20.19'
       - run: npm run build
       - name: Self-test
-        run: node dist/terminator.js doctor --self-test
+        run: node dist/terminator.cjs doctor --self-test
       - name: Calculator example
         if: ${{ !cancelled() }}
         run: npm start

@@ -1,10 +1,10 @@
-import { entryPath } from '@terminator-kit/core';
+import { commandPath } from '@terminator-kit/core';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { runBin, startMcp, succeeded, temporaryFolder, temporaryHome } from '../support/index.ts';
 
 const NAME = 'terminator-mcp-agent';
-const launch = { command: process.execPath, args: [entryPath(NAME)] };
+const launch = { command: process.execPath, args: [commandPath(NAME)] };
 const storage = '.config/Code/User/globalStorage';
 
 /** A home whose PATH holds only the given stand-ins, which note their arguments. */

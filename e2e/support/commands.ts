@@ -1,5 +1,5 @@
 import { endFamilies, identifyChild } from '@terminator-kit/process';
-import { entryPath, Progress } from '@terminator-kit/core';
+import { commandPath, Progress } from '@terminator-kit/core';
 import { type ChildProcess, spawn } from 'node:child_process';
 import { temporaryHome } from './home.ts';
 
@@ -69,7 +69,7 @@ export const run = (command: string, args: string[], options?: RunOptions) =>
 
 /** Starts a command from dist/. */
 export const startBin = (bin: Bin, args: string[], options?: RunOptions) =>
-  start(process.execPath, [entryPath(bin), ...args], options);
+  start(process.execPath, [commandPath(bin), ...args], options);
 
 export const runBin = (bin: Bin, args: string[], options?: RunOptions) =>
   startBin(bin, args, options).finished;

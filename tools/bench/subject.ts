@@ -1,5 +1,5 @@
 // What a group measures. `index.ts` chooses it, and tells each group's process.
-import { join } from 'node:path';
+import { commandPath as commandIn } from '@terminator-kit/core';
 
 export interface Subject {
   node: string;
@@ -13,5 +13,5 @@ const subject = JSON.parse(process.env.BENCH_SUBJECT ?? '{}') as Subject;
 export const NODE = subject.node;
 
 export function commandPath(name: 'terminator' | 'terminator-mcp-agent' | 'workflow-mcp'): string {
-  return join(subject.root, 'dist', `${name}.js`);
+  return commandIn(name, subject.root);
 }

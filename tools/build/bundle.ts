@@ -1,9 +1,10 @@
 import { build, type BuildOptions } from 'esbuild';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { asPart, launcherOf, PARTS } from './commands.ts';
+import { asPart, launchersOf, librariesApart, libraryBuilds, PARTS } from './commands.ts';
 import { externalPackages, readManifest } from './manifest.ts';
 import { licenceNotices } from './notices.ts';
+import { dropUnusedSchemas } from './unused-schemas.ts';
 
 /** Entries that run outside Node, as in the sandbox. Each is one file that shares no chunk. */
 const STANDALONE = ['script-sdk', 'fleet-workflow'];
@@ -40,15 +41,17 @@ export async function bundle(root: string, entries: string[]): Promise<void> {
         './node_modules/@modelcontextprotocol/server/dist/shimsBrowser.mjs',
     },
   } satisfies BuildOptions;
-  const bins = [...new Set(Object.values(manifest.bin ?? {}))].map((file) => join(root, file));
-  const isCommand = ({ out }: { out: string }): boolean => bins.some((bin) => basename(bin, '.js') === out);
+  const bins = new Set(Object.values(manifest.bin ?? {}).map((file) => basename(file, '.cjs')));
+  const isCommand = ({ out }: { out: string }): boolean => bins.has(out);
   const results = await Promise.all([
     build({
       ...forNode,
       entryPoints: named.filter(isCommand),
       outdir: `dist/${PARTS}`,
       chunkNames: '[name]-[hash]',
+      plugins: [dropUnusedSchemas, librariesApart],
     }),
+    ...libraryBuilds(root).map((options) => build({ ...forNode, ...options, metafile: true, write: false })),
     build({
       ...forNode,
       entryPoints: named.filter((entry) => !isCommand(entry) && !STANDALONE.includes(entry.out)),
@@ -72,17 +75,17 @@ export async function bundle(root: string, entries: string[]): Promise<void> {
   const stray = inputs.find((input) => FOR_TESTS_ONLY.test(input));
   if (stray) throw new Error(`${stray} is only for tests, and must not be published`);
 
-  const [commands, ...others] = results;
+  const outputs = results.flatMap(({ outputFiles }) => outputFiles);
+  const partsFolder = join(root, 'dist', PARTS);
   const files = await Promise.all([
-    ...commands.outputFiles.map(asPart),
-    ...bins.map((bin) => launcherOf(root, bin)),
-    ...others.flatMap(({ outputFiles }) => outputFiles),
+    ...outputs.map((file) => (dirname(file.path) === partsFolder ? asPart(file) : file)),
+    ...[...bins].map((name) => launchersOf(root, name)),
   ]);
   const dist = join(root, 'dist');
   rmSync(dist, { recursive: true, force: true });
-  for (const { path, text } of files) {
+  for (const { path, text } of files.flat()) {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text, { mode: bins.includes(path) ? 0o755 : 0o644 });
+    writeFileSync(path, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
   }
   writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(root, inputs));
 }

@@ -1,4 +1,4 @@
-import { AutomationError, didYouMean, entryPath } from '@terminator-kit/core';
+import { AutomationError, didYouMean, commandPath } from '@terminator-kit/core';
 import { createInterface } from 'node:readline';
 import { AGENT_NAME } from './identity.ts';
 import { knownClients, type McpClient } from '@terminator-kit/mcp-install';
@@ -17,7 +17,7 @@ export async function addToApp(given: string | undefined, flags: string[]): Prom
       : 'No client was chosen.';
     throw new AutomationError('InvalidArgument', problem, { hint: `The clients are: ${ids.join(', ')}.` });
   }
-  const bin = entryPath(AGENT_NAME);
+  const bin = commandPath(AGENT_NAME);
   console.log(await client.add({ command: process.execPath, args: [bin, ...flags] }));
   console.log(`Restart ${client.label} if it is running.`);
   if (/[/\\]_npx[/\\]/.test(bin)) {

@@ -1,4 +1,4 @@
-import { entryPath, packageVersion } from '@terminator-kit/core';
+import { commandPath, packageVersion } from '@terminator-kit/core';
 import { isAlive } from '@terminator-kit/process';
 import {
   logCall,
@@ -25,7 +25,7 @@ export async function runAgent(flags: AgentFlags): Promise<void> {
   const log = openLog(AGENT_NAME, process.env, process.stderr);
   const record = openExecutionRecords(process.env, log);
   const version = packageVersion();
-  log('info', `${AGENT_NAME} version ${version}, path ${entryPath(AGENT_NAME)}, pid ${process.pid}`);
+  log('info', `${AGENT_NAME} version ${version}, path ${commandPath(AGENT_NAME)}, pid ${process.pid}`);
 
   const runtime = createRuntime({ readOnly: flags.readOnly, notify: (text) => log('info', text) });
   const ownerEnded = new AbortController();

@@ -28,7 +28,14 @@ export {
 } from './errors.ts';
 export { digestOf, isSameToken } from './digest.ts';
 export { parseJson } from './parse-json.ts';
-export { dataDirectory, entryPath, packageRoot, packageVersion, shortPath } from './locations.ts';
+export {
+  commandPath,
+  dataDirectory,
+  entryPath,
+  packageRoot,
+  packageVersion,
+  shortPath,
+} from './locations.ts';
 export { didYouMean, nearestWord } from './nearest.ts';
 export { finishesWithin } from './patterns/deadline.ts';
 export { UserPattern } from './patterns/user-pattern.ts';

@@ -17,6 +17,11 @@ export function entryPath(name: string): string {
   return join(packageRoot(), 'dist', `${name}.js`);
 }
 
+/** What `bin` names for a command. It starts sooner than the command's `entryPath`. */
+export function commandPath(name: string, root = packageRoot()): string {
+  return join(root, 'dist', `${name}.cjs`);
+}
+
 export function packageVersion(): string {
   return (JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')) as { version: string })
     .version;

@@ -2,7 +2,7 @@ import { AutomationError, isRecord } from '@terminator-kit/core';
 import { ENTRY_NAME, type Launch } from './launch.ts';
 
 /** A word that names this server or Terminator's, as a package or as a path. */
-const SERVER = /(^|[/\\])terminator-(mcp-agent|kit)(@[^/\\]*|\.(js|exe|cmd))?$/i;
+const SERVER = /(^|[/\\])terminator-(mcp-agent|kit)(@[^/\\]*|\.(c?js|exe|cmd))?$/i;
 const NODE = /(^|[/\\])node(js|\.exe)?$/i;
 const FETCHER = /(^|[/\\])(npx|bunx|pnpx|npm|pnpm|yarn|bun)(\.cmd|\.exe)?$/i;
 const FETCHER_WORD = /^(-|(exec|dlx|x)$)/;

@@ -1,40 +1,41 @@
 import type { Script } from 'node:vm';
 import { CodeCache } from './code-cache.ts';
+import { loadTheRest, onFirstUse } from './first-use.ts';
 
 const { readFileSync } = process.getBuiltinModule('node:fs');
-const { createRequire } = process.getBuiltinModule('node:module');
-const { fileURLToPath } = process.getBuiltinModule('node:url');
+const { join } = process.getBuiltinModule('node:path');
+const { pathToFileURL } = process.getBuiltinModule('node:url');
 const vm = process.getBuiltinModule('node:vm');
 
 /** A server may never exit by itself. By now it has compiled what it needs to start. */
-const KEEP_AFTER_MS = 3000;
+const STARTED_MS = 3000;
 
-type Part = (require: (name: string) => unknown, module: { exports: unknown }, url: string) => void;
+type Require = (name: string) => object;
+type Part = (require: Require, module: { exports: object }, url: string) => void;
 
-/** Runs a command from its parts. Each is a function, under a comment that holds its hash. */
-export function runCommand(first: URL): void {
+/** Runs a command from the parts in `folder`. Each is a function, under a comment that holds its hash. */
+export function runCommand(folder: string, first: string, requirePackage: Require): void {
   const cache = new CodeCache();
-  const requirePackage = createRequire(first);
-  const loaded = new Map<string, { exports: unknown }>();
+  const loaded = new Map<string, { exports: object }>();
   const unkept = new Map<string, Script>();
 
-  const load = (url: URL): unknown => {
-    const known = loaded.get(url.href);
+  const require: Require = (name) => (name.startsWith('.') ? load(join(folder, name)) : requirePackage(name));
+  Object.assign(require, { onFirstUse: (name: string) => onFirstUse(() => require(name)) });
+
+  const load = (filename: string): object => {
+    const known = loaded.get(filename);
     if (known) return known.exports;
-    const filename = fileURLToPath(url);
-    const source = readFileSync(filename, 'utf8');
+    const source = readFileSync(filename).toString();
     const key = source.slice('// '.length, source.indexOf('\n'));
     const cachedData = cache.read(key);
     const script = new vm.Script(source, { filename, cachedData });
     if (!cachedData || script.cachedDataRejected) unkept.set(key, script);
     const module = { exports: {} };
-    const require = (name: string): unknown =>
-      name.startsWith('.') ? load(new URL(name, url)) : requirePackage(name);
-    loaded.set(url.href, module);
+    loaded.set(filename, module);
     try {
-      (script.runInThisContext() as Part)(require, module, url.href);
+      (script.runInThisContext() as Part)(require, module, pathToFileURL(filename).href);
     } catch (error) {
-      loaded.delete(url.href);
+      loaded.delete(filename);
       throw error;
     }
     return module.exports;
@@ -46,6 +47,9 @@ export function runCommand(first: URL): void {
     unkept.clear();
   };
   process.on('exit', keep);
-  setTimeout(keep, KEEP_AFTER_MS).unref();
-  load(first);
+  setTimeout(() => {
+    keep();
+    loadTheRest();
+  }, STARTED_MS).unref();
+  load(join(folder, first));
 }

@@ -1,4 +1,4 @@
-import { entryPath } from '@terminator-kit/core';
+import { commandPath } from '@terminator-kit/core';
 import { basename, join } from 'node:path';
 import { givenInputs } from '../actions/find-action.ts';
 import type { Variables } from '@terminator-kit/job-model';
@@ -91,7 +91,16 @@ async function runSequence(
   const record = new NamelessOutput(join(directory, 'record.json'));
   try {
     const exitCode = await runProcess(active, {
-      argv: [ownCommand()[0], entryPath('terminator'), 'mcp', 'run', ...flags, where, '--', sequence.trim()],
+      argv: [
+        ownCommand()[0],
+        commandPath('terminator'),
+        'mcp',
+        'run',
+        ...flags,
+        where,
+        '--',
+        sequence.trim(),
+      ],
       cwd: workingDirectory(active, scope),
       env: processEnvironment(active, {}),
       input,

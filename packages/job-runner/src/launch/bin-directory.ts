@@ -1,4 +1,4 @@
-import { entryPath, writeAtomically } from '@terminator-kit/core';
+import { commandPath, writeAtomically } from '@terminator-kit/core';
 import { nodeProgram } from '@terminator-kit/process';
 import { shellWord } from '@terminator-kit/run-registry';
 import { createHash } from 'node:crypto';
@@ -6,7 +6,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 
 export function ownCommand(): [string, string] {
-  return [nodeProgram(), entryPath('workflow-mcp')];
+  return [nodeProgram(), commandPath('workflow-mcp')];
 }
 
 /** A folder for the PATH that holds this installation's `workflow-mcp`, and nothing else. */
