@@ -104,3 +104,19 @@ test('another repository is checked out into a path of its own, and never over t
   expect((await run({ env })).errorMessage).toContain('that is never changed');
   expect(read('tools/inner/word')).toBe('first\n');
 });
+
+test('such a checkout follows its branch on the next run, unless somebody has committed in it', async () => {
+  const { tools, env } = await gitServer();
+  const { run, read, git } = project(
+    'jobs: { a: { steps: [{ uses: actions/checkout@v4, with: { repository: octo/tools, path: tools } }] } }',
+  );
+  const wordAfter = async (word: string) => {
+    tools.write('inner/word', word);
+    tools.commitAll();
+    await run({ env });
+    return read('tools/inner/word');
+  };
+  expect([await wordAfter('one'), await wordAfter('two')]).toEqual(['one', 'two']);
+  git('-C', 'tools', 'commit', '--quiet', '--allow-empty', '--message=Mine');
+  expect(await wordAfter('three')).toBe('two');
+});

@@ -1,5 +1,5 @@
 export { cachedFiles } from './checkout/cache.ts';
-export { fetchCheckout } from './checkout/fetch.ts';
+export { fetchAgain, fetchCheckout } from './checkout/fetch.ts';
 export { type Checkout, commitAt, inspectCheckout } from './checkout/inspect.ts';
 export { committablePath, isIgnored, refuseCheckoutPaths } from './checkout/own-paths.ts';
 export { repositoryAt, repositoryOf } from './checkout/repository.ts';

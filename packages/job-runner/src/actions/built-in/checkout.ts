@@ -4,7 +4,14 @@ import { skipHint, toText } from '@terminator-kit/job-model';
 import { serverUrl } from '../../github/contexts.ts';
 import type { Failure } from '../../steps/step-types.ts';
 import type { ActiveUse } from '../action-use.ts';
-import { commitAt, fetchCheckout, fillCheckout, isFilledFrom, Source } from '@terminator-kit/workspace';
+import {
+  commitAt,
+  fetchAgain,
+  fetchCheckout,
+  fillCheckout,
+  isFilledFrom,
+  Source,
+} from '@terminator-kit/workspace';
 import { givenInputs, warn } from '../find-action.ts';
 import { eventRefFor, fillWorkspace, isOwnRepository, optionsOf } from './hosted-checkout.ts';
 
@@ -33,19 +40,19 @@ export async function checkOut(active: ActiveUse): Promise<Failure | undefined> 
   if (!target.startsWith(checkout.path + sep))
     return { message: `the path "${path}" lies outside the workspace` };
 
+  const request = {
+    from: isOwn ? { checkout: checkout.path } : { url: `${serverUrl(frame.setting)}/${repository}` },
+    revision: isCurrent || ref === '' ? 'HEAD' : ref,
+    history: depth === '0',
+    signal: active.progress.signal,
+  };
   if (isCurrent && (await copyCheckout(active, target)))
     active.output.print(`Copied ${checkout.path} to ${target}.\n`);
-  else if (namesIn(target).length > 0) {
-    if (!namesIn(target).includes('.git')) return { message: `${target} holds files, and is not a checkout` };
-    warn(active, `${target} is already a checkout, and is used as it is`);
-  } else {
-    await fetchCheckout(target, {
-      from: isOwn ? { checkout: checkout.path } : { url: `${serverUrl(frame.setting)}/${repository}` },
-      revision: ref || 'HEAD',
-      history: depth === '0',
-      signal: active.progress.signal,
-    });
-  }
+  else if (namesIn(target).length === 0) await fetchCheckout(target, request);
+  else if (!namesIn(target).includes('.git'))
+    return { message: `${target} holds files, and is not a checkout` };
+  else if (isCurrent || !(await fetchAgain(target, request)))
+    warn(active, `${target} is a checkout that has been made or moved by others, and is used as it is`);
   outputs.commit = (await commitAt(target, 'HEAD')) ?? '';
   return undefined;
 }
