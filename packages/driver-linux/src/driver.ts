@@ -48,7 +48,7 @@ export async function openLinuxDriver(options: SessionOptions, progress: Progres
       // GTK takes no typed folder while it shows the recent files, so it is sent home first.
       pathKeys: parseKeys('{Alt}{Home}{Ctrl}l'),
       originOf,
-      mayShowTree,
+      mayShowTree: (pid) => registry.byPid(pid).length > 0 || mayShowTree(pid),
       accessibilityHint,
       close: () => opened.close(),
     };

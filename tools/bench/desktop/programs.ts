@@ -26,6 +26,7 @@ const FIREFOX_PREFERENCES = {
   'app.normandy.enabled': false,
   'datareporting.policy.dataSubmissionEnabled': false,
   'browser.aboutwelcome.enabled': false,
+  'browser.newtab.preload': false,
   'browser.preonboarding.enabled': false,
   'termsofuse.bypassNotification': true,
 };

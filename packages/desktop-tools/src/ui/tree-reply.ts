@@ -56,11 +56,11 @@ export async function treeReply(
 
   const asText = (shown: TreeOptions): ReturnType<typeof compactTree> =>
     args.controls_only ? controlsView(root.node) : compactTree(root.node, shown);
-  const render = (shown: TreeOptions): unknown => (json ? jsonTree(root, shown) : asText(shown).text);
+  const whole = asText(options);
   const fields: Record<string, unknown> = {
     tree_type: from ? 'subtree' : 'full_window',
     ...(from && { from_selector_used: from }),
-    ui_tree: render(options),
+    ui_tree: json ? jsonTree(root, options) : whole.text,
     ...emptyTreeHint(desktop, subject),
   };
   if (
@@ -70,12 +70,13 @@ export async function treeReply(
     const folded =
       shownNodes(root.node, options).length - shownNodes(root.node, { ...options, foldHidden: true }).length;
     if (folded > 0) {
-      fields.ui_tree = render({ ...options, foldHidden: true });
+      const showing = { ...options, foldHidden: true };
+      fields.ui_tree = json ? jsonTree(root, showing) : asText(showing).text;
       fields.tree_folded = `${folded} nodes that are not showing were left out. Raise max_chars, or give tree_from_selector, to see them; controls_only gives less.`;
     }
   }
   // Folding drops only nodes that have no index, so the numbers are the same either way.
-  const indexed = asText(options).indexed.map((node) => ({ ...root, node }));
+  const indexed = whole.indexed.map((node) => ({ ...root, node }));
   rememberIndexes(
     call.connection,
     'ui_tree',

@@ -8,6 +8,8 @@ import { lookUpRole } from './role-table.ts';
 const PLAIN_INTERFACES = [qualified.Action, qualified.Component];
 
 const OUTLINE_TRIES = 3;
+/** An application writes about this many rows of its cache in the time that it takes to answer for one object. */
+const ROWS_FOR_ONE_ITEM = 15;
 
 type CacheRow = [
   self: ObjectReference,
@@ -36,6 +38,31 @@ export class ItemReader {
   }
 
   async loadCache(): Promise<void> {
+    await this.#fetchCache();
+    if (!this.#caller.application.toolkit.cachesOnceListed) return;
+    const listed = new Set(this.#items.keys());
+    const incomplete = [...this.#items.values()].filter(
+      ({ path, childCount }) => childCount > (this.#claims.get(path) ?? 0),
+    );
+    await Promise.all(incomplete.map(({ path }) => this.#listBelow(path, listed)));
+    if ((listed.size - this.#items.size) * ROWS_FOR_ONE_ITEM < this.#items.size) return;
+    for (const known of [this.#items, this.#children, this.#claims]) known.clear();
+    await this.#fetchCache();
+  }
+
+  /** Asks for the children of each object below `path` that `listed` lacks, and adds it. */
+  async #listBelow(path: string, listed: Set<string>): Promise<void> {
+    const children = await optional(this.#caller.call<ObjectReference[]>(path, 'Accessible', 'GetChildren'));
+    const below: Promise<void>[] = [];
+    for (const [busName, child] of children ?? []) {
+      if (listed.has(child) || busName !== this.#caller.application.busName) continue;
+      listed.add(child);
+      below.push(this.#listBelow(child, listed));
+    }
+    await Promise.all(below);
+  }
+
+  async #fetchCache(): Promise<void> {
     const rows = await optional(this.#caller.call<CacheRow[]>('/org/a11y/atspi/cache', 'Cache', 'GetItems'));
     for (const [
       [, path],

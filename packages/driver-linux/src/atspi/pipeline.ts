@@ -1,3 +1,5 @@
+// Node 20 looks its global one up afresh at each use.
+import { performance } from 'node:perf_hooks';
 import type { Bus, Request } from '../dbus/bus.ts';
 
 /** Enough calls under way to hide the round trips, and few enough to leave no long backlog in a stalled application. */

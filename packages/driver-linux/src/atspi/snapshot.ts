@@ -3,7 +3,7 @@ import { type Caller, optional } from './application.ts';
 import { identifyField, isField } from './fields.ts';
 import { ItemReader } from './items.ts';
 import type { Natives } from './pairing.ts';
-import { hasInterface, hasState, type Item } from './protocol.ts';
+import { hasInterface, hasState, type Item, NativeRole } from './protocol.ts';
 import { createChildNode, sourceOf } from './sources.ts';
 import { readTableSize, readVisiblePart } from './tables.ts';
 import { readWindows } from './windows.ts';
@@ -81,7 +81,10 @@ class Walk {
       return void (await Promise.all(
         this.#adopt(node, outlined).map((child) => this.from(child, depth + 1)),
       ));
-    const count = item.childCount < 0 ? await this.#countChildren(item) : item.childCount;
+    // The cache counts no menu's items. There are never too many to list, so no count is waited for.
+    const isListed = item.role === NativeRole.menu && !caller.application.toolkit.childrenByIndex;
+    const count =
+      item.childCount >= 0 || isListed ? Math.max(0, item.childCount) : await this.#countChildren(item);
     if (hasInterface(item, 'Table')) await readTableSize(caller, node);
     if (node.table && (count < 0 || count > MAX_LISTED_CELLS)) {
       node.childCount = node.table.rows * node.table.columns;

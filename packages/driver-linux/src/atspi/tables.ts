@@ -1,4 +1,4 @@
-import type { CellPosition, Point, UiNode } from '@terminator-kit/accessibility';
+import { type CellPosition, MAX_TEXT_LENGTH, type Point, type UiNode } from '@terminator-kit/accessibility';
 import { type Caller, optional } from './application.ts';
 import { ItemReader } from './items.ts';
 import { fromScreen, readExtents, referenceAt } from './placement.ts';
@@ -81,11 +81,7 @@ export async function readVisiblePart(caller: Caller, table: UiNode): Promise<Ui
   const onScreen = rows.flatMap((row) => columns.map((column) => ({ row, column })));
   const [headers, cells] = await Promise.all([
     Promise.all(columns.map(async (column) => reader.item(await headerReference(caller, table, column)))),
-    readCells(
-      caller,
-      table,
-      table.table.columns > SHEET_COLUMNS ? await inUse(caller, table, onScreen) : onScreen,
-    ),
+    (table.table.columns > SHEET_COLUMNS ? readCellsInUse : readCells)(caller, table, onScreen),
   ]);
   return [...headers.map((item) => item && createChildNode(table, item)), ...cells].filter(
     (node) => node !== undefined,
@@ -93,23 +89,36 @@ export async function readVisiblePart(caller: Caller, table: UiNode): Promise<Ui
 }
 
 /** The cells that hold something or have the cursor. The blank ones of a sheet would drown them. */
-async function inUse(
+async function readCellsInUse(
   caller: Caller,
   sheet: UiNode,
   positions: readonly CellPosition[],
-): Promise<CellPosition[]> {
-  const used = await Promise.all(
-    positions.map(async (position) => {
-      const [, path = NULL_PATH] = (await cellReference(caller, sheet, position)) ?? [];
-      if (path === NULL_PATH) return false;
-      const [length, states = []] = await Promise.all([
-        optional(caller.get<number>(path, 'Text', 'CharacterCount')),
-        optional(caller.call<number[]>(path, 'Accessible', 'GetState')),
-      ]);
-      return length !== 0 || hasState({ states }, 'focused');
+): Promise<(UiNode | undefined)[]> {
+  const reader = new ItemReader(caller);
+  const looks = await Promise.all(
+    positions.map(async (cell) => {
+      const reference = await cellReference(caller, sheet, cell);
+      if (!reference || reference[1] === NULL_PATH) return undefined;
+      const text = await optional(caller.call<string>(reference[1], 'Text', 'GetText', 'ii', 0, -1));
+      return { cell, reference, text, item: text === '' ? undefined : await reader.item(reference) };
     }),
   );
-  return positions.filter((_, at) => used[at]);
+  const hasCursor = looks.some((look) => look?.item && hasState(look.item, 'focused'));
+  const blank = hasCursor ? [] : looks.filter((look) => look !== undefined).filter(({ text }) => text === '');
+  await Promise.all(
+    blank.map(async (look) => {
+      const states = await optional(caller.call<number[]>(look.reference[1], 'Accessible', 'GetState'));
+      if (states && hasState({ states }, 'focused')) look.item = await reader.item(look.reference);
+    }),
+  );
+  return looks.map(
+    (look) =>
+      look?.item &&
+      Object.assign(createChildNode(sheet, look.item), {
+        cell: look.cell,
+        value: look.text?.slice(0, MAX_TEXT_LENGTH),
+      }),
+  );
 }
 
 function span(first: number, last: number | undefined, most: number, total: number): number[] {

@@ -24,6 +24,8 @@ export interface Quirks<Caller> {
   pacing: Pacing;
   /** How much of a tree one call gives: `Cache.GetItems`, `Collection.GetTree`, or neither. */
   bulk: 'cache' | 'outline' | 'none';
+  /** An object joins its cache once it has been listed as a child, which takes one call where reading it takes seven. */
+  cachesOnceListed?: boolean;
   /** Its tree holds the pages of the tabs in the background too. */
   listsHiddenTabs?: boolean;
   /** Text lies in the element around it, and is not that one's name. So no outline can be narrowed to a name. */

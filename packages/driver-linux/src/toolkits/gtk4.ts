@@ -15,6 +15,7 @@ export const gtk4: Toolkit = {
   // A button that is pressed through the API fires when its animation of 250 ms ends.
   pacing: { repeatGapMs: 0, actionLagMs: 280, characterLagMs: 0, commandLagMs: 0, treeLagMs: 300 },
   bulk: 'cache',
+  cachesOnceListed: true,
   privateSocket: false,
   // GetChildren skips a level around the pages of a stack, and the cache says that the root has no children.
   childrenByIndex: true,

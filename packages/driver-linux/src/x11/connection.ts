@@ -1,13 +1,16 @@
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Pointer } from '../host/libraries.ts';
 import { dial } from './dial.ts';
-import { bytesAt, ioVector, libxcb } from './libxcb.ts';
-import { bytes, type Field, Op, pack, padded, shorts } from './wire.ts';
+import { bytesAt, libxcb, RequestMemory } from './libxcb.ts';
+import { bytes, type Field, Op, pack, packedLength, padded, shorts, writeFields } from './wire.ts';
 
 /** How long the server may say nothing before it counts as frozen. */
 const SILENCE_MS = 5000;
 const REQUEST_CHECKED = 1;
 const POLLIN = 1;
+/** A request up to this size is made in the same memory as the last. */
+const USUAL_REQUEST_BYTES = 1024;
+const REPLY_HEAD_BYTES = 32;
 
 /** Waits for a request's reply. Gives undefined for an X error, which mostly means that a window has gone. */
 export type Reply = () => Buffer | undefined;
@@ -21,6 +24,7 @@ export class Connection {
   readonly depth: number;
   readonly keycodes: { first: number; last: number };
   readonly #xcb = libxcb();
+  readonly #memory = new RequestMemory(USUAL_REQUEST_BYTES);
   readonly #display: string;
   readonly #atoms = new Map<string, number>();
   readonly #extensions = new Map<string, number | undefined>();
@@ -183,14 +187,12 @@ export class Connection {
       if (!this.#takeReply(this.#overdue)) throw this.#frozen();
       this.#overdue = undefined;
     }
-    const request = pack([bytes(opcode, detail, 0, 0), ...fields]);
-    const description = { count: 1, extension: null, opcode, isVoid: hasReply ? 0 : 1 };
-    return this.#xcb.sendRequest(
-      this.#live(),
-      awaited === 'nothing' ? 0 : REQUEST_CHECKED,
-      ioVector(request),
-      description,
-    );
+    const length = 4 + packedLength(fields);
+    const memory = length <= USUAL_REQUEST_BYTES ? this.#memory : new RequestMemory(length);
+    memory.bytes.writeUInt32LE(0, length - 4);
+    memory.bytes.writeUInt32LE(opcode | (detail << 8), 0);
+    writeFields(memory.bytes, 4, fields);
+    return memory.send(this.#live(), awaited === 'nothing' ? 0 : REQUEST_CHECKED, length, hasReply);
   }
 
   #takeReply(sequence: number): { reply?: Buffer; refused?: boolean } | undefined {
@@ -202,7 +204,9 @@ export class Connection {
       this.#live();
       return { refused: Boolean(errors[0]) };
     }
-    const reply = bytesAt(pointer, 32 + 4 * bytesAt(pointer, 8).readUInt32LE(4));
+    const head = bytesAt(pointer, REPLY_HEAD_BYTES);
+    const more = 4 * head.readUInt32LE(4);
+    const reply = more === 0 ? head : bytesAt(pointer, REPLY_HEAD_BYTES + more);
     this.#xcb.free(pointer);
     return { reply };
   }

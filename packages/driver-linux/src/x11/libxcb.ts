@@ -12,7 +12,7 @@ export interface Xcb {
   descriptor(connection: Pointer): number;
   setup(connection: Pointer): Pointer;
   generateId(connection: Pointer): number;
-  sendRequest(connection: Pointer, flags: number, parts: Buffer, request: object): number;
+  sendRequest(connection: Pointer, flags: number, parts: Buffer, request: Buffer): number;
   flush(connection: Pointer): number;
   pollForReply(
     connection: Pointer,
@@ -29,6 +29,8 @@ export interface Xcb {
   free(pointer: Pointer): void;
 }
 
+const WORD = koffi.sizeof('void *');
+
 let loaded: Xcb | undefined;
 
 export function libxcb(): Xcb {
@@ -36,9 +38,6 @@ export function libxcb(): Xcb {
   const library = loadLibrary('libxcb.so.1', 'Working with windows');
   const auth = koffi.pointer(
     koffi.struct({ nameLength: 'int', name: 'str', dataLength: 'int', data: 'void *' }),
-  );
-  const request = koffi.pointer(
-    koffi.struct({ count: 'size_t', extension: 'void *', opcode: 'uint8', isVoid: 'uint8' }),
   );
   return (loaded = {
     connectOver: library.func('xcb_connect_to_fd', 'void *', ['int', auth]),
@@ -48,7 +47,7 @@ export function libxcb(): Xcb {
     descriptor: library.func('int xcb_get_file_descriptor(void *)'),
     setup: library.func('void *xcb_get_setup(void *)'),
     generateId: library.func('uint32_t xcb_generate_id(void *)'),
-    sendRequest: library.func('xcb_send_request', 'uint', ['void *', 'int', 'void *', request]),
+    sendRequest: library.func('uint xcb_send_request(void *, int, void *, void *)'),
     flush: library.func('int xcb_flush(void *)'),
     pollForReply: library.func('int xcb_poll_for_reply(void *, uint, _Out_ void **, _Out_ void **)'),
     pollForEvent: library.func('void *xcb_poll_for_event(void *)'),
@@ -67,11 +66,30 @@ export function bytesAt(pointer: Pointer, length: number): Buffer {
   return bytes;
 }
 
-/** A `struct iovec` for `bytes`, behind the two spare ones that xcb_send_request may write to. */
-export function ioVector(bytes: Buffer): Buffer {
-  const word = koffi.sizeof('void *');
-  const vectors = Buffer.alloc(6 * word + 8);
-  vectors.writeBigUInt64LE(koffi.address(bytes), 4 * word);
-  vectors.writeUInt32LE(bytes.length, 5 * word);
-  return vectors.subarray(4 * word);
+/** The arguments of xcb_send_request, in memory that does not move. It has done with them by the time it returns. */
+export class RequestMemory {
+  readonly bytes: Buffer;
+  /** A `struct iovec`, behind the two spare ones that libxcb may write to. */
+  readonly #vector: Buffer;
+  /** An `xcb_protocol_request_t`. */
+  readonly #description: Buffer;
+  readonly #address: bigint;
+
+  constructor(size: number) {
+    const memory = Buffer.from(new ArrayBuffer(128 + size));
+    this.#description = memory.subarray(0, 32);
+    this.#description.writeUInt32LE(1);
+    this.#vector = memory.subarray(32 + 4 * WORD, 128);
+    this.bytes = memory.subarray(128);
+    this.#address = koffi.address(this.bytes);
+  }
+
+  /** Queues the first `length` bytes, and gives the request's sequence number. */
+  send(connection: Pointer, flags: number, length: number, hasReply: boolean): number {
+    this.#vector.writeBigUInt64LE(this.#address);
+    this.#vector.writeUInt32LE(length, WORD);
+    this.#description[2 * WORD] = this.bytes.readUInt8(0);
+    this.#description[2 * WORD + 1] = hasReply ? 0 : 1;
+    return libxcb().sendRequest(connection, flags, this.#vector, this.#description);
+  }
 }

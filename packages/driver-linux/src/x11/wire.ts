@@ -64,21 +64,29 @@ export const padded = (length: number): number => Math.ceil(length / 4) * 4;
 
 /** Lays fields end to end, padded to whole words and to at least `leastLength` bytes. */
 export function pack(fields: readonly Field[], leastLength = 0): Buffer {
-  const length = fields.reduce<number>(
-    (sum, field) => sum + (typeof field === 'number' ? 4 : field.length),
-    0,
-  );
   // Outside the heap, since the collector may move a small buffer whose address native code has been given.
-  const packed = Buffer.from(new ArrayBuffer(Math.max(padded(length), leastLength)));
-  let offset = 0;
-  for (const field of fields) {
-    if (typeof field === 'number') packed.writeUInt32LE(field >>> 0, offset);
-    else packed.set(field, offset);
-    offset += typeof field === 'number' ? 4 : field.length;
-  }
+  const packed = Buffer.from(new ArrayBuffer(Math.max(packedLength(fields), leastLength)));
+  writeFields(packed, 0, fields);
   return packed;
 }
 
+export function packedLength(fields: readonly Field[]): number {
+  let length = 0;
+  for (const field of fields) length += typeof field === 'number' ? 4 : field.length;
+  return padded(length);
+}
+
+export function writeFields(target: Buffer, start: number, fields: readonly Field[]): void {
+  let offset = start;
+  for (const field of fields) {
+    if (typeof field === 'number') target.writeUInt32LE(field >>> 0, offset);
+    else target.set(field, offset);
+    offset += typeof field === 'number' ? 4 : field.length;
+  }
+}
+
 export function words(data: Buffer | undefined): number[] {
-  return data ? Array.from({ length: data.length >> 2 }, (_, index) => data.readUInt32LE(index * 4)) : [];
+  const values: number[] = [];
+  for (let at = 0; data && at + 4 <= data.length; at += 4) values.push(data.readUInt32LE(at));
+  return values;
 }
