@@ -144,7 +144,7 @@ export function flatten(root: UiNode): UiNode[] {
   const pending = [root];
   for (let node; (node = pending.pop());) {
     nodes.push(node);
-    for (const child of node.children.toReversed()) pending.push(child);
+    for (let at = node.children.length - 1; at >= 0; at--) pending.push(node.children[at] as UiNode);
   }
   return nodes;
 }

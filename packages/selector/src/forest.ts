@@ -42,7 +42,7 @@ export class Forest {
   }
 
   placesOf(nodes: readonly UiNode[]): Place[] {
-    return nodes.flatMap((node) => this.#byNode.get(node) ?? []);
+    return nodes.map((node) => this.#byNode.get(node)).filter((place) => place !== undefined);
   }
 
   /** Everything under `tops`, once each, in the order of `tops` and then of the document. */

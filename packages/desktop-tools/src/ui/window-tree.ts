@@ -203,6 +203,7 @@ async function findWindow(desktop: Desktop, args: WindowTreeArguments, call: Too
 }
 
 function canHaveNoTree(desktop: Desktop, args: WindowTreeArguments, call: ToolCall): boolean {
+  if (args.pid !== undefined && desktop.driver.mayShowTree?.(args.pid)) return false;
   const window = nativeWindowNamed(desktop, args, call);
   return window !== undefined && desktop.driver.mayShowTree?.(window.pid) === false;
 }
