@@ -3,9 +3,9 @@ import { performance } from 'node:perf_hooks';
 import type { Bus, Request } from '../dbus/bus.ts';
 
 /** Enough calls under way to hide the round trips, and few enough to leave no long backlog in a stalled application. */
-export const MAX_IN_FLIGHT = 128;
+export const MAX_IN_FLIGHT = 256;
 /** Waiting calls follow once this few are under way. Sent one for each answer, each would cost a write and a wake-up. */
-const REFILL_AT = MAX_IN_FLIGHT / 2;
+const REFILL_AT = 192;
 
 interface Queued {
   request: Request;

@@ -12,6 +12,8 @@ export const DAEMON = {
 };
 export const PROPERTIES = 'org.freedesktop.DBus.Properties';
 
+/** With this many still to come, replies are let pile up. Waking us for each costs the peer a good part of its time. */
+const BATCH_REPLIES = 128;
 const MAX_SERIAL = 2 ** 32 - 1;
 
 /** The peer answered, and the answer was an error; or it has gone. */
@@ -123,6 +125,7 @@ export class Bus<Carrier extends Transport = Transport> {
       return this.close(cause);
     }
     for (const message of messages) this.#receive(message);
+    if (messages.length > 0 && this.#waiters.size >= BATCH_REPLIES) this.transport.rest?.();
   }
 
   /** The peer answers each of our lines with one, and says no more until it has had a message. */

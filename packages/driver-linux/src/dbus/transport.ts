@@ -9,9 +9,13 @@ export interface Transport {
   onData: (data: Buffer, descriptors: number[]) => void;
   onClose: (cause?: Error) => void;
   readonly carriesDescriptors: boolean;
+  /** Leaves what arrives unread for a moment. */
+  rest?(): void;
   write(data: Buffer): void;
   close(): void;
 }
+
+const REST_MS = 1;
 
 /** All sockets read into this, since each has dealt with what it got before the next reads. */
 const incoming = Buffer.allocUnsafeSlow(262_144);
@@ -37,6 +41,11 @@ export class SocketTransport implements Transport {
     this.socket = (fd === undefined ? connect(options) : new Socket({ ...options, fd })).unref();
     this.socket.on('error', (cause) => this.onClose(cause));
     for (const ending of ['end', 'close']) this.socket.on(ending, () => this.onClose());
+  }
+
+  rest(): void {
+    this.socket.pause();
+    setTimeout(() => this.socket.resume(), REST_MS).unref();
   }
 
   write(data: Buffer): void {
