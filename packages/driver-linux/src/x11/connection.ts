@@ -1,4 +1,5 @@
 import { AutomationError, type Progress } from '@terminator-kit/core';
+import { setImmediate } from 'node:timers/promises';
 import type { Pointer } from '../host/libraries.ts';
 import { dial } from './dial.ts';
 import { bytesAt, libxcb, RequestMemory } from './libxcb.ts';
@@ -11,6 +12,7 @@ const POLLIN = 1;
 /** A request up to this size is made in the same memory as the last. */
 const USUAL_REQUEST_BYTES = 1024;
 const REPLY_HEAD_BYTES = 32;
+const EAGER_ROUNDS = 20;
 
 /** Waits for a request's reply. Gives undefined for an X error, which mostly means that a window has gone. */
 export type Reply = () => Buffer | undefined;
@@ -25,6 +27,8 @@ export class Connection {
   readonly keycodes: { first: number; last: number };
   readonly #xcb = libxcb();
   readonly #memory = new RequestMemory(USUAL_REQUEST_BYTES);
+  /** A `struct pollfd`. */
+  readonly #watched = pack([0, shorts(POLLIN, 0)]);
   readonly #display: string;
   readonly #atoms = new Map<string, number>();
   readonly #extensions = new Map<string, number | undefined>();
@@ -164,7 +168,12 @@ export class Connection {
       for (let round = 0; ; round++) {
         this.dispatchEvents();
         if (found || (round % 5 === 4 && hopeless?.())) return found;
-        await progress.sleep(round < 20 ? 1 : 5);
+        if (round >= EAGER_ROUNDS) await progress.sleep(5);
+        else {
+          // Most answers come sooner than the shortest timer, and an action waits for half a dozen.
+          this.#awaitInput(1);
+          await progress.race(setImmediate());
+        }
       }
     } finally {
       stop();
@@ -220,9 +229,14 @@ export class Connection {
         this.#overdue = sequence;
         throw this.#frozen();
       }
-      const watched = pack([this.#xcb.descriptor(this.#live()), shorts(POLLIN, 0)]);
-      if (this.#xcb.poll(watched, 1, 100) > 0) heardAt = performance.now();
+      if (this.#awaitInput(100)) heardAt = performance.now();
     }
+  }
+
+  /** Blocks until the server has sent something, and gives whether it has. */
+  #awaitInput(timeoutMs: number): boolean {
+    this.#watched.writeInt32LE(this.#xcb.descriptor(this.#live()));
+    return this.#xcb.poll(this.#watched, 1, timeoutMs) > 0;
   }
 
   #refused(opcode: number, detail: number): AutomationError {
