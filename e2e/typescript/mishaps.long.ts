@@ -256,6 +256,16 @@ test("a throw in onSuccess names its line, and the report speaks in the workflow
   expect(read('report.html')).not.toContain('Output parser');
 });
 
+test('onSuccess judges a resumed run too, but not one that ends at a step', async () => {
+  const config = `input: z.object({}), onSuccess: () => ({ success: false, message: 'Totals differ' })`;
+  const { record } = home({ 'flow.ts': workflowText({ a: '() => {}', b: '() => {}' }, config) });
+  expect(await record('flow.ts', '--end-at-step', 'a')).toMatchObject({ status: 'success' });
+  expect(await record('flow.ts', '--start-from-step', 'b')).toMatchObject({
+    status: 'failed',
+    message: 'Totals differ',
+  });
+});
+
 test('--url runs one on that server', async () => {
   const { run, read } = home({
     'flow.ts': workflowText({ a: `() => fs.writeFileSync('where', process.env.WHERE)` }),

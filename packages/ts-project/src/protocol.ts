@@ -38,7 +38,6 @@ export interface Description {
   variables: Values;
   /** The input may have fields that its schema does not list. */
   takesAnyInput: boolean;
-  hasOnSuccess: boolean;
   /** It may start applications itself, which must find the display ready. */
   startsPrograms: boolean;
   files: string[];

@@ -82,7 +82,9 @@ export async function runWorkflow(
   const options: RunOptions = supervised?.options ?? range;
   const course = courseOf(workflow, given, options, desktop, logger);
   const isRanged = Boolean(options.startFromStep || options.endAtStep || options.restoredState);
-  const { onSuccess, onError } = isRanged ? {} : workflow.config;
+  // A resume finishes the run, whose verdict may come from onSuccess. Terminator's own `run` skips both handlers.
+  const isResume = supervised !== undefined && !options.endAtStep;
+  const { onSuccess, onError } = isRanged && !isResume ? {} : workflow.config;
   const state = startingState(course.input, options.restoredState);
   const { context } = state;
   const shared = { input: course.input, context, logger: course.logger };

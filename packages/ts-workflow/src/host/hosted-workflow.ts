@@ -69,12 +69,11 @@ export class HostedWorkflow {
 
   describe(): Description {
     const config: Partial<Workflow['config']> = this.#workflow.config ?? {};
-    const { name, description, version, trigger, onSuccess } = config;
+    const { name, description, version, trigger } = config;
     return {
       ...{ name, description, version, trigger },
       steps: this.#steps.map((step) => step.getMetadata()),
       ...describeInput(config),
-      hasOnSuccess: onSuccess !== undefined,
       startsPrograms:
         this.#loader.mentions(/\b(?:child_process|run_command)\b/) && this.#loader.mentions(/\bdesktop\b/),
       files: this.#loader.files,

@@ -50,9 +50,6 @@ export async function runWorkflow(
     (!success && fault?.message.includes(text) ? fault.message : text) ||
     `The workflow's status is ${status}`;
   if (WARNED.includes(status)) run.warn(message);
-  const { start_from_step: first, end_at_step: last } = plan.settings;
-  if (success && workflow.hasOnSuccess && first !== undefined && last === undefined)
-    run.warn("The workflow's onSuccess did not run, because the run started from a step");
 
   let failure: Failure | undefined;
   if (!success) failure = await withScreen(log.failureOf(fault ?? { message, positions: [] }), run);
