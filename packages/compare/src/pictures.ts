@@ -1,8 +1,7 @@
 import { enclosingRect, intersection, isShowing, type Rect } from '@terminator-kit/accessibility';
-import { PRIVATE_FILE, type Progress } from '@terminator-kit/core';
+import { digestOf, PRIVATE_FILE, type Progress } from '@terminator-kit/core';
 import { type Desktop, encodePng, type Picture, takePicture } from '@terminator-kit/desktop';
 import type { Shot } from '@terminator-kit/report/comparison';
-import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -28,7 +27,7 @@ export async function takeShot(
   for (const place of hidden) cover(picture, place as Rect);
   const png = encodePng(picture.pixels);
   // Steps that change nothing share a file.
-  const file = `${createHash('sha256').update(png).digest('hex').slice(0, 16)}.png`;
+  const file = `${digestOf(png, 16)}.png`;
   writeFileSync(join(folder, file), png, PRIVATE_FILE);
   return { shot: { file, width: picture.area.width, height: picture.area.height }, area: picture.area };
 }

@@ -1,6 +1,7 @@
 import {
   AutomationError,
   decodeText,
+  digestOf,
   PRIVATE_FOLDER,
   readBytes,
   replaceFile,
@@ -8,7 +9,6 @@ import {
 } from '@terminator-kit/core';
 import { WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { committablePath, fixesFolder, isIgnored, refuseCheckoutPaths } from '@terminator-kit/workspace';
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, join, parse, resolve } from 'node:path';
 import { fixARecording } from './fix-template.ts';
@@ -45,10 +45,8 @@ export async function writeFixWorkflow(
     });
   }
 
-  const hash = createHash('sha256')
-    .update(JSON.stringify([choices, path, build, hasSecrets]))
-    .update(bytes);
-  const folder = join(fixesFolder(new WorkflowRegistryService()), hash.digest('hex').slice(0, 16));
+  const name = digestOf(JSON.stringify([choices, path, build, hasSecrets, digestOf(bytes)]), 16);
+  const folder = join(fixesFolder(new WorkflowRegistryService()), name);
   const [workflowPath, original] = [join(folder, 'fix.workflow.yml'), join(folder, 'recording')];
   mkdirSync(folder, PRIVATE_FOLDER);
   replaceFile(original, bytes);

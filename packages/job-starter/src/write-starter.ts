@@ -6,9 +6,9 @@ import {
   detectProject,
   findProgram,
 } from '@terminator-kit/agents';
-import { AutomationError, namesIn, systemCode } from '@terminator-kit/core';
+import { AutomationError, isFile, namesIn, systemCode } from '@terminator-kit/core';
 import { shellWord } from '@terminator-kit/run-registry';
-import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, posix, relative, sep } from 'node:path';
 import type { Choices } from './pieces.ts';
 import { type TemplateName, TEMPLATES } from './templates.ts';
@@ -26,8 +26,6 @@ export interface StarterOptions {
 
 const CI_FOLDER = '.github/workflows';
 const TEST_FOLDERS = ['test/**', 'tests/**'];
-
-const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 
 /** Writes a new workflow for the project in the working directory, and gives what to tell the user. */
 export async function writeStarter(named: string | undefined, options: StarterOptions): Promise<string> {

@@ -1,5 +1,5 @@
-import { namesIn, readSlice } from '@terminator-kit/core';
-import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { isFile, namesIn, readSlice } from '@terminator-kit/core';
+import { existsSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import {
   type Adapter,
@@ -82,7 +82,7 @@ export const gemini: Adapter = {
       folders.push(folder, join(folder, '.gemini'));
     const texts = folders
       .flatMap((folder) => [join(folder, 'settings.json'), join(folder, '.env')])
-      .filter((path) => existsSync(path) && statSync(path).isFile())
+      .filter(isFile)
       .map((path) => readSlice(path, SETTINGS_BYTES, 0).bytes.toString());
     const isSet = [...Object.keys(env), ...texts].some((text) => LOGIN.test(text));
     return isSet ? undefined : 'Run "gemini" and sign in, or set GEMINI_API_KEY.';

@@ -1,4 +1,4 @@
-import { AutomationError } from '@terminator-kit/core';
+import { AutomationError, isRecord, parseJson } from '@terminator-kit/core';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -38,17 +38,13 @@ const PLUGIN = `export const CountReplies = async () => ({
 function withPlugin(env: NodeJS.ProcessEnv, scratch: string): NodeJS.ProcessEnv {
   const path = join(scratch, 'count-replies.js');
   writeFileSync(path, env[RETRIES] ? PLUGIN : `delete process.env.${RETRIES};\n${PLUGIN}`);
-  let own: { plugin?: unknown[] };
-  try {
-    own = JSON.parse(env.OPENCODE_CONFIG_CONTENT || '{}') as typeof own;
-  } catch {
-    // The parser's message would quote it, and it may hold a key.
+  const own = parseJson(env.OPENCODE_CONFIG_CONTENT || '{}');
+  if (!isRecord(own))
     throw new AutomationError(
       'InvalidArgument',
       'OPENCODE_CONFIG_CONTENT must be plain JSON, with no comments',
     );
-  }
-  const plugin = [...(own.plugin ?? []), pathToFileURL(path).href];
+  const plugin = [own.plugin ?? [], pathToFileURL(path).href].flat();
   return { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...own, plugin }), [RETRIES]: env[RETRIES] || '0' };
 }
 

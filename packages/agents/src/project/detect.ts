@@ -1,4 +1,4 @@
-import { isRecord, readTextFile } from '@terminator-kit/core';
+import { isRecord, parseJson, readTextFile } from '@terminator-kit/core';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { homeOf } from '../adapters/adapter.ts';
@@ -18,12 +18,8 @@ export function detectProject(directory: string, env: NodeJS.ProcessEnv): Projec
     has: (name) => existsSync(join(directory, name)),
     text,
     json(name) {
-      try {
-        const value: unknown = JSON.parse(text(name));
-        return isRecord(value) ? value : {};
-      } catch {
-        return {};
-      }
+      const value = parseJson(text(name));
+      return isRecord(value) ? value : {};
     },
     env,
     home: homeOf(env),

@@ -1,4 +1,4 @@
-import { didYouMean, isRecord } from '@terminator-kit/core';
+import { didYouMean, isRecord, parseJson } from '@terminator-kit/core';
 import type { Variables } from '@terminator-kit/job-model';
 
 /** What is wrong with a desktop step's `with`. `own` has its inputs besides the two that all take, and their choices. */
@@ -22,10 +22,6 @@ export function faultIn(
 }
 
 export function parseObject(text: string): object | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = parseJson(text);
+  return isRecord(value) ? value : undefined;
 }

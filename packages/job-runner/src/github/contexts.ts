@@ -1,3 +1,5 @@
+import { writeAtomically } from '@terminator-kit/core';
+import { writeFileSync } from 'node:fs';
 import { hostname, userInfo } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { inputsAsText, toText, type Variables } from '@terminator-kit/job-model';
@@ -17,7 +19,7 @@ export function serverUrl({ launch }: Setting): string {
 }
 
 /** `ownEvent` is that of a called workflow, here and below. */
-export function eventPayload(setting: Setting, ownEvent?: string): Context {
+function eventPayload(setting: Setting, ownEvent?: string): Context {
   const { launch } = setting;
   const { event, payload } = ownEvent ? { event: ownEvent, payload: undefined } : launch.settings;
   // In the payload, unlike the `inputs` context, every input is text.
@@ -27,8 +29,16 @@ export function eventPayload(setting: Setting, ownEvent?: string): Context {
   };
 }
 
-export function eventPath({ scratch }: Setting, ownEvent?: string): string {
+function eventPath({ scratch }: Setting, ownEvent?: string): string {
   return join(scratch, `${ownEvent ?? 'event'}.json`);
+}
+
+/** Writes the file that `GITHUB_EVENT_PATH` names. */
+export function writeEvent(setting: Setting, ownEvent?: string): void {
+  const [path, text] = [eventPath(setting, ownEvent), JSON.stringify(eventPayload(setting, ownEvent))];
+  // A job that another call began may be reading it.
+  if (ownEvent) writeAtomically(path, text);
+  else writeFileSync(path, text);
 }
 
 export function githubContext(setting: Setting, jobId: string, ownEvent?: string): Context {

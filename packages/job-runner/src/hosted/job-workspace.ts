@@ -1,8 +1,7 @@
-import { describeError, namesIn, PRIVATE_FILE, type Secrets } from '@terminator-kit/core';
+import { describeError, digestOf, namesIn, PRIVATE_FILE, type Secrets } from '@terminator-kit/core';
 import { type Job, own, type Variables } from '@terminator-kit/job-model';
 import { endFamilies, removeAfterDeath, sinceOurStart } from '@terminator-kit/process';
 import { type JobFolder, JobFolders, readGlobalConfig } from '@terminator-kit/workspace';
-import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import type { Outcome } from '../jobs/outcome.ts';
@@ -18,9 +17,7 @@ import { checkOutInto, gitConfigIn } from './check-out.ts';
 const SWEPT = { bytes: 64 * 1024, levels: 2 };
 
 const fingerprint = ({ steps }: Job, count: number): string =>
-  createHash('sha256')
-    .update(JSON.stringify(steps.slice(0, count)))
-    .digest('base64url');
+  digestOf(JSON.stringify(steps.slice(0, count)));
 
 /** The folder of one attempt at a hosted job, from its making to its removal. */
 export class JobWorkspace {

@@ -1,9 +1,9 @@
-import { describeError, writeAtomically } from '@terminator-kit/core';
+import { describeError } from '@terminator-kit/core';
 import { inspectCheckout } from '@terminator-kit/workspace';
 import { join } from 'node:path';
 import { fetchRepository } from '../actions/fetch-repository.ts';
 import { expandMap, type Job, orderJobs, parseReference } from '@terminator-kit/job-model';
-import { type Context, eventPath, eventPayload } from '../github/contexts.ts';
+import { type Context, writeEvent } from '../github/contexts.ts';
 import { asFromFork } from '../hosted/judging-event.ts';
 import type { JobStatus } from '../repair/machine.ts';
 import { isPartOf } from '../report/events.ts';
@@ -31,8 +31,7 @@ export async function runCall(run: JobRun, uses: string, runJob: RunJob): Promis
     const { sha, ref } = await inspectCheckout(setting.checkout.path);
     setting = { ...setting, checkout: { ...setting.checkout, sha, ref: ref || setting.checkout.ref } };
   }
-  if (call.event)
-    writeAtomically(eventPath(setting, call.event), JSON.stringify(eventPayload(setting, call.event)));
+  if (call.event) writeEvent(setting, call.event);
   const called = new CalledJobs({ ...run, place: { ...place, setting } }, call, runJob);
   await called.runAll();
   return called.outcome();

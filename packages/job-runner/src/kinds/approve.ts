@@ -1,6 +1,5 @@
-import { headOf, isRecord, readTextFile } from '@terminator-kit/core';
+import { headOf, isFile, isRecord, readTextFile } from '@terminator-kit/core';
 import { expand, schemaNodes, type Step, type StepCheck } from '@terminator-kit/job-model';
-import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Wait } from '../repair/machine.ts';
 import { type ActiveStep, type Failure, kindOf, type StepKind } from '../steps/step-types.ts';
@@ -84,14 +83,6 @@ function ask(active: ActiveStep<Approval>): Failure | undefined {
 
 /** A path in the run directory stays relative, since that moves. */
 function findFile(active: ActiveStep, name: string): string | undefined {
-  const isFile = (path: string): boolean => {
-    try {
-      return statSync(path).isFile();
-    } catch {
-      // A message is seldom a valid path.
-      return false;
-    }
-  };
   const { directory } = active.list.attempt.frame.setting;
   const inRun = resolve(directory, name);
   if (isFile(inRun))

@@ -1,7 +1,6 @@
-import { commandPath, writeAtomically } from '@terminator-kit/core';
+import { commandPath, digestOf, writeAtomically } from '@terminator-kit/core';
 import { nodeProgram } from '@terminator-kit/process';
 import { shellWord } from '@terminator-kit/run-registry';
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -12,7 +11,7 @@ export function ownCommand(): [string, string] {
 /** A folder for the PATH that holds this installation's `workflow-mcp`, and nothing else. */
 export function binDirectory({ home }: { home: string }): string {
   const script = `#!/bin/sh\nexec ${ownCommand().map(shellWord).join(' ')} "$@"\n`;
-  const directory = join(home, 'bin', createHash('sha256').update(script).digest('hex').slice(0, 12));
+  const directory = join(home, 'bin', digestOf(script, 12));
   if (!existsSync(join(directory, 'workflow-mcp'))) {
     if (process.platform === 'win32') {
       const command = ownCommand().map((word) => `"${word.replaceAll('%', '%%')}"`);

@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type BlockName, expand, toList } from '@terminator-kit/job-model';
 import { closeWorktree, inspectCheckout, openWorktree } from '@terminator-kit/workspace';
-import { eventPayload } from '../github/contexts.ts';
+import { writeEvent } from '../github/contexts.ts';
 import { openWait, type Plan, standingOf } from '../repair/machine.ts';
 import type { Launch, Setting } from './setting.ts';
 import { jobScope, placeOf } from './frames.ts';
@@ -67,7 +67,7 @@ export class Lifecycle {
 
   async run(): Promise<RunEnding> {
     const session = this.#session;
-    writeFileSync(join(session.scratch, 'event.json'), JSON.stringify(eventPayload(this.#original)));
+    writeEvent(this.#original);
     const untriggered = await this.#guard(() => this.#trigger());
     if (untriggered) return untriggered;
 

@@ -2,9 +2,9 @@ import { keepWhole, maskError, namesIn } from '@terminator-kit/core';
 import { type Job, own, toList } from '@terminator-kit/job-model';
 import { type RunRecord, WorkflowRegistryService } from '@terminator-kit/run-registry';
 import { inspectCheckout, type Judges, type RetestPlace } from '@terminator-kit/workspace';
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { eventPayload } from '../github/contexts.ts';
+import { writeEvent } from '../github/contexts.ts';
 import { JobLoop } from '../jobs/job-loop.ts';
 import { describeFailure } from '../jobs/outcome.ts';
 import { runBlock } from '../jobs/run-block.ts';
@@ -98,7 +98,7 @@ async function retest(
       repairNotes: '',
       restartTargets: [],
     };
-    writeFileSync(join(session.scratch, 'event.json'), JSON.stringify(eventPayload(setting)));
+    writeEvent(setting);
     return await judge(session, setting, ids, place.isNew);
   } finally {
     await session?.close();

@@ -1,4 +1,4 @@
-import { isRecord, shorten } from '@terminator-kit/core';
+import { isRecord, parseJson, shorten } from '@terminator-kit/core';
 import { basename } from 'node:path';
 
 /** A file's text on both sides of a change. A side on which it does not exist has none. */
@@ -78,12 +78,7 @@ function commandChanges({ path, before, after }: FileChange): string[] {
 
 /** The scripts that check, those that they call, and a test runner's settings. */
 function scriptsIn(text: string): Map<string, string> {
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch {
-    return new Map();
-  }
+  const parsed = parseJson(text.replace(/^\uFEFF/, ''));
   const file = isRecord(parsed) ? parsed : {};
   const scripts = Object.entries(isRecord(file.scripts) ? file.scripts : {});
   const checks = scripts.filter(([name]) => CHECK_NAME.test(name));

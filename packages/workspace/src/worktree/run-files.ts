@@ -1,7 +1,6 @@
-import { AutomationError } from '@terminator-kit/core';
+import { AutomationError, digestOf } from '@terminator-kit/core';
 import { tryLock } from '@terminator-kit/process';
 import type { RunRecord } from '@terminator-kit/run-registry';
-import { createHash } from 'node:crypto';
 import { locate } from '../checkout/repository.ts';
 import { Git } from '../git.ts';
 import { type Manifest, readManifest, updateManifest } from '../manifest/manifest.ts';
@@ -51,7 +50,7 @@ export class RunFiles {
 
   /** Keeps a merge and a removal of this run apart. It does not wait, since a hook of the merge may be pruning. */
   async alone<T>(work: () => Promise<T>): Promise<T> {
-    const name = createHash('sha256').update(this.branch).digest('hex').slice(0, 16);
+    const name = digestOf(this.branch, 16);
     const lock = tryLock(await this.checkout.sharedPath(`workflow-mcp-${name}`));
     if (!lock) throw new AutomationError('Conflict', `Run ${this.record.runKey} is being merged or removed`);
     try {

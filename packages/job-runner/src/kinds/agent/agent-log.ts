@@ -1,5 +1,5 @@
 import type { AgentEvent } from '@terminator-kit/agents';
-import { isRecord, PRIVATE_FILE, readSlice } from '@terminator-kit/core';
+import { isRecord, parseJson, PRIVATE_FILE, readSlice } from '@terminator-kit/core';
 import { addUsage, formatUsage, NO_USAGE, type Usage } from '@terminator-kit/run-registry';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -37,12 +37,8 @@ export function logAgentEvent(directory: string, event: AgentPlace & AgentEvent)
 export function readAgentLog(directory: string): LoggedAgentEvent[] {
   const lines = readSlice(join(directory, FILE), Infinity, 0).bytes.toString().split('\n');
   return lines.flatMap((line) => {
-    try {
-      const event: unknown = JSON.parse(line);
-      return isRecord(event) && event.version === VERSION ? [event as unknown as LoggedAgentEvent] : [];
-    } catch {
-      return [];
-    }
+    const event = parseJson(line);
+    return isRecord(event) && event.version === VERSION ? [event as unknown as LoggedAgentEvent] : [];
   });
 }
 

@@ -4,7 +4,7 @@ import { basename, dirname, join, relative, sep } from 'node:path';
 import type { JobFrame } from '../../../run/frames.ts';
 import type { OwnWorkspace } from '../../../run/setting.ts';
 import { digestOfFiles, mentions, pack, unpack } from './archives.ts';
-import { type CacheStore, digestOf, type Entry, type HostPath, type StoredEntry } from './store.ts';
+import { type CacheStore, idOf, type Entry, type HostPath, type StoredEntry } from './store.ts';
 
 const OWN_ARCHIVE = 'job.tar';
 const SHORT_SHA_LENGTH = 7;
@@ -23,7 +23,7 @@ export class JobCache {
     this.#own = own;
     this.#patterns = patterns;
     const anywhere = patterns.map((pattern) => pattern.replace(own.folder, '\0'));
-    this.#family = digestOf(frame.setting.launch.cwd, relative(own.folder, own.path), anywhere);
+    this.#family = idOf(frame.setting.launch.cwd, relative(own.folder, own.path), anywhere);
   }
 
   /** In GitHub's order: this branch before its base; each key whole, then as the start of the newest key. */
@@ -119,9 +119,6 @@ export class JobCache {
   #sources(): string[] {
     const { runId, attempt, variables } = this.#frame.setting;
     const { path, edits } = this.#own;
-    return [
-      digestOf(runId, attempt, variables),
-      ...(existsSync(join(path, '.git')) ? [digestOf(edits)] : []),
-    ];
+    return [idOf(runId, attempt, variables), ...(existsSync(join(path, '.git')) ? [idOf(edits)] : [])];
   }
 }

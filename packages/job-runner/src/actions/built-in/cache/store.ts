@@ -1,6 +1,6 @@
-import { movePath, namesIn, PRIVATE_FOLDER, readJson, unlessMissing } from '@terminator-kit/core';
+import { digestOf, movePath, namesIn, PRIVATE_FOLDER, readJson, unlessMissing } from '@terminator-kit/core';
 import { removeOnDeath, withLock } from '@terminator-kit/process';
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -34,8 +34,8 @@ export interface StoredEntry extends Entry {
   savedAt: number;
 }
 
-export function digestOf(...parts: unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
+export function idOf(...parts: unknown[]): string {
+  return digestOf(JSON.stringify(parts), 32);
 }
 
 /** The entries of every repository, under one limit of size. */
@@ -80,7 +80,7 @@ export class CacheStore {
       const folder = join(
         this.#root,
         'entries',
-        `${entry.family}-${digestOf(entry.key, entry.ref, entry.boundTo)}`,
+        `${entry.family}-${idOf(entry.key, entry.ref, entry.boundTo)}`,
       );
       const enter = (): void => {
         mkdirSync(join(this.#root, 'entries'), PRIVATE_FOLDER);
