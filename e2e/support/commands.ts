@@ -55,7 +55,10 @@ export function start(command: string, args: string[], options: RunOptions = {})
     eventually(() => {
       const match = pattern.exec(output.stdout) ?? pattern.exec(output.stderr);
       if (match || !ended) return match ?? undefined;
-      throw new Error(`${command} ended without printing ${pattern}:\n${output.stdout}${output.stderr}`);
+      throw new Error('It has ended');
+    }).catch(({ code, message }) => {
+      const cause = code === 'Timeout' ? 'Time is up' : message;
+      throw new Error(`${command} did not print ${pattern}. ${cause}:\n${output.stdout}${output.stderr}`);
     });
   const stop = async () => {
     if (!ended) await endFamilies([group]);
