@@ -22,7 +22,6 @@ test('on sway, what a person sets is recorded from the tree alone, and the limit
     await first.call('press_key', 'name:Customer', { key: '{Home}Ada' });
     await recorder.printed(/"Ada"/);
     await first.call('click_element', 'name:Express');
-    await recorder.printed(/Express/);
     recorder.child.kill('SIGINT');
     const { stdout, stderr } = await recorder.finished;
     expect(stdout).toContain('Saved 3 steps');

@@ -49,7 +49,7 @@ export class Recorder {
   readonly #addressee: Addressee;
   readonly #notes: Notes;
   readonly #cells: PointedCells;
-  readonly #watchers = new Map<number, { watcher: Watcher; stop: AbortController; hasRead: boolean }>();
+  readonly #watchers = new Map<number, { watcher: Watcher; stop: AbortController; readFrom: number }>();
   readonly #ending = new AbortController();
   readonly #loops = new Set<Promise<void>>();
   #capture: Capture | undefined;
@@ -139,10 +139,7 @@ export class Recorder {
     this.#addressee.look();
     this.#survey();
     const until = performance.now() + FIRST_READING_MS;
-    await progress.poll(
-      INPUT_POLL_MS,
-      () => performance.now() > until || [...this.#watchers.values()].every(({ hasRead }) => hasRead),
-    );
+    await progress.poll(INPUT_POLL_MS, () => performance.now() > until || this.#hasReadSince(0));
     this.#capture = await driver.capture?.start(this.#hotkey, progress);
     this.#showBanner();
     this.#options.say?.(this.status);
@@ -271,14 +268,14 @@ export class Recorder {
   #watch(pid: number): Watcher {
     const known = this.#watchers.get(pid);
     if (known) return known.watcher;
-    const watched = { watcher: new Watcher(this.#desktop, pid), stop: new AbortController(), hasRead: false };
+    const watched = { watcher: new Watcher(this.#desktop, pid), stop: new AbortController(), readFrom: 0 };
     this.#watchers.set(pid, watched);
     this.#loop(AbortSignal.any([this.#ending.signal, watched.stop.signal]), async (progress) => {
       for (;;) {
         const began = performance.now();
         const reading = await watched.watcher.read(progress);
-        watched.hasRead = true;
         if (reading) await this.#note(reading, progress);
+        watched.readFrom = began;
         await watched.watcher.rest(
           performance.now() - began,
           this.#options.lowEnergy ? LOW_ENERGY_IDLE_MS : IDLE_MS,
@@ -287,6 +284,10 @@ export class Recorder {
       }
     });
     return watched.watcher;
+  }
+
+  #hasReadSince(time: number): boolean {
+    return [...this.#watchers.values()].every(({ readFrom }) => readFrom > time);
   }
 
   async #note(reading: Reading, progress: Progress): Promise<void> {
@@ -316,7 +317,11 @@ export class Recorder {
       const capture = this.#capture;
       this.#capture = undefined;
       await capture?.close();
-      await progress.poll(INPUT_POLL_MS, () => this.#failure !== undefined || !this.#machine.awaitsReading());
+      const stoppedAt = performance.now();
+      // Where no input is seen, only a new reading shows that none came at the last moment.
+      const isRead = (): boolean =>
+        capture ? !this.#machine.awaitsReading() : this.#hasReadSince(stoppedAt);
+      await progress.poll(INPUT_POLL_MS, () => this.#failure !== undefined || isRead());
     }).catch((error: unknown) =>
       this.#options.warn?.(`The effect of the last input was not read: ${describeError(error)}`),
     );

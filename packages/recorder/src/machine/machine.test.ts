@@ -240,3 +240,16 @@ test('where no input is seen, only what has the focus counts as set', () => {
     'select CheckBox "Gift"',
   ]);
 });
+
+test('where no input is seen, a change counts though the focus is reported a reading later', () => {
+  const form = new Form();
+  const { pause, outcomes } = rig(() => form.nodes(), { unaided: true });
+  pause();
+  form.click('Gift');
+  form.focus = '';
+  pause();
+  form.focus = 'Gift';
+  pause();
+  pause();
+  expect(lines(outcomes())).toEqual(['select CheckBox "Gift"']);
+});

@@ -52,6 +52,7 @@ type Waiting<Step> = Gesture | { step: Step } | { outcome: Outcome } | { dismiss
 export class Machine<Step> {
   readonly #rules: Rules<Step>;
   readonly #readings = new Map<number, Reading>();
+  readonly #readingsBefore = new Map<number, Reading | undefined>();
   readonly #previous = new Map<number, Gesture['previous']>();
   readonly #waiting: Waiting<Step>[] = [];
   /** The latest gesture, until other input comes. */
@@ -202,9 +203,10 @@ export class Machine<Step> {
       if (node.password) this.#passwords.add(node.ref);
       else if (this.#passwords.has(node.ref)) Object.assign(node, { password: true, value: undefined });
     }
-    const last = this.#readings.get(pid);
+    const [earlier, last] = [this.#readingsBefore.get(pid), this.#readings.get(pid)];
     this.#readings.set(pid, reading);
-    const outcomes = this.#rules.unaided && last ? unaidedOutcomes(last.app, reading.app) : [];
+    if (this.#rules.unaided) this.#readingsBefore.set(pid, last);
+    const outcomes = this.#rules.unaided && last ? unaidedOutcomes(earlier?.app, last.app, reading.app) : [];
     if (outcomes.length > 0)
       [this.#script, this.#unaidedAt] = [this.#add(this.#script, outcomes), reading.to];
     if (this.#rules.missesPasswords)

@@ -9,22 +9,27 @@ const UNSEEN_KEYS = 'No key in a password field can be seen here, not even Enter
  * What a person has set between two readings, where no input can be seen. Only the control that has or had the
  * focus counts: any other has been changed by the application.
  */
-export function unaidedOutcomes(before: AppView, after: AppView): Outcome[] {
-  const holders = [before, after].flatMap((app) =>
-    app.roots.flatMap((root) => {
-      const node = focusedIn(root);
-      if (!node) return [];
-      const element = app.element(node);
-      return isField(element)
-        ? node.ref
-        : (closest(element, ({ role }) => role === 'ComboBox') ?? element).node.ref;
-    }),
-  );
-  const changes = [...new Set(holders)].flatMap((ref) => {
-    const [was, now] = [before.byRef(ref), after.byRef(ref)];
-    return (was && now?.visible && changeOf(before.element(was), now)) || [];
+export function unaidedOutcomes(earlier: AppView | undefined, before: AppView, after: AppView): Outcome[] {
+  const held = focusHolders(before);
+  // GTK tells of a click's effect before it tells who has the focus, and meanwhile nothing has it.
+  const start = held.length === 0 && earlier ? earlier : before;
+  const changes = [...new Set([...held, ...focusHolders(after)])].flatMap((ref) => {
+    const [from, now] = [start.byRef(ref) ? start : before, after.byRef(ref)];
+    const was = from.byRef(ref);
+    return (was && now?.visible && changeOf(from.element(was), now)) || [];
   });
   return [...changes, ...enteredPasswords(before, after)];
+}
+
+function focusHolders(app: AppView): string[] {
+  return app.roots.flatMap((root) => {
+    const node = focusedIn(root);
+    if (!node || node === root) return [];
+    const element = app.element(node);
+    return isField(element)
+      ? node.ref
+      : (closest(element, ({ role }) => role === 'ComboBox') ?? element).node.ref;
+  });
 }
 
 /** Where its keys are not seen, a password field that gets the focus is taken to be typed into. */
