@@ -1,6 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 
+/** The parent of the kernel's threads, and the flag that it bears. */
+const KTHREADD = 2;
+const PF_KTHREAD = 0x200000;
 const PS_TIMEOUT_MS = 10_000;
 const PS_MAX_BYTES = 256 * 1024 * 1024;
 
@@ -35,7 +38,9 @@ export class ProcessTable {
     const earlier = this.#rows;
     const listed = new Map<number, ListedProcess>();
     this.#rows = new Map();
-    for (const pid of readdirSync('/proc').map(Number).filter(Boolean)) {
+    const pids = readdirSync('/proc').map(Number).filter(Boolean);
+    const ofKernel = kernelThreads();
+    for (const pid of pids.filter((one) => !ofKernel.has(one))) {
       if (!earlier.has(pid)) this.#settled = false;
       const row = earlier.has(pid) && !again.has(pid) ? earlier.get(pid) : fromProc(pid);
       this.#rows.set(pid, row);
@@ -50,6 +55,20 @@ export function findProcess(pid: number): ListedProcess | undefined {
   return process.platform === 'linux' ? fromProc(pid) : fromPs(['-p', String(pid)])[0];
 }
 
+/** Often half of all processes, and never ours. In a container, process 2 is an ordinary one. */
+function kernelThreads(): Set<number> {
+  const isKernels = Number(statFields(KTHREADD)?.[6]) & PF_KTHREAD;
+  return new Set(
+    isKernels ? readProcessFile(KTHREADD, `task/${KTHREADD}/children`).split(' ').map(Number) : [],
+  );
+}
+
+function statFields(pid: number): string[] | undefined {
+  const stat = readProcessFile(pid, 'stat');
+  // The name before these fields may itself hold spaces and brackets.
+  return stat ? stat.slice(stat.lastIndexOf(')') + 2).split(' ', 20) : undefined;
+}
+
 function readProcessFile(pid: number, name: string): string {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'utf8');
@@ -59,10 +78,8 @@ function readProcessFile(pid: number, name: string): string {
 }
 
 function fromProc(pid: number): ListedProcess | undefined {
-  const stat = readProcessFile(pid, 'stat');
-  if (!stat) return undefined;
-  // The name before these fields may itself hold spaces and brackets.
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const fields = statFields(pid);
+  if (!fields) return undefined;
   let environment = '';
   return {
     pid,

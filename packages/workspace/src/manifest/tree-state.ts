@@ -2,7 +2,6 @@ import { systemCode } from '@terminator-kit/core';
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { readStatus, uncommitted } from '../checkout/status.ts';
 import type { Git } from '../git.ts';
 import { dependencyFolderOf } from '../worktree/rebuildable.ts';
@@ -49,7 +48,7 @@ export async function readTreeState(git: Git): Promise<TreeState> {
 
 /** The files whose content is not what it was then, whatever has been committed meanwhile. */
 export async function changedSince(git: Git, then: TreeState, now: TreeState): Promise<string[]> {
-  if (isDeepStrictEqual(then, now)) return [];
+  if (JSON.stringify(then) === JSON.stringify(now)) return [];
   const committed =
     then.head && now.head && then.head !== now.head ? await git.differences(then.head, now.head) : [];
   const stamps = new Map(Object.entries(then.files));
