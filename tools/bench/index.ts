@@ -29,6 +29,8 @@ const GROUPS: Record<string, () => Promise<Row[]>> = {
   workspace: async () => (await import('./jobs/workspace.ts')).benchmarkWorkspace(),
   'sequence-growth': async () => (await import('./sequences.ts')).benchmarkSequenceGrowth(),
   'desktop-growth': async () => (await import('./desktop/growth.ts')).benchmarkDesktopGrowth(),
+  'table-growth': async () => (await import('./desktop/growth.ts')).benchmarkTableGrowth(),
+  'recording-growth': async () => (await import('./recording.ts')).benchmarkRecordingGrowth(),
   jobs: async () => (await import('./jobs/start.ts')).benchmarkJobs(),
   ci: async () => (await import('./jobs/ci.ts')).benchmarkCi(),
   'jobs-growth': async () => (await import('./jobs/growth.ts')).benchmarkJobGrowth(),

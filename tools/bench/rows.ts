@@ -16,6 +16,27 @@ export function median(values: readonly number[]): number {
   return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
 }
 
+/** Ten times the work may cost this many times as much, which leaves room for noise. */
+const LINEAR = 12;
+
+/** The cost of ten times the usual work, beside that of the usual. */
+export function growthRow(
+  work: string,
+  usualName: string,
+  unit: Row['unit'],
+  [usual, large]: [number, number],
+): Row {
+  return {
+    work,
+    ours: large,
+    peer: usual,
+    peerName: usualName,
+    unit,
+    target: 'linear',
+    met: large <= usual * LINEAR,
+  };
+}
+
 /** Milliseconds that `work` takes. */
 export async function timed(work: () => unknown): Promise<number> {
   const start = performance.now();

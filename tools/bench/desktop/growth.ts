@@ -1,13 +1,13 @@
+import { deepStrictEqual } from 'node:assert';
 import { readFileSync } from 'node:fs';
-import { median, type Row } from '../rows.ts';
-import { chromium } from './programs.ts';
+import { growthRow, median, type Row } from '../rows.ts';
+import { calc, chromium, orderRow } from './programs.ts';
 import { PAGE_ROWS, readWindow, waitForText } from './reads.ts';
 import { onStage, type Stage } from './stage.ts';
 
 const CALLS = 5000;
 const WARM_UP_CALLS = 1000;
-/** Ten times the work may cost this many times as much, which leaves room for noise. */
-const LINEAR = 12;
+const SHEET_ROWS = 100;
 const FLAT = 1.15;
 
 function megabytes({ serverPid }: Stage, field: 'VmHWM' | 'VmRSS'): number {
@@ -61,14 +61,41 @@ function memoryOverCalls(stage: Stage): Promise<Row> {
 
 export async function benchmarkDesktopGrowth(): Promise<Row[]> {
   const [usual, large] = [await costOfPage(PAGE_ROWS), await costOfPage(PAGE_ROWS * 10)];
-  const rows = (['ms', 'MB'] as const).map((unit) => ({
-    work: `Read a page of ${large.nodes} nodes${unit === 'MB' ? ': peak memory' : ''}`,
-    ours: large[unit],
-    peer: usual[unit],
-    peerName: `${usual.nodes} nodes`,
-    unit,
-    target: 'linear',
-    met: large[unit] <= usual[unit] * LINEAR,
-  }));
-  return [...rows, await onStage(memoryOverCalls)];
+  const [work, beside] = [`Read a page of ${large.nodes} nodes`, `${usual.nodes} nodes`];
+  return [
+    growthRow(work, beside, 'ms', [usual.ms, large.ms]),
+    growthRow(`${work}: peak memory`, beside, 'MB', [usual.MB, large.MB]),
+    await onStage(memoryOverCalls),
+  ];
+}
+
+/** All of a sheet, by as many calls as `read_table` asks for. */
+function costOfSheet(rows: number): Promise<{ ms: number; MB: number }> {
+  return onStage((stage) =>
+    stage.withApplication(calc(rows), async (pid) => {
+      await waitForText(stage, pid, 'Order 20');
+      const read: string[][] = [];
+      let [range, ms]: [string | undefined, number] = [undefined, 0];
+      do {
+        const args: Record<string, unknown> = { pid, selector: 'role:Table', range, timeout_ms: 60_000 };
+        const page = await stage.call<{ rows: string[][]; next_range?: string }>('read_table', args);
+        read.push(...page.result.rows);
+        [range, ms] = [page.result.next_range, ms + page.ms];
+      } while (range);
+      deepStrictEqual(
+        read,
+        Array.from({ length: rows }, (_, at) => orderRow(at + 1)),
+      );
+      return { ms, MB: megabytes(stage, 'VmHWM') };
+    }),
+  );
+}
+
+export async function benchmarkTableGrowth(): Promise<Row[]> {
+  const [usual, large] = [await costOfSheet(SHEET_ROWS), await costOfSheet(SHEET_ROWS * 10)];
+  const [work, beside] = [`read_table on a sheet of ${SHEET_ROWS * 10} rows`, `${SHEET_ROWS} rows`];
+  return [
+    growthRow(work, beside, 'ms', [usual.ms, large.ms]),
+    growthRow(`${work}: peak memory`, beside, 'MB', [usual.MB, large.MB]),
+  ];
 }

@@ -11,6 +11,9 @@ const OUTLINE_TRIES = 3;
 /** An application writes about this many rows of its cache in the time that it takes to answer for one object. */
 const ROWS_FOR_ONE_ITEM = 15;
 
+/** What all objects of one class have in common. */
+type Make = Pick<Item, 'role' | 'interfaces'>;
+
 type CacheRow = [
   self: ObjectReference,
   application: ObjectReference,
@@ -128,12 +131,12 @@ export class ItemReader {
     return items.filter((item) => item !== undefined);
   }
 
-  /** Undefined for a null reference, another process's object, or one that has just gone. */
-  async item(reference: ObjectReference | undefined): Promise<Item | undefined> {
+  /** Undefined for a null reference, another process's object, or one that has just gone. `like` is another of its class. */
+  async item(reference: ObjectReference | undefined, like?: Make): Promise<Item | undefined> {
     if (!reference) return undefined;
     const [busName, path] = reference;
     if (path === NULL_PATH || busName !== this.#caller.application.busName) return undefined;
-    return this.#items.get(path) ?? optional(readItem(this.#caller, path));
+    return this.#items.get(path) ?? optional(readItem(this.#caller, path, like));
   }
 
   async #childReferences(path: string, childCount: number): Promise<(ObjectReference | undefined)[]> {
@@ -149,9 +152,9 @@ export class ItemReader {
   }
 }
 
-async function readItem(caller: Caller, path: string): Promise<Item> {
+async function readItem(caller: Caller, path: string, like?: Make): Promise<Item> {
   const [kind, name, description, childCount] = await Promise.all([
-    readKind(caller, path),
+    like ? readKindLike(caller, path, like) : readKind(caller, path),
     caller.get<string>(path, 'Accessible', 'Name'),
     caller.get<string>(path, 'Accessible', 'Description'),
     caller.get<number>(path, 'Accessible', 'ChildCount'),
@@ -185,4 +188,8 @@ async function readKind(caller: Caller, path: string): Promise<Kind> {
       ? PLAIN_INTERFACES
       : await caller.call<string[]>(path, 'Accessible', 'GetInterfaces');
   return { role, states, interfaces };
+}
+
+async function readKindLike(caller: Caller, path: string, { role, interfaces }: Make): Promise<Kind> {
+  return { role, interfaces, states: await caller.call<number[]>(path, 'Accessible', 'GetState') };
 }

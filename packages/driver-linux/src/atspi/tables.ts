@@ -2,7 +2,7 @@ import { type CellPosition, MAX_TEXT_LENGTH, type Point, type UiNode } from '@te
 import { type Caller, optional } from './application.ts';
 import { ItemReader } from './items.ts';
 import { fromScreen, readExtents, referenceAt } from './placement.ts';
-import { hasState, NULL_PATH, type ObjectReference, qualified } from './protocol.ts';
+import { hasState, type Item, NULL_PATH, type ObjectReference, qualified } from './protocol.ts';
 import { readName } from './queries.ts';
 import { createChildNode, sourceOf } from './sources.ts';
 
@@ -22,15 +22,27 @@ export async function readTableSize(caller: Caller, node: UiNode): Promise<void>
   if (rows !== undefined && columns !== undefined) node.table = { rows, columns };
 }
 
+/** A sheet's cells are all of one class, so only the first is asked for its role and interfaces. */
+function cellReader(
+  caller: Caller,
+  { table }: UiNode,
+): (cell?: ObjectReference) => Promise<Item | undefined> {
+  const reader = new ItemReader(caller);
+  if (!caller.application.toolkit.sheets || !table || table.columns <= SHEET_COLUMNS)
+    return (cell) => reader.item(cell);
+  let first: Promise<Item | undefined> | undefined;
+  return (cell) => (first ? first.then((like) => reader.item(cell, like)) : (first = reader.item(cell)));
+}
+
 export function readCells(
   caller: Caller,
   table: UiNode,
   positions: readonly CellPosition[],
 ): Promise<(UiNode | undefined)[]> {
-  const reader = new ItemReader(caller);
+  const read = cellReader(caller, table);
   return Promise.all(
     positions.map(async (position) => {
-      const item = await reader.item(await cellReference(caller, table, position));
+      const item = await read(await cellReference(caller, table, position));
       return item && Object.assign(createChildNode(table, item), { cell: position });
     }),
   );
@@ -94,13 +106,13 @@ async function readCellsInUse(
   sheet: UiNode,
   positions: readonly CellPosition[],
 ): Promise<(UiNode | undefined)[]> {
-  const reader = new ItemReader(caller);
+  const read = cellReader(caller, sheet);
   const looks = await Promise.all(
     positions.map(async (cell) => {
       const reference = await cellReference(caller, sheet, cell);
       if (!reference || reference[1] === NULL_PATH) return undefined;
       const text = await optional(caller.call<string>(reference[1], 'Text', 'GetText', 'ii', 0, -1));
-      return { cell, reference, text, item: text === '' ? undefined : await reader.item(reference) };
+      return { cell, reference, text, item: text === '' ? undefined : await read(reference) };
     }),
   );
   const hasCursor = looks.some((look) => look?.item && hasState(look.item, 'focused'));
@@ -108,7 +120,7 @@ async function readCellsInUse(
   await Promise.all(
     blank.map(async (look) => {
       const states = await optional(caller.call<number[]>(look.reference[1], 'Accessible', 'GetState'));
-      if (states && hasState({ states }, 'focused')) look.item = await reader.item(look.reference);
+      if (states && hasState({ states }, 'focused')) look.item = await read(look.reference);
     }),
   );
   return looks.map(
