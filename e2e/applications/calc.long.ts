@@ -45,6 +45,32 @@ test(
 );
 
 test(
+  "a tree lists the cells in use, and the cursor's even where it is blank",
+  async () => {
+    const row = `<table:table-row>${textCell('a')}<table:table-cell/>${textCell('c')}</table:table-row>`;
+    const { call } = await openOffice('spreadsheet', sheet(row));
+    const cells = async () =>
+      [
+        ...(await call('get_window_tree', { max_chars: 1e6 })).ui_tree.matchAll(
+          /\[DataItem\] ([A-Z]\d+) (.*)/g,
+        ),
+      ].map(([, name, rest]) => [name, /value: (\w+)/.exec(rest)?.[1], rest.includes('focused')]);
+    await call('click_element', { selector: 'cell:C1' });
+    expect(await cells()).toEqual([
+      ['A1', 'a', false],
+      ['C1', 'c', true],
+    ]);
+    await call('click_element', { selector: 'cell:D7' });
+    expect(await cells()).toEqual([
+      ['A1', 'a', false],
+      ['C1', 'c', false],
+      ['D7', undefined, true],
+    ]);
+  },
+  PATIENT_MS,
+);
+
+test(
   'bounds are true before the pointer has moved',
   async () => {
     const { call } = await openOffice('spreadsheet');

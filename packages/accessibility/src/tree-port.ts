@@ -66,11 +66,11 @@ export interface Pacing {
 export interface SheetPort {
   /**
    * The last row that holds anything, or a later one, and the last column that does so in `rows`. Undefined for an
-   * empty sheet. It may scroll the sheet, and then scrolls it back.
+   * empty sheet. With `widthOnly`, the row may be any. It may scroll the sheet, and then scrolls it back.
    */
   lastUsed(
     sheet: UiNode,
-    rows: { from: number; to: number },
+    rows: { from: number; to: number; widthOnly?: boolean },
     progress: Progress,
   ): Promise<CellPosition | undefined>;
   /** The cell at a point of the screen, even an empty one. */

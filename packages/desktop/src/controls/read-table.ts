@@ -133,7 +133,11 @@ async function closeRange(
     last: { row: TO_THE_END, column: TO_THE_END },
   };
   const { sheets } = desktop.driver.tree;
-  const band = { from: first.row, to: Math.min(last.row, first.row + SHEET_ROWS - 1) };
+  const band = {
+    from: first.row,
+    to: Math.min(last.row, first.row + SHEET_ROWS - 1),
+    widthOnly: last.row !== TO_THE_END,
+  };
   // A click that arrived while the sheet is scrolled away would hit the wrong cell.
   const end =
     table.sheet && sheets && [last.row, last.column].includes(TO_THE_END)

@@ -1,4 +1,5 @@
 import { type CellPosition, MAX_TEXT_LENGTH, type Point, type UiNode } from '@terminator-kit/accessibility';
+import { headOf } from '@terminator-kit/core';
 import { type Caller, optional } from './application.ts';
 import { ItemReader } from './items.ts';
 import { fromScreen, readExtents, referenceAt } from './placement.ts';
@@ -123,14 +124,12 @@ async function readCellsInUse(
       if (states && hasState({ states }, 'focused')) look.item = await read(look.reference);
     }),
   );
-  return looks.map(
-    (look) =>
-      look?.item &&
-      Object.assign(createChildNode(sheet, look.item), {
-        cell: look.cell,
-        value: look.text?.slice(0, MAX_TEXT_LENGTH),
-      }),
-  );
+  return looks.map((look) => {
+    if (!look?.item) return undefined;
+    const node = Object.assign(createChildNode(sheet, look.item), { cell: look.cell });
+    if (look.text !== undefined && !node.password) node.value = headOf(look.text, MAX_TEXT_LENGTH);
+    return node;
+  });
 }
 
 function span(first: number, last: number | undefined, most: number, total: number): number[] {

@@ -7,6 +7,7 @@ import type {
   Point,
   Rect,
   Role,
+  SheetPort,
   UiNode,
 } from '@terminator-kit/accessibility';
 import type { Item, Kind } from './protocol.ts';
@@ -73,7 +74,7 @@ export interface Quirks<Caller> {
     lastUsed(
       caller: Caller,
       sheet: UiNode,
-      rows: { from: number; to: number },
+      rows: Parameters<SheetPort['lastUsed']>[1],
     ): Promise<CellPosition | undefined>;
     blockFormula(
       caller: Caller,

@@ -5,6 +5,7 @@ import {
   cellsIn,
   flatten,
   parseCellRange,
+  type SheetPort,
   type UiNode,
 } from '@terminator-kit/accessibility';
 import { AutomationError } from '@terminator-kit/core';
@@ -33,7 +34,7 @@ export const sheets: NonNullable<Toolkit['sheets']> = { lastUsed, blockFormula, 
 async function lastUsed(
   caller: Caller,
   sheet: UiNode,
-  { from, to }: { from: number; to: number },
+  { from, to, widthOnly }: Parameters<SheetPort['lastUsed']>[1],
 ): Promise<CellPosition | undefined> {
   const { rows = 0, columns = 0 } = sheet.table ?? {};
   const reach = async (vertical: boolean, size: number): Promise<number> => {
@@ -52,6 +53,15 @@ async function lastUsed(
   };
   await refreshScrollBars(caller, sheet);
   const [row, column] = await Promise.all([reach(true, rows), reach(false, columns)]);
+  const lastColumnUpTo = (limit: number): Promise<number> => {
+    const band = {
+      first: { row: Math.min(from, limit), column: 0 },
+      last: { row: Math.min(to, limit), column },
+    };
+    return lastLine(caller, sheet, 'column', band, columns);
+  };
+  const lastColumn = widthOnly ? await lastColumnUpTo(rows - 1) : -1;
+  if (lastColumn >= 0) return { row: to, column: lastColumn };
   const lastRow = await lastLine(
     caller,
     sheet,
@@ -60,11 +70,7 @@ async function lastUsed(
     rows,
   );
   if (lastRow < 0) return undefined;
-  const band = {
-    first: { row: Math.min(from, lastRow), column: 0 },
-    last: { row: Math.min(to, lastRow), column },
-  };
-  return { row: lastRow, column: Math.max(0, await lastLine(caller, sheet, 'column', band, columns)) };
+  return { row: lastRow, column: Math.max(0, await lastColumnUpTo(lastRow)) };
 }
 
 /** Calc measures the sheet only as it scrolls, so it goes one row on and back. */
