@@ -129,17 +129,47 @@ test(
   'the used range takes in a cell that shows an error, and a far one filled without scrolling',
   async () => {
     const { call } = await openOffice('spreadsheet');
-    await call('write_table', { at: 'A1', rows: [[0, '=1/A1'], [null], ['=B1']], formulas: true });
-    expect(await call('read_table')).toMatchObject({ range: 'A1:B3', error_or_blank: ['B1', 'A3'] });
+    const shown = [
+      ['0', '#DIV/0!'],
+      ['', '#N/A'],
+      ['#DIV/0!', ''],
+    ];
+    const rows = [[0, '=1/A1'], ['=""', '=NA()'], ['=B1']];
+    expect((await call('write_table', { at: 'A1', rows, formulas: true })).rows).toEqual(shown);
+    expect(await call('read_table')).toMatchObject({ range: 'A1:B3', rows: shown });
+
+    const selected = async () =>
+      (await call('find_elements', { selector: 'cell:A1:B3' })).elements
+        .flatMap(({ name, is_selected }) => (is_selected ? name : []))
+        .sort();
+    await call('click_element', { selector: 'cell:A1:A2' });
+    expect([(await call('read_table')).rows, await selected()]).toEqual([shown, ['A1', 'A2']]);
+    await call('click_element', { selector: 'cell:B3', modifiers: ['Ctrl'] });
+    expect([(await call('read_table')).rows[0], await selected()]).toEqual([
+      ['0', '#UNREAD'],
+      ['A1', 'A2', 'B3'],
+    ]);
+    await call('click_element', { selector: 'cell:A1' });
 
     const place = async () => (await call('validate_element', { selector: 'cell:A1' })).element.bounds;
     const before = await place();
     await call('set_value', { selector: 'cell:B300', value: '5' });
     const far = await call('read_table', { range: '300:300' });
     expect(far.rows).toEqual([['', '5']]);
-    expect(far.error_or_blank).toBeUndefined();
     expect((await call('read_table')).next_range).toBe('101:300');
     expect(await place()).toEqual(before);
+  },
+  PATIENT_MS,
+);
+
+test(
+  'an error in a filtered row is not taken for that of the cell before it',
+  async () => {
+    const row = (formula: string, attributes = '') =>
+      `<table:table-row ${attributes}><table:table-cell table:formula="${formula}"/></table:table-row>`;
+    const rows = row('=1/0') + row('=NA()', 'table:visibility="filter"') + row('=SQRT(-1)');
+    const { call } = await openOffice('spreadsheet', sheet(rows));
+    expect((await call('read_table')).rows).toEqual([['#DIV/0!'], ['#UNREAD'], ['Err:502']]);
   },
   PATIENT_MS,
 );

@@ -74,3 +74,42 @@ test(
   },
   PATIENT_MS,
 );
+
+test(
+  'a cell that is edited by F2, a double click or the formula bar is one entry',
+  async () => {
+    const { type, press, xdotool, home } = person;
+    const row = (text: string) =>
+      `<table:table-row><table:table-cell office:value-type="string"><text:p>${text}</text:p></table:table-cell></table:table-row>`;
+    const body = `<table:table table:name="S">${['Nut', 'Pin', 'Rod'].map(row).join('')}</table:table>`;
+    await person.open(['soffice', '--norestore', '--nologo', officeFile(join(home, 'edits.fods'), body)]);
+    const middleOf = async (selector: string) =>
+      centerOf((await person.find(`process:soffice >> ${selector}`)).bounds);
+    const [cell, bar] = [await middleOf('cell:A2'), await middleOf('role:ToolBar && name:Formula')];
+    const recorder = await person.record(['soffice']);
+    const add = async (text: string, entered: RegExp) => {
+      await person.find(
+        'process:soffice >> role:Group && name:"Cell A1" || name:"Cell A2" || name:"Cell A3"',
+      );
+      await press('End');
+      await type(text);
+      await recorder.printed(new RegExp(text));
+      await press('Return');
+      await recorder.printed(entered);
+    };
+    await press('F2');
+    await add('meg', /enter "Nutmeg" in A1/);
+    await xdotool('mousemove', cell.x, cell.y, 'click', '--repeat', 2, '--delay', 60, 1);
+    await add('cers', /enter "Pincers" in A2/);
+    await xdotool('mousemove', bar.x, bar.y, 'click', 1);
+    await add('ent', /enter "Rodent" in A3/);
+    const { yaml } = await recorder.finish();
+    expect(yaml.match(/(?<=tool_name: )\w+|double/g)).toEqual([
+      'type_into_element',
+      'click_element',
+      'type_into_element',
+      'type_into_element',
+    ]);
+  },
+  PATIENT_MS,
+);

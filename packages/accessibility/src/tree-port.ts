@@ -87,6 +87,11 @@ export interface SheetPort {
     rows: readonly (readonly (string | number)[])[],
     progress: Progress,
   ): Promise<string | undefined>;
+  /**
+   * For cells whose formula reads as empty: the error that each shows, an empty text for none, or nothing where that
+   * cannot be found out. It may change the sheet's selection, and then puts it back.
+   */
+  errors(sheet: UiNode, cells: readonly UiNode[], progress: Progress): Promise<(string | undefined)[]>;
   /** Each cell's formula with its `=`, or nothing. It may move the sheet's cursor, and then puts it back. */
   formulas(sheet: UiNode, cells: readonly UiNode[], progress: Progress): Promise<(string | undefined)[]>;
 }

@@ -1,3 +1,4 @@
+export { UNREAD_RESULT } from './controls/cell-texts.ts';
 export { editText } from './controls/edit-text.ts';
 export { answerFileDialog } from './controls/file-dialog.ts';
 export { LAUNCH_TIMEOUT_MS, launchAndWait, openApplication } from './controls/launch.ts';

@@ -1,5 +1,6 @@
 import type { Driver } from '@terminator-kit/accessibility';
 import type { Natives } from './atspi/pairing.ts';
+import type { PrimarySelection } from './atspi/toolkit.ts';
 
 /** The part of a driver that the display server provides. */
 export interface DisplayPorts extends Pick<
@@ -8,6 +9,7 @@ export interface DisplayPorts extends Pick<
 > {
   /** Where the tree needs more of the windows than their list. */
   natives?: Natives;
+  primary?: PrimarySelection;
   /** Releases any held button, and removes the overlays. */
   close(): void;
 }

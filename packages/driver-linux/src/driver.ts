@@ -29,7 +29,7 @@ export async function openLinuxDriver(options: SessionOptions, progress: Progres
         ),
     );
     opened.defer(() => registry.close());
-    const { natives, ...display } =
+    const { natives, primary, ...display } =
       x11 ??
       (await progress.within({ timeoutMs: JOIN_MS, what: 'Joining the Wayland desktop' }, async (joining) =>
         (await import('./wayland/open-wayland.ts')).openWayland(session.env, registry, joining),
@@ -38,7 +38,7 @@ export async function openLinuxDriver(options: SessionOptions, progress: Progres
     if (!session.private) spareOpenDialogs(registry, display.windows, opened);
     return {
       ...display,
-      tree: new AtspiTree(registry, natives ?? (() => display.windows.list())),
+      tree: new AtspiTree(registry, natives ?? (() => display.windows.list()), primary),
       launcher: createLauncher(session),
       private: session.private,
       wayland: session.wayland,

@@ -58,7 +58,7 @@ test.each([
   ['is one entry', 'Bo', 'Bo', ['enter "Bo" in A2, and press {Enter}']],
   ['has the completion that was accepted', 'bo', 'Bolts', ['enter "Bolts" in A2, and press {Enter}']],
   ['has its formula', '=1+2', '3', ['enter "=1+2" in A2, and press {Enter}']],
-  ['stays keys if it adds to the cell', '{F2}s', 'Nuts', ['press {F2}', 'press s', 'press {Enter}']],
+  ['stays keys if no editor was seen', '{F2}s', 'Nuts', ['press {F2}', 'press s', 'press {Enter}']],
 ])('typing in a spreadsheet %s', (_name, keys, result, expected) => {
   let [value, draft] = ['', ''];
   const cell = () =>
@@ -75,6 +75,31 @@ test.each([
   }
   key({ key: 'Enter', modifiers: [] });
   [value, draft] = [result, ''];
+  pause();
+  expect(lines(outcomes())).toEqual(expected);
+});
+
+test.each([
+  ['text', 'Nut', 's', 'Nuts', ['enter "Nuts" in A2, and press {Enter}']],
+  ['a formula', '=1', '+2', '3', ['enter "=1+2" in A2, and press {Enter}']],
+  ['a format', 'Nut', '{Ctrl}b', 'Nut', ['press {F2}', 'press {Ctrl}b', 'press {Enter}']],
+])('an edit by F2 of %s keeps all that was done', (_name, old, keys, result, expected) => {
+  let [value, draft]: (string | undefined)[] = [old, undefined];
+  const { pause, key, outcomes } = rig(() => {
+    const cell = node('DataItem', 'A2', { cell: { row: 1, column: 0 }, value, focused: true });
+    const line = node('Text', '', { ref: 'line', value: draft, editable: true, focused: true });
+    const editor = draft === undefined ? [] : [node('Group', 'Cell A2', { children: [line] })];
+    const children = [node('Table', 'Sheet', { sheet: true, children: [cell] }), ...editor];
+    return [node('Document', 'Book', { editable: true, children })];
+  });
+  pause();
+  for (const stroke of parseKeys(`{F2}${keys}`)) {
+    key(stroke);
+    draft = (draft ?? old) + (stroke.modifiers.length === 0 ? (stroke.character ?? '') : '');
+    pause();
+  }
+  key({ key: 'Enter', modifiers: [] });
+  [value, draft] = [result, undefined];
   pause();
   expect(lines(outcomes())).toEqual(expected);
 });

@@ -1,13 +1,12 @@
 import { objectSchema, type ToolArguments, withTraits } from '@terminator-kit/core';
-import { locate, readTable, writeTable } from '@terminator-kit/desktop';
+import { locate, readTable, UNREAD_RESULT, writeTable } from '@terminator-kit/desktop';
 import { defineTool } from './context.ts';
 import { actionFields, LISTED_TARGET, readFields, rewriteShared } from './fields.ts';
 import { finishReply } from './replies.ts';
 import { runAction } from './run-action.ts';
 import { toTarget } from './target.ts';
 
-const NO_RESULT =
-  'The cells in error_or_blank are not empty: each holds a formula that gives an error such as #DIV/0!, or an empty text. The sheet does not tell which.';
+const UNREAD = `A cell given as ${UNREAD_RESULT} holds a formula whose result is an error or an empty text. Read fewer cells, with no cell being edited and at most one range selected.`;
 
 export const readTableTool = defineTool({
   name: 'read_table',
@@ -28,7 +27,7 @@ export const readTableTool = defineTool({
   async run(args, call) {
     const desktop = await call.desktop(call.progress);
     const found = await locate(desktop, { ...toTarget(args, call), takesRange: true }, {}, call.progress);
-    const { withoutResult = [], ...table } = await readTable(desktop, found, args, call.progress);
+    const table = await readTable(desktop, found, args, call.progress);
     const { selector, rowCount, columnCount, range, nextRange, headers, rows, formulas, exampleCell } = table;
     const data = {
       selector,
@@ -40,7 +39,7 @@ export const readTableTool = defineTool({
       formulas,
       next_range: nextRange,
       cell_selector: exampleCell,
-      ...(withoutResult.length > 0 && { error_or_blank: withoutResult, warnings: [NO_RESULT] }),
+      ...(rows.flat().includes(UNREAD_RESULT) && { warnings: [UNREAD] }),
     };
     return finishReply(desktop, found, data, args, call);
   },

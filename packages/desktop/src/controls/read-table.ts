@@ -11,10 +11,11 @@ import {
 } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { cellText, foundCells, readCells, tableOf } from '../find/tables.ts';
+import { foundCells, readCells, tableOf } from '../find/tables.ts';
 import type { Found } from '../find/target.ts';
 import { label } from '../find/views.ts';
 import { withInputLock } from '../input/lock.ts';
+import { cellTexts } from './cell-texts.ts';
 
 const DEFAULT_ROWS = 50;
 const DEFAULT_COLUMNS = 26;
@@ -34,8 +35,6 @@ interface TableContent {
   rows: string[][];
   /** By the address of their cells. */
   formulas?: Record<string, string>;
-  /** The cells that read as empty, and yet hold a formula. */
-  withoutResult?: string[];
   /** A selector for the range's first cell, as the pattern for any other. */
   exampleCell?: string;
 }
@@ -105,15 +104,15 @@ export async function readTable(
     ),
     readCells(desktop, table, cellsIn(page), progress),
   ]);
-  const rows = rowNumbers.map((_, at) =>
-    cells.slice(at * columns.length, (at + 1) * columns.length).map(cellText),
+  const texts = await cellTexts(desktop, table, cells, progress, (work) =>
+    withInputLock(desktop, progress, work),
   );
+  const rows = rowNumbers.map((_, at) => texts.slice(at * columns.length, (at + 1) * columns.length));
   return {
     ...content,
     headers,
     rows,
     formulas: formulas ? await readFormulas(desktop, table, cells, progress) : undefined,
-    withoutResult: table.sheet ? await blankFormulas(desktop, table, cells, progress) : undefined,
     exampleCell: `${selector} >> cell:${cellAddress(first)}`,
   };
 }
@@ -150,20 +149,6 @@ async function closeRange(
   const column = last.column === TO_THE_END ? end.column : last.column;
   const closed = clipRange({ first, last: { row, column } }, size);
   return closed.last.row < first.row || closed.last.column < first.column ? undefined : closed;
-}
-
-/** Calc gives no text for an error such as #DIV/0!, which must not pass for an empty cell. */
-async function blankFormulas(
-  desktop: Desktop,
-  sheet: UiNode,
-  read: readonly (UiNode | undefined)[],
-  progress: Progress,
-): Promise<string[]> {
-  const blank = read.filter((cell) => cell !== undefined).filter((cell) => cellText(cell) === '');
-  const contents = await desktop.ask(sheet.owner, progress, async (attended) =>
-    desktop.driver.tree.sheets?.contents(blank, attended),
-  );
-  return blank.flatMap(({ cell }, at) => (cell && contents?.[at]?.computed ? [cellAddress(cell)] : []));
 }
 
 async function readFormulas(

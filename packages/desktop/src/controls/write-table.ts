@@ -8,13 +8,14 @@ import {
 } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
-import { cellText, readCells } from '../find/tables.ts';
+import { readCells } from '../find/tables.ts';
 import type { Found, Target } from '../find/target.ts';
 import { label } from '../find/views.ts';
-import { type Acted, type ActionOptions, afterDelivery } from '../input/action.ts';
+import { type Acted, type ActionOptions, afterEarlierInput } from '../input/action.ts';
 import { locateTable } from '../input/cells.ts';
 import { type Outcome, unseen } from '../observe/outcome.ts';
 import { type EntryOptions, kindOf, stoppedAt, type Write } from './cell-entries.ts';
+import { cellTexts } from './cell-texts.ts';
 import { setValue } from './set-value.ts';
 import { writeSheet } from './write-sheet.ts';
 
@@ -64,10 +65,11 @@ export async function writeTable(
   await options.announce?.(table, progress);
   const write = table.node.sheet ? writeSheet : writeOneByOne;
   const outcome = await write(desktop, table, writes, { ...options, announce: undefined }, progress);
-  const now = await readCells(desktop, outcome.after?.node ?? table.node, cellsIn(block), progress).catch(
-    (error: unknown) => Promise.reject(afterDelivery(error)),
-  );
-  const shown = rows.map((_, down) => now.slice(down * width, (down + 1) * width).map(cellText));
+  const now = outcome.after?.node ?? table.node;
+  const texts = await readCells(desktop, now, cellsIn(block), progress)
+    .then((read) => cellTexts(desktop, now, read, progress))
+    .catch((error: unknown) => Promise.reject(afterEarlierInput(error)));
+  const shown = rows.map((_, down) => texts.slice(down * width, (down + 1) * width));
   const changes = outcome.changes.filter((line) => !line.includes('[DataItem]'));
   return { ...outcome, changes, element: table, method: 'keyboard', range: rangeAddress(block), rows: shown };
 }

@@ -10,6 +10,7 @@ import type {
   SheetPort,
   UiNode,
 } from '@terminator-kit/accessibility';
+import type { Progress } from '@terminator-kit/core';
 import type { Item, Kind } from './protocol.ts';
 
 /** What an application says of itself when it is first asked. */
@@ -83,6 +84,13 @@ export interface Quirks<Caller> {
       rows: readonly (readonly (string | number)[])[],
     ): Promise<string | undefined>;
     content(caller: Caller, cell: UiNode): Promise<{ number: number; computed: boolean }>;
+    errors(
+      caller: Caller,
+      sheet: UiNode,
+      cells: readonly UiNode[],
+      primary: PrimarySelection,
+      progress: Progress,
+    ): Promise<(string | undefined)[]>;
     formulas(caller: Caller, sheet: UiNode, cells: readonly UiNode[]): Promise<(string | undefined)[]>;
   };
 
@@ -98,3 +106,6 @@ export interface Quirks<Caller> {
   /** What a combo box shows, where its `Selection` does not say. */
   choiceOf?(node: UiNode, item: Item): string | undefined;
 }
+
+/** Reads the text that is selected, in whichever application. */
+export type PrimarySelection = (progress: Progress) => Promise<string | undefined>;

@@ -27,6 +27,7 @@ import { readSubtree, readTrees } from './snapshot.ts';
 import { sourceOf } from './sources.ts';
 import { readSelection } from './spans.ts';
 import { cellAt, readCellNames, readCells, readHeaderNames } from './tables.ts';
+import type { PrimarySelection } from './toolkit.ts';
 import { translate } from './translate.ts';
 import { readWindows } from './windows.ts';
 
@@ -44,13 +45,19 @@ export class AtspiTree implements TreePort {
             Promise.all(cells.map((cell) => sheetsOf(caller).content(caller, cell))),
           )
         : [],
+    errors: (sheet, cells, progress) =>
+      use(sheet, progress, async (caller) =>
+        this.#primary ? sheetsOf(caller).errors(caller, sheet, cells, this.#primary, progress) : [],
+      ),
     formulas: (sheet, cells, progress) =>
       use(sheet, progress, (caller) => sheetsOf(caller).formulas(caller, sheet, cells)),
   };
   readonly #registry: Registry;
   readonly #natives: Natives;
+  readonly #primary: PrimarySelection | undefined;
 
-  constructor(registry: Registry, natives: Natives) {
+  constructor(registry: Registry, natives: Natives, primary?: PrimarySelection) {
+    this.#primary = primary;
     this.#registry = registry;
     this.#natives = natives;
   }

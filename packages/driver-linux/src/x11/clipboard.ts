@@ -1,14 +1,11 @@
 import type { ClipboardPort } from '@terminator-kit/accessibility';
-import { AutomationError, type Progress } from '@terminator-kit/core';
+import type { Progress } from '@terminator-kit/core';
 import type { Connection } from './connection.ts';
-import { createMailbox, sendEvent, setProperty, takeProperty } from './properties.ts';
+import { createMailbox, sendEvent, setProperty } from './properties.ts';
+import { MAX_CLIPBOARD_BYTES, ownerOf, readSelection, tooLarge } from './selections.ts';
 import { EventType, Op } from './wire.ts';
 
-const MAX_CLIPBOARD_BYTES = 8 * 1024 * 1024;
-
 const TEXT_TARGETS = ['UTF8_STRING', 'text/plain;charset=utf-8', 'TEXT', 'STRING'];
-const INBOX = 'TERMINATOR_CLIPBOARD';
-const READ_TIMEOUT_MS = 5000;
 const SERVE_INTERVAL_MS = 10;
 const CHUNK_BYTES = 200_000;
 const APPEND = 2;
@@ -24,7 +21,7 @@ export class Clipboard implements ClipboardPort {
     this.#x = x;
     x.listen((event) => {
       if (event[0] === EventType.SelectionRequest) this.#answer(event);
-      if (event[0] === EventType.SelectionClear && this.#owner() !== this.#window) this.close();
+      if (event[0] === EventType.SelectionClear && ownerOf(x, 'CLIPBOARD') !== this.#window) this.close();
     });
   }
 
@@ -40,32 +37,13 @@ export class Clipboard implements ClipboardPort {
   }
 
   async read(progress: Progress): Promise<string> {
-    const x = this.#x;
-    const owner = this.#owner();
-    if (owner === 0) return '';
-    if (owner === this.#window) return this.#text;
-    const mailbox = createMailbox(x);
-    try {
-      const limit = { timeoutMs: READ_TIMEOUT_MS, what: 'Asking the application that holds the clipboard' };
-      return await progress.within(
-        limit,
-        async (part) =>
-          (await this.#fetch(mailbox, 'UTF8_STRING', part))?.toString('utf8') ??
-          (await this.#fetch(mailbox, 'STRING', part))?.toString('latin1') ??
-          '',
-      );
-    } finally {
-      if (x.isOpen) x.send(Op.DestroyWindow, 0, mailbox);
-    }
+    if (ownerOf(this.#x, 'CLIPBOARD') === this.#window) return this.#text;
+    return (await readSelection(this.#x, 'CLIPBOARD', progress)) ?? '';
   }
 
   close(): void {
     clearInterval(this.#server);
     this.#server = undefined;
-  }
-
-  #owner(): number {
-    return this.#x.call(Op.GetSelectionOwner, 0, this.#x.atom('CLIPBOARD')).readUInt32LE(8);
   }
 
   #serve(): void {
@@ -75,30 +53,6 @@ export class Clipboard implements ClipboardPort {
       // The next call that needs the display reports what is wrong with it.
       if (!this.#x.isOpen) this.close();
     }
-  }
-
-  async #fetch(mailbox: number, target: string, progress: Progress): Promise<Buffer | undefined> {
-    const x = this.#x;
-    x.send(Op.ConvertSelection, 0, mailbox, x.atom('CLIPBOARD'), x.atom(target), x.atom(INBOX), 0);
-    const notice = await x.nextEvent(
-      (event) => event[0] === EventType.SelectionNotify && event.readUInt32LE(8) === mailbox,
-      progress,
-    );
-    if (!notice?.readUInt32LE(20)) return undefined;
-    const { type, data } = takeProperty(x, mailbox, INBOX);
-    if (type !== x.atom('INCR')) return data;
-    // Long text comes in pieces, each once we have deleted the last, and ends with an empty one.
-    const pieces: Buffer[] = [];
-    for (let size = 0; size <= MAX_CLIPBOARD_BYTES;) {
-      const piece = await progress.poll(1, () => {
-        const taken = takeProperty(x, mailbox, INBOX);
-        return taken.type !== 0 && taken.data;
-      });
-      if (piece.length === 0) return Buffer.concat(pieces);
-      pieces.push(piece);
-      size += piece.length;
-    }
-    throw tooLarge('UnsupportedOperation');
   }
 
   #answer(request: Buffer): void {
@@ -137,11 +91,4 @@ export class Clipboard implements ClipboardPort {
     ]);
     x.flush();
   }
-}
-
-function tooLarge(code: 'InvalidArgument' | 'UnsupportedOperation'): AutomationError {
-  return new AutomationError(
-    code,
-    `The clipboard's text is larger than the limit of ${MAX_CLIPBOARD_BYTES} bytes`,
-  );
 }

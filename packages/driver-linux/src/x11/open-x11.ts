@@ -11,6 +11,7 @@ import { Neutral } from './neutral.ts';
 import { Overlays } from './overlays.ts';
 import { Pointer } from './pointer.ts';
 import { listMonitors, readPixels } from './screen.ts';
+import { readSelection } from './selections.ts';
 import { createWindows } from './windows.ts';
 
 /** The server keeps a button down, and a key bound, after the client that did it has gone. */
@@ -80,6 +81,7 @@ export async function openX11(
     },
     overlays,
     clipboard,
+    primary: (reading) => readSelection(x, 'PRIMARY', reading),
     capture: { start: (reserved, starting) => startCapture(env, reserved, starting) },
     close,
   };

@@ -104,7 +104,7 @@ export function isShortcut({ modifiers }: KeyStroke): boolean {
 }
 
 /** Whether, in a field, the key would only change the text or the place in it. */
-function edits(stroke: KeyStroke): boolean {
+export function edits(stroke: KeyStroke): boolean {
   if (!isShortcut(stroke)) return 'character' in stroke || CARET_KEYS.includes(stroke.key);
   if (stroke.modifiers.includes('Alt')) return false;
   return 'key' in stroke ? CARET_KEYS.includes(stroke.key) : EDITING_SHORTCUTS.includes(stroke.character);

@@ -1,4 +1,5 @@
 import type { Element } from '@terminator-kit/desktop';
+import { continuesEdit, type Draft, draftIn, entryEndingEdit, opensEdit } from './cell-edits.ts';
 import type { Outcome } from './outcomes.ts';
 import type { Print } from './prints.ts';
 import { type Editing, editingAfter, entryEndedBy } from './sheet-entries.ts';
@@ -23,6 +24,8 @@ export interface Script<Step> extends Pick<Outcome, 'prepares' | 'opens' | 'warn
   opened?: Element;
   prints?: Print[];
   editing?: Editing;
+  /** While a cell is edited in place: the steps that its entry will follow, in the place of those since. */
+  edit?: { base: Script<Step> | undefined; draft?: Draft };
   length: number;
   earlier: Script<Step> | undefined;
   /** For a step that prepares: the last that does not, and the last that does more than move the focus. */
@@ -65,6 +68,7 @@ export function withOutcome<Step>(
 ): Script<Step> | undefined {
   const { kind, element, prepares, opens } = outcome;
   const { ref } = element.node;
+  const edit = editAfter(script, outcome);
   const add = (earlier: Script<Step> | undefined, final = outcome): Script<Step> => {
     const text = final.kind === 'text' ? { was: final.was, value: final.value } : undefined;
     return withEntry(earlier, {
@@ -75,6 +79,7 @@ export function withOutcome<Step>(
       prints: final.kind === 'secret' ? final.prints : undefined,
       opened: opens === 'list' ? element : undefined,
       editing: editingAfter(final, script?.editing?.isOpen),
+      edit,
       prepares: final.kind === 'entry' ? undefined : prepares,
       warning: final.warning,
       opens,
@@ -84,10 +89,8 @@ export function withOutcome<Step>(
   if (outcome.dismisses && script?.opens) return withoutOpenings(script);
   if (outcome.kind === 'click' && outcome.double && script?.kind === 'click' && script.ref === ref)
     return add(script.earlier);
-  // Keys that follow the opening of a menu are for the menu.
-  const typed = script?.earlier?.opens ? undefined : script?.editing?.typed;
-  const { entry, rest } = (typed && entryEndedBy(outcome, typed)) ?? {};
-  if (entry) return rest ? withOutcome(add(script?.earlier, entry), rest, make) : add(script?.earlier, entry);
+  const { entry, rest, base: beforeEntry } = (edit ? undefined : endedEntry(script, outcome)) ?? {};
+  if (entry) return rest ? withOutcome(add(beforeEntry, entry), rest, make) : add(beforeEntry, entry);
   if (outcome.kind === 'menu') return add(outcome.fromBar ? closed(script, ['menu']) : script);
   // These go to whatever has the focus.
   if ((isWindow && (kind === 'keys' || kind === 'secret')) || opens === 'menu') return add(script);
@@ -116,6 +119,26 @@ export function withOutcome<Step>(
     (earlier, entry) => withEntry(earlier, entry),
     add(old.earlier, whole),
   );
+}
+
+function editAfter<Step>(script: Script<Step> | undefined, outcome: Outcome): Script<Step>['edit'] {
+  const draft = draftIn(outcome.later) ?? draftIn(outcome.element.app) ?? script?.edit?.draft;
+  if (script?.edit) return continuesEdit(outcome, draft) ? { ...script.edit, draft } : undefined;
+  // The first click of a double one has been taken for a step already, and stays as the one that chooses the cell.
+  return script?.editing?.isOpen || script?.opens || !opensEdit(outcome)
+    ? undefined
+    : { base: script, draft };
+}
+
+/** The entry in a sheet that an outcome ends, and the steps that come before it. */
+function endedEntry<Step>(
+  script: Script<Step> | undefined,
+  outcome: Outcome,
+): { entry?: Outcome; rest?: Outcome; base?: Script<Step> } | undefined {
+  if (script?.edit) return { ...entryEndingEdit(outcome, script.edit.draft), base: script.edit.base };
+  // Keys that follow the opening of a menu are for the menu.
+  const typed = script?.earlier?.opens ? undefined : script?.editing?.typed;
+  return typed && { ...entryEndedBy(outcome, typed), base: script?.earlier };
 }
 
 function merged({ kind, text, prints = [] }: Script<unknown>, outcome: Outcome): Outcome {

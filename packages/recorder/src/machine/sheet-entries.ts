@@ -8,7 +8,7 @@ const MOVING_KEYS = [...ARROWS, 'Home', 'End', 'PageUp', 'PageDown', 'Delete'];
 /** A sheet completes no formula or number, and shows it as it sees fit. */
 const NO_TEXT = /^[=+-]|^\P{L}*$/u;
 /** In one, an arrow or a click adds a cell's address, and ends nothing. */
-const FORMULA = /^[=+-]/;
+export const FORMULA = /^[=+-]/;
 
 /** How far the typing in a spreadsheet has got. */
 export interface Editing {
@@ -75,6 +75,6 @@ function endingOf(outcome: Outcome, text: string): { leave: 'Enter' | 'Tab'; res
   return { leave: 'Tab', rest: { ...outcome, strokes } };
 }
 
-function bareKey(stroke: KeyStroke): string {
+export function bareKey(stroke: KeyStroke): string {
   return 'key' in stroke && stroke.modifiers.length === 0 ? stroke.key : '';
 }

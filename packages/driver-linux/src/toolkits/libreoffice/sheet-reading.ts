@@ -17,6 +17,7 @@ import { cellReference } from '../../atspi/tables.ts';
 import { readText } from '../../atspi/text.ts';
 import { blockFormula } from './block-formula.ts';
 import { editorOf } from './sheet-actions.ts';
+import { readErrors } from './sheet-errors.ts';
 import { partsOf, sheetOf } from './sheet-parts.ts';
 
 /** The search for the last row, and then for the last column, looks at about this many cells. */
@@ -28,7 +29,13 @@ const MARGIN = 5;
 const LINE_BACK = 0;
 const LINE_ON = 1;
 
-export const sheets: NonNullable<Toolkit['sheets']> = { lastUsed, blockFormula, content, formulas };
+export const sheets: NonNullable<Toolkit['sheets']> = {
+  lastUsed,
+  blockFormula,
+  content,
+  errors: readErrors,
+  formulas,
+};
 
 /** The scroll bars reach a screen past the last cell in use. */
 async function lastUsed(
