@@ -188,7 +188,9 @@ export class Variables {
 
   /** Replaces each value's spelling where it stands as whole words. A check uses only what a step has entered. */
   #substitute(text: string, spell: (value: string) => string, entering: boolean): string {
-    const usable = [...this.#names].filter(([, name]) => entering || Object.hasOwn(this.declarations, name));
+    const usable = [...this.#names].filter(
+      ([value, name]) => text.includes(spell(value)) && (entering || Object.hasOwn(this.declarations, name)),
+    );
     const spellings = new Map(usable.map(([value]) => [spell(value), value]));
     const any = patternForAny([...spellings.keys()].filter(Boolean));
     if (any === '') return text;

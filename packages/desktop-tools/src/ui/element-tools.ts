@@ -46,7 +46,7 @@ const validateElement = defineTool({
         selectors_tried: [...target.selectors, ...(target.fallbacks ?? [])],
         suggestions: error.data.suggestions,
       };
-      // What OCR has missed may be there all the same.
+      // It may be among what OCR has missed, or what could not be read.
       return { data: { status: 'failed', exists: error.data.conclusive === false ? null : false, reason } };
     }
     const fields = await elementFields(desktop, target, found, call);

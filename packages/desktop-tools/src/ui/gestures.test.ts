@@ -55,7 +55,7 @@ test('all_matches selects nothing in a list that could not be read whole', async
   expect(app.received).toEqual([]);
 });
 
-test("what a search had to leave out does not displace the action's own warnings", async () => {
+test('a tree that was read in part proves no absence, and displaces no warning', async () => {
   const { call, app, driver } = toolsOn({ role: 'Edit', name: 'Code', filter: (text) => text.toUpperCase() });
   const { snapshot } = driver.tree;
   driver.tree.snapshot = async (...args) =>
@@ -65,4 +65,5 @@ test("what a search had to leave out does not displace the action's own warnings
     'AB',
     [expect.stringContaining('shows "AB"'), expect.stringContaining('only in part')],
   ]);
+  expect((await call('validate_element', { selector: 'name:Zip', timeout_ms: 0 })).exists).toBeNull();
 });

@@ -44,6 +44,7 @@ export function explainMiss(
     name: node.name,
     selector: byPid.get(node.owner.pid)?.selectorFor(node),
   }));
+  const mayBeThere = queries.some(({ readsPixels }) => readsPixels) || readInPart(views).length > 0;
   const tried = queries.map(({ text }) => text);
   const hints = [
     ...(search ? unsearched(search, queries) : []),
@@ -60,7 +61,7 @@ export function explainMiss(
       data: {
         selectors_tried: tried,
         suggestions,
-        ...(queries.some(({ readsPixels }) => readsPixels) && { conclusive: false }),
+        ...(mayBeThere && { conclusive: false }),
       },
     },
   );

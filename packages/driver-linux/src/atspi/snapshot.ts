@@ -64,6 +64,7 @@ class Walk {
     if (isField(node)) pending.push(identifyField(this.#caller, this.#reader, node));
     // A password field's children can spell its text.
     if (node.password) node.childCount = 0;
+    if (depth >= MAX_DEPTH && node.childCount > 0) node.partial = true;
     if (node.password || depth >= MAX_DEPTH) return;
     const cached = this.#reader.cachedChildren(item);
     if (!cached) return void pending.push(this.#fillHole(node, item, depth));
@@ -91,7 +92,7 @@ class Walk {
       node.children = await readVisiblePart(caller, node);
     } else if (count >= 0 && count <= MAX_LISTED_CHILDREN) {
       this.#adopt(node, await this.#reader.children(item.path, count));
-    }
+    } else if (count > 0) node.partial = true;
     await Promise.all(node.children.map((child) => this.from(child, depth + 1)));
   }
 
