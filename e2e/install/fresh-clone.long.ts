@@ -1,18 +1,37 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { installInto, npm, temporaryFolder } from '../support/index.ts';
-import { runCalculator } from './calculator.ts';
+import { installInto, npm, packInto, run, succeeded, temporaryFolder } from '../support/index.ts';
+import { envOn, runCalculator } from './calculator.ts';
 import { freshCheckout } from './checkout.ts';
 
-test('installed from a git URL on Node 20, it runs the example on 20 and 24', async () => {
-  const project = temporaryFolder();
-  await installInto(project, `git+file://${await freshCheckout()}`, 20);
-  const folder = join(project, 'node_modules', 'terminator-kit');
-  expect(existsSync(join(folder, 'dist', 'index.d.ts'))).toBe(true);
-  for (const node of [20, 24]) {
-    expect(await runCalculator(join(project, 'node_modules/.bin/terminator'), folder, node)).toContain('50');
-  }
-}, 500_000);
+const SOURCES = {
+  'a tarball': () => packInto(temporaryFolder()),
+  'a git URL': async () => `git+file://${await freshCheckout()}`,
+};
+
+describe.each(Object.keys(SOURCES))('installed from %s', (source) => {
+  let spec;
+  beforeAll(async () => (spec = await SOURCES[source]()), 300_000);
+
+  test.each([20, 24, 26])(
+    'on Node %i, it drives the calculator and runs a job',
+    async (node) => {
+      const project = temporaryFolder();
+      await installInto(project, spec, node);
+      const bin = (name) => join(project, 'node_modules/.bin', name);
+      const folder = join(project, 'node_modules', 'terminator-kit');
+      expect(existsSync(join(folder, 'dist', 'index.d.ts'))).toBe(true);
+      expect(await runCalculator(bin('terminator'), folder, node)).toContain('50');
+
+      writeFileSync(join(project, 'job.yml'), 'jobs: { say: { steps: [{ run: node -v > said }] } }');
+      await succeeded(
+        run(bin('workflow-mcp'), ['run-workflow', 'job.yml'], { cwd: project, env: envOn(node) }),
+      );
+      expect(readFileSync(join(project, 'said'), 'utf8')).toMatch(new RegExp(`^v${node}\\.`));
+    },
+    500_000,
+  );
+});
 
 test('installed globally from a git URL, it fetches what it builds with', async () => {
   const prefix = temporaryFolder();

@@ -13,7 +13,7 @@ test('a session bus on an abstract socket is reached on every Node', async () =>
   });
   try {
     await bus.printed(/guid=/);
-    for (const node of Object.values(NODES)) {
+    for (const node of [NODES[20], NODES[24]]) {
       const { stdout } = await run(node, [entryPath('terminator'), 'doctor'], { env });
       expect(stdout).toMatch(/^ok +Accessibility bus +answers/m);
     }

@@ -8,10 +8,11 @@ export function npmProgram(packageName: string, bin: string): string {
   return join(packageRoot(), 'node_modules/.cache/programs', packageName, 'node_modules/.bin', bin);
 }
 
-/** The oldest Node that the package supports, and the one that it is developed on. */
+/** The oldest Node that the package supports, the one that it is developed on, and for long tests the newest. */
 export const NODES = {
   20: npmProgram('node', 'node'),
   24: join(packageRoot(), 'node_modules/node/bin/node'),
+  26: join(packageRoot(), 'node_modules/.cache/programs/node-26/bin/node'),
 };
 
 /** A PATH whose `node` is that version, without the checkout's own programs. */
@@ -77,7 +78,12 @@ function created(folder: string): boolean {
   }
 }
 
+/** Gives the tarball's path. */
+export async function packInto(folder: string): Promise<string> {
+  const printed = await npm(['pack', '--silent', '--pack-destination', folder], packageRoot());
+  return join(folder, printed.trim().split('\n').at(-1)!);
+}
+
 async function packAndInstall(project: string): Promise<void> {
-  const printed = await npm(['pack', '--silent', '--pack-destination', project], packageRoot());
-  await installInto(project, `./${printed.trim().split('\n').at(-1)}`);
+  await installInto(project, await packInto(project));
 }
