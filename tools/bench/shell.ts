@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Row, sideBySide, timed } from './rows.ts';
 import { commandPath, NODE } from './subject.ts';
 
-const ROUNDS = 21;
+const ROUNDS = 15;
 const MOST_TIMES_NODE = 3;
 /** Presses that follow each other more closely are held back, and no agent is that quick. */
 const BETWEEN_CLICKS_MS = 300;
