@@ -1,6 +1,7 @@
 import { messageOf } from '@terminator-kit/core';
 import { Decoder } from './decoder.ts';
 import { Encoder } from './encoder.ts';
+import { handshake } from './handshake.ts';
 import { type Incoming, MessageType, type Outgoing } from './message.ts';
 import { SocketTransport, type Transport } from './transport.ts';
 
@@ -49,8 +50,8 @@ export class Bus<Carrier extends Transport = Transport> {
   readonly #decoder = new Decoder();
   readonly #waiters = new Map<number, Waiter>();
   #serial = 0;
-  /** What the peer has said of its next line, until it has let us in. */
-  #greeting: string | undefined = '';
+  /** Until the peer has let us in. `heard` is the start of its next line. */
+  #greeting: { lines: ReturnType<typeof handshake>; heard: string } | undefined;
   #flushIsDue = false;
   #ending: BusError | undefined;
 
@@ -58,8 +59,8 @@ export class Bus<Carrier extends Transport = Transport> {
     this.transport = transport;
     transport.onData = (data) => this.#read(data);
     transport.onClose = (cause) => this.close(cause);
-    const user = Buffer.from(String(process.getuid?.() ?? 0)).toString('hex');
-    this.#write(Buffer.from(`\0AUTH EXTERNAL ${user}\r\n`));
+    this.#greeting = { lines: handshake(transport.carriesDescriptors), heard: '' };
+    this.#greet('\r\n');
   }
 
   static at(address: string): Bus<SocketTransport> {
@@ -105,7 +106,7 @@ export class Bus<Carrier extends Transport = Transport> {
 
   #flush(): void {
     this.#flushIsDue = false;
-    if (this.#greeting === undefined) this.#write(this.#encoder.take());
+    if (!this.#greeting) this.#write(this.#encoder.take());
   }
 
   #write(data: Buffer): void {
@@ -117,9 +118,9 @@ export class Bus<Carrier extends Transport = Transport> {
   }
 
   #read(data: Buffer): void {
-    if (this.#greeting !== undefined) return this.#greet(this.#greeting + data.toString('latin1'));
     let messages: Incoming[];
     try {
+      if (this.#greeting) return this.#greet(data.toString('latin1'));
       messages = this.#decoder.read(data);
     } catch (cause) {
       return this.close(cause);
@@ -129,14 +130,14 @@ export class Bus<Carrier extends Transport = Transport> {
   }
 
   /** The peer answers each of our lines with one, and says no more until it has had a message. */
-  #greet(line: string): void {
-    this.#greeting = line.endsWith('\r\n') ? '' : line;
-    if (this.#greeting) return;
-    if (!/^(OK|AGREE_UNIX_FD)\b/.test(line)) return this.close(`The bus refused us: ${line.trim()}`);
-    if (line.startsWith('OK') && this.transport.carriesDescriptors)
-      return this.#write(Buffer.from('NEGOTIATE_UNIX_FD\r\n'));
+  #greet(text: string): void {
+    const greeting = this.#greeting;
+    if (!greeting || !(greeting.heard += text).endsWith('\r\n')) return;
+    const { done, value: line = 'BEGIN' } = greeting.lines.next(greeting.heard.trim());
+    greeting.heard = '';
+    this.#write(Buffer.from(`${line}\r\n`));
+    if (!done) return;
     this.#greeting = undefined;
-    this.#write(Buffer.from('BEGIN\r\n'));
     this.#flush();
   }
 

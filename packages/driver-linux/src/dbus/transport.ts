@@ -1,6 +1,6 @@
 import { AutomationError } from '@terminator-kit/core';
-import { connect, Socket } from 'node:net';
-import { unescape } from 'node:querystring';
+import { connect, type OnReadOpts, Socket } from 'node:net';
+import { parse, unescape } from 'node:querystring';
 import { connectTo } from '../host/unix-socket.ts';
 
 /** What carries a connection's bytes. It never keeps the process alive. */
@@ -27,6 +27,17 @@ export function socketPathOf(address: string): string {
   return `${kind === 'abstract' ? '\0' : ''}${unescape(path)}`;
 }
 
+function dial(address: string, onread: OnReadOpts): Socket {
+  if (address.startsWith('tcp:')) {
+    const { host, port } = parse(address.slice('tcp:'.length).split(';')[0] ?? '', ',');
+    return connect({ host: String(host ?? 'localhost'), port: Number(port), noDelay: true, onread });
+  }
+  const path = socketPathOf(address);
+  // Node 20 pads an abstract socket's name with zeros, and so finds none that D-Bus has made.
+  const fd = path.startsWith('\0') ? connectTo(path) : undefined;
+  return fd === undefined ? connect({ path, onread }) : new Socket({ fd, onread });
+}
+
 export class SocketTransport implements Transport {
   onData: Transport['onData'] = () => undefined;
   onClose: Transport['onClose'] = () => undefined;
@@ -35,10 +46,7 @@ export class SocketTransport implements Transport {
 
   constructor(address: string) {
     const callback = (length: number): boolean => (this.onData(incoming.subarray(0, length), []), true);
-    const options = { path: socketPathOf(address), onread: { buffer: incoming, callback } };
-    // Node 20 pads an abstract socket's name with zeros, and so finds none that D-Bus has made.
-    const fd = options.path.startsWith('\0') ? connectTo(options.path) : undefined;
-    this.socket = (fd === undefined ? connect(options) : new Socket({ ...options, fd })).unref();
+    this.socket = dial(address, { buffer: incoming, callback }).unref();
     this.socket.on('error', (cause) => this.onClose(cause));
     for (const ending of ['end', 'close']) this.socket.on(ending, () => this.onClose());
   }
