@@ -13,6 +13,13 @@ import type { Progress } from '@terminator-kit/core';
 import type { Dependency } from '../host/programs.ts';
 import type { Screen } from './outputs.ts';
 
+export const WHEEL: Record<Direction, [axis: number, steps: number]> = {
+  up: [0, -1],
+  down: [0, 1],
+  left: [1, -1],
+  right: [1, 1],
+};
+
 /** A keyboard, a pointer and a camera that the compositor has granted. It lets go of their keys if we die. */
 export interface Devices {
   readonly isOpen: boolean;

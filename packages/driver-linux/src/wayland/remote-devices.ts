@@ -1,17 +1,11 @@
 import type { Direction, KeyStroke, Modifier, Pixels, Point, Rect } from '@terminator-kit/accessibility';
 import { AutomationError, type Progress } from '@terminator-kit/core';
 import { keysymOfKey } from '../x11/keysyms.ts';
-import type { Devices } from './backend.ts';
+import { type Devices, WHEEL } from './backend.ts';
 import { type Cast, pixelsOf } from './cast.ts';
 import type { Screen } from './outputs.ts';
 import type { Seat } from './seat.ts';
 
-const WHEEL: Record<Direction, [axis: number, steps: number]> = {
-  up: [0, -1],
-  down: [0, 1],
-  left: [1, -1],
-  right: [1, 1],
-};
 /** In which applications notice that there is a keyboard and a pointer at all. */
 const NEW_DEVICE_MS = 300;
 

@@ -9,7 +9,7 @@ import {
 } from '@terminator-kit/accessibility';
 import type { Progress } from '@terminator-kit/core';
 import { closeSync } from 'node:fs';
-import type { Devices } from '../backend.ts';
+import { type Devices, WHEEL } from '../backend.ts';
 import type { Outputs, Screen } from '../outputs.ts';
 import type { WaylandClient } from '../transport/client.ts';
 import { memoryFile } from '../transport/fd-socket.ts';
@@ -23,12 +23,6 @@ const CREATE = 0;
 const Keyboard = { Keymap: 0, Key: 1, Modifiers: 2 };
 const Pointer = { MotionAbsolute: 1, Button: 2, Frame: 4, AxisSource: 5, AxisDiscrete: 7 };
 const [XKB_V1, FROM_WHEEL] = [1, 0];
-const WHEEL: Record<Direction, [axis: number, steps: number]> = {
-  up: [0, -1],
-  down: [0, 1],
-  left: [1, -1],
-  right: [1, 1],
-};
 /** 15 units, in the protocol's fixed point. */
 const NOTCH = 15 * 256;
 /** Positions are whole numbers, and a pixel may be a part of the compositor's unit. */
