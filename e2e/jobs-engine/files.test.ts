@@ -73,6 +73,12 @@ test.each([
     /a, b/,
   ],
   ['error', 'reserved-job-id', 'tags: []\njobs: { post: { steps: [run: x] } }', /reserved/],
+  [
+    'error',
+    'step-kind',
+    'jobs: { a: { steps: [uses: actions/setup-go@v5, approve: Ship, run: x] } }',
+    /would lose/,
+  ],
   ['error', 'needs-docker', 'jobs: { a: { container: node, steps: [run: x] } }', /Docker/],
   ['error', 'no-common-runner', 'jobs: { a: { steps: [run: { x: a }, run: { y: b }] } }', /\[x\] and \[y\]/],
   ['error', 'unsafe-path', step('run: x, artifacts: [a/../../b]'), /inside the run directory/],

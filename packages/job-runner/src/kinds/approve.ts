@@ -50,6 +50,8 @@ function check(step: Step<Approval>, { file, jobId, inGroup, isInJob, refuse }: 
   else if (strategy !== undefined) refuse('asks for approval in a matrix. Give it a job of its own');
   else if (before.some(({ background }) => background))
     refuse('asks for approval after a background step, which cannot outlast the wait');
+  else if (before.length < steps.length && before.some(({ uses }) => /^actions\/setup-/i.test(uses ?? '')))
+    refuse('asks for approval after a setup action, whose tool later steps would lose. Set it up afterwards');
 }
 
 function ask(active: ActiveStep<Approval>): Failure | undefined {
