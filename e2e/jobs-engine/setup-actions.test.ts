@@ -63,13 +63,11 @@ test.each([
   });
 });
 
-test('a file that is given a prompt gets its version too, and cannot install into the shared copy', async () => {
-  const steps = [
-    setUp('node', { 'node-version': 12 }),
-    note('$(node -v) ${NPM_CONFIG_PREFIX#"$RUNNER_TEMP"}'),
-  ];
-  const { noted } = await withInstaller().runSteps(steps, { prompt: 'Do it' });
-  expect(noted).toEqual(['fetched', '12.22.6 /_prefix']);
+test("a file that is given a prompt keeps the host's tool, with a warning", async () => {
+  const steps = [setUp('node', { 'node-version': 12 }), note('$(node -v)')];
+  const { noted, log } = await withInstaller().runSteps(steps, { prompt: 'Do it' });
+  expect(noted).toEqual([process.version]);
+  expect(log).toContain('warning: The workflow asks for node 12');
 });
 
 test("registry-url replaces the person's registry, and a global install stays with the job", async () => {

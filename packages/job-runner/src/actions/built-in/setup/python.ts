@@ -37,8 +37,8 @@ export const python: Tool = {
   },
   async use(installation, setUp) {
     const { active, inputs } = setUp;
-    const isApart = installation.isFetched || active.list.attempt.frame.call.workflow.policy.isHosted;
-    const { program, bin, home } = isApart ? await isolate(installation, setUp) : alias(installation, setUp);
+    const { isHosted } = active.list.attempt.frame.call.workflow.policy;
+    const { program, bin, home } = isHosted ? await isolate(installation, setUp) : alias(installation, setUp);
     const { outputs, env, paths } = active.exports;
     Object.assign(outputs, { 'python-version': installation.version, 'python-path': program });
     if (inputs['pip-version'])

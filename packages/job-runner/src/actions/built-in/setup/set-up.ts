@@ -4,11 +4,10 @@ import { runProgram, variableOf } from '@terminator-kit/process';
 import { delimiter, join } from 'node:path';
 import coerce from 'semver/functions/coerce.js';
 import satisfies from 'semver/functions/satisfies.js';
-import { givePrivatePrefix } from '../../../hosted/install-prefix.ts';
 import { processEnvironment } from '../../../steps/step-environment.ts';
 import type { Failure } from '../../../steps/step-types.ts';
 import type { ActiveUse } from '../../action-use.ts';
-import { givenInputs } from '../../find-action.ts';
+import { givenInputs, warn } from '../../find-action.ts';
 import { isTrue } from '../inputs.ts';
 import { go } from './go.ts';
 import { java } from './java.ts';
@@ -26,20 +25,20 @@ const ARCHITECTURES: Record<string, string> = { amd64: 'x64', x86_64: 'x64', aar
 export async function setUpTool(active: ActiveUse): Promise<Failure | undefined> {
   const name = /setup-([\w-]+)/.exec(active.step.uses.toLowerCase())?.[1] ?? '';
   const tool = own(TOOLS, name) ?? hostOnlyTool(name);
-  const { frame } = active.list.attempt;
+  const { setting, call } = active.list.attempt.frame;
+  const { isHosted } = call.workflow.policy;
   const setUp: SetUp = {
     active,
     inputs: givenInputs(active),
-    workspace: frame.setting.checkout.path,
+    workspace: setting.checkout.path,
     ask: asker(active),
   };
   const objection = objectionTo(tool, setUp);
-  if (objection !== undefined) return { message: objection };
+  if (objection !== undefined && isHosted) return { message: objection };
+  if (objection !== undefined) warn(active, objection);
 
   for (const wanted of wantedVersions(tool, setUp)) {
-    const installation = await obtain(tool, wanted, setUp);
-    // Runs share the fetched copy, so no job may install into it.
-    if (installation.isFetched) givePrivatePrefix(frame);
+    const installation = await (isHosted ? obtain : takeHostCopy)(tool, wanted, setUp);
     active.output.print(`Using ${name} ${installation.version} from ${installation.bin || 'PATH'}.\n`);
     await tool.use(installation, setUp);
   }
@@ -134,6 +133,16 @@ async function obtain(tool: Tool, wanted: Wanted, { active, inputs, ask }: SetUp
     }));
   const folders = [...condaFolders, 'bin', '.'].map((folder) => join(prefix, folder));
   const fetched = await firstFitting(tool, wanted, asker(active, folders.join(delimiter)));
-  if (fetched) return { ...fetched, isFetched: true };
+  if (fetched) return fetched;
   throw cannot(`the copy in ${prefix} does not run`, 'Remove that folder, and it is fetched again.');
+}
+
+/** A file that is not hosted works with what the person has. */
+async function takeHostCopy(tool: Tool, wanted: Wanted, { active, ask }: SetUp): Promise<Installation> {
+  const fitting = await firstFitting(tool, wanted, ask);
+  if (fitting) return fitting;
+  const other = await firstFitting(tool, { text: '' }, ask);
+  if (!other) throw new AutomationError('NotFound', `${tool.name} is not on this host's PATH`);
+  warn(active, `The workflow asks for ${tool.name} ${wanted.text}, and this host has ${other.version}`);
+  return other;
 }

@@ -9,8 +9,6 @@ export interface Installation {
   bin: string;
   /** Its main program, or for Java its home. */
   location: string;
-  /** It is the tool cache's, and not the host's. */
-  isFetched?: boolean;
 }
 
 export interface Wanted {
