@@ -48,7 +48,7 @@ export class ItemReader {
       ({ path, childCount }) => childCount > (this.#claims.get(path) ?? 0),
     );
     await Promise.all(incomplete.map(({ path }) => this.#listBelow(path, listed)));
-    if ((listed.size - this.#items.size) * ROWS_FOR_ONE_ITEM < this.#items.size) return;
+    if ((listed.size - this.#items.size) * ROWS_FOR_ONE_ITEM <= this.#items.size) return;
     for (const known of [this.#items, this.#children, this.#claims]) known.clear();
     await this.#fetchCache();
   }
