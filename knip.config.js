@@ -8,6 +8,7 @@ export default {
     'javac',
     'act',
     'cc',
+    'dbus-daemon',
     'dpkg-query',
     'openssl',
     'wine',

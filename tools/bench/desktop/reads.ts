@@ -4,6 +4,7 @@ import { race, sameNodes } from './race.ts';
 import type { Measured, Stage } from './stage.ts';
 
 export const PAGE_ROWS = 1000;
+export const REPEATS = 3;
 
 /** How many times faster than pyatspi each is to be read, and the rounds that fit into a few seconds of that. */
 const APPLICATIONS = [
@@ -44,6 +45,7 @@ export function raceWalk(
     peerName: 'pyatspi',
     times,
     rounds,
+    repeats: REPEATS,
     ours: () => readWindow(stage, pid),
     peer: () => stage.pyatspi({ work: 'walk', pid }),
     check: sameNodes,
@@ -74,6 +76,7 @@ export async function benchmarkReads(stage: Stage): Promise<Row[]> {
         peerName: 'xa11y',
         times: 15,
         rounds: 3,
+        repeats: REPEATS,
         ours: () => readWindow(stage, pid),
         peer: () => stage.xa11y({ work: 'dump', pid }),
         check: sameNodes,

@@ -103,7 +103,6 @@ export class Application {
     if (this.#privateAddress) this.pipeline.bus.close();
   }
 
-  /** Properties are read one by one everywhere: `GetAll` crashes Qt 5. */
   async #introduce(caller: Caller): Promise<void> {
     const [toolkitName = '', version = '', applicationName = ''] = await Promise.all([
       optional(caller.get<string>(ROOT_PATH, 'Application', 'ToolkitName')),
@@ -159,6 +158,19 @@ export class Caller {
 
   get<T>(path: string, name: InterfaceName, property: string): Promise<T> {
     return this.#send(this.#request(path, PROPERTIES, 'Get', 'ss', [qualified[name], property]), 'first');
+  }
+
+  /** One by one, unless the toolkit is known to bear `GetAll`: it crashes Qt 5. Undefined for each that is not there. */
+  async getEach<T>(
+    path: string,
+    name: InterfaceName,
+    properties: readonly string[],
+  ): Promise<(T | undefined)[]> {
+    if (!this.application.toolkit.bearsGetAll)
+      return Promise.all(properties.map((property) => optional(this.get<T>(path, name, property))));
+    const request = this.#request(path, PROPERTIES, 'GetAll', 's', [qualified[name]]);
+    const all = await optional(this.#send<Record<string, T>>(request, 'first'));
+    return properties.map((property) => all?.[property]);
   }
 
   setNumber(path: string, name: InterfaceName, property: string, value: number): Promise<void> {

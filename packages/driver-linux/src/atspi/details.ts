@@ -91,11 +91,8 @@ function contentOf(node: UiNode): string {
 }
 
 async function readRange(caller: Caller, path: string): Promise<UiNode['range']> {
-  const [current, minimum = 0, maximum = 0] = await Promise.all(
-    ['CurrentValue', 'MinimumValue', 'MaximumValue'].map((name) =>
-      optional(caller.get<number>(path, 'Value', name)),
-    ),
-  );
+  const names = ['CurrentValue', 'MinimumValue', 'MaximumValue'];
+  const [current, minimum = 0, maximum = 0] = await caller.getEach<number>(path, 'Value', names);
   return current === undefined ? undefined : { current, minimum, maximum };
 }
 

@@ -36,6 +36,8 @@ export interface Quirks<Caller> {
   padsWideCharacters?: boolean;
   /** It may offer a socket of its own, which spares each call the bus. */
   privateSocket: boolean;
+  /** It can be asked for all of an interface's properties at once. */
+  bearsGetAll?: boolean;
   /** Its list of children cannot be trusted, so each is asked for by its index. */
   childrenByIndex?: boolean;
   /** Roles that hold no value and no grid. Their objects are not asked for their interfaces, but just tried. */

@@ -17,6 +17,7 @@ export const gtk4: Toolkit = {
   bulk: 'cache',
   cachesOnceListed: true,
   privateSocket: false,
+  bearsGetAll: true,
   // GetChildren skips a level around the pages of a stack, and the cache says that the root has no children.
   childrenByIndex: true,
   // Only the interfaces tell a stack's page from a widget.

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Pointer } from '../host/libraries.ts';
 import { dial } from './dial.ts';
 import { bytesAt, libxcb, RequestMemory } from './libxcb.ts';
-import { bytes, type Field, Op, pack, packedLength, padded, shorts, writeFields } from './wire.ts';
+import { type Field, Op, pack, packedLength, padded, shorts, writeFields } from './wire.ts';
 
 /** How long the server may say nothing before it counts as frozen. */
 const SILENCE_MS = 5000;
