@@ -1,6 +1,6 @@
 export { elementId } from './element-id.ts';
 export { fillSelector } from './fill.ts';
-export { bestMatch, matchAll, type MatchOptions } from './match.ts';
+export { bestMatch, matchAll } from './match.ts';
 export { nearestElements } from './nearest.ts';
 export {
   decidingName,

@@ -1,11 +1,10 @@
-import { flatten, parentsOf } from '@terminator-kit/accessibility';
+import { flatten, parentsOf, type UiNode } from '@terminator-kit/accessibility';
 import fc from 'fast-check';
 import {
   bestMatch,
   elementId,
   filterByProcess,
   matchAll,
-  type MatchOptions,
   nearestElements,
   parseSelector,
   quoteName,
@@ -31,8 +30,8 @@ const roots = [
   ownedBy('calc.exe', 20, node('Window', 'Calculator', { dialog: true }, [node('Button', '7', at(300, 10))])),
   ownedBy('calculator', 30, node('Window', 'Other')),
 ];
-const find = (text: string, options?: MatchOptions) =>
-  matchAll(parseSelector(text), roots, options).map(({ ref }) => ref);
+const find = (text: string, from?: UiNode) =>
+  matchAll(parseSelector(text), roots, from).map(({ ref }) => ref);
 
 test.each<[string, string[]]>([
   ['name:quantity', ['Quantity:', 'Quantity']],
@@ -80,11 +79,9 @@ test.each<[string, string[]]>([
   ['role:Group && pos:20,115', ['Shipping']],
 ])('%s finds %j', (text, expected) => expect(find(text)).toEqual(expected));
 
-test('a search can start below a root or below any node', () => {
-  expect(find('window', { descendantsOnly: true })).toEqual([]);
-  expect(find('process:calc >> button', { descendantsOnly: true })).toEqual(['7']);
-  expect(find('visible:true', { from: shipping })).toEqual(['Express', 'Weight']);
-  expect(find('..', { from: shipping })).toEqual(['Order entry']);
+test('a search can start below any node', () => {
+  expect(find('visible:true', shipping)).toEqual(['Express', 'Weight']);
+  expect(find('..', shipping)).toEqual(['Order entry']);
 });
 
 test.each([

@@ -6,26 +6,21 @@ import { hasRole } from './role-words.ts';
 import type { Link, PathStep, Selector } from './syntax.ts';
 import { processOfLink } from './terms/process.ts';
 
-export interface MatchOptions {
-  /** The first link may not match a root, unless it names a process. */
-  descendantsOnly?: boolean;
-  /** Start below this node of `roots`. `..` and anchors can still reach the rest. */
-  from?: UiNode;
-}
-
 /** What the links so far have matched, and whether the next may match those same nodes. */
 export interface Stage {
   matches: readonly Place[];
   includesSelf: boolean;
 }
 
-/** Every match, in document order unless `||` or a spatial term gives another. `roots` are top-level windows. */
-export function matchAll(selector: Selector, roots: readonly UiNode[], options: MatchOptions = {}): UiNode[] {
+/**
+ * Every match, in document order unless `||` or a spatial term gives another. `roots` are top-level windows. With
+ * `from`, the search starts below that node; `..` and anchors can still reach the rest.
+ */
+export function matchAll(selector: Selector, roots: readonly UiNode[], from?: UiNode): UiNode[] {
   const forest = new Forest(roots);
-  const { from, descendantsOnly } = options;
   const start: Stage = {
     matches: forest.placesOf(from ? [from] : roots),
-    includesSelf: !from && !descendantsOnly,
+    includesSelf: !from,
   };
   const { matches } = selector.links.reduce((stage, link) => follow(link, stage, forest), start);
   return matches.map(({ node }) => node);

@@ -191,7 +191,7 @@ export class Search {
     const nodes = matchAll(
       selector,
       ready.flatMap(({ roots }) => roots),
-      { from: from?.node },
+      from?.node,
     );
     if (nodes.length === 0 && !twice && pixelNeeds(selector)) return this.#matchIn(ready, selector, true);
     return nodes.flatMap((node) => byPid.get(node.owner.pid)?.element(node) ?? []);
