@@ -1,29 +1,42 @@
 // Is part of every command's first file, so it imports nothing of ours.
 const fs = process.getBuiltinModule('node:fs');
 const { join } = process.getBuiltinModule('node:path');
+const { crc32 } = process.getBuiltinModule('node:zlib');
+
+const CHECKSUM_BYTES = 4;
 
 /** Keeps what V8 has compiled between runs, in the temporary folder. Without it a command is only slower. */
 export class CodeCache {
   readonly #folder = ownFolder();
 
-  read(key: string): Buffer | undefined {
-    return attempt(() => (this.#folder ? fs.readFileSync(this.#fileOf(key)) : undefined));
-  }
-
-  /** V8 trusts what it is given, so no reader may see half a file. */
-  write(key: string, compiled: () => Buffer): void {
-    if (!this.#folder) return;
-    const draft = `${this.#fileOf(key)}.${process.pid}`;
-    attempt(() => {
-      fs.writeFileSync(draft, compiled());
-      fs.renameSync(draft, this.#fileOf(key));
+  /** V8 crashes on damaged code, and knows a source only by its length, so a checksum covers both. */
+  read(source: Buffer): Buffer | undefined {
+    if (!this.#folder) return undefined;
+    return attempt(() => {
+      const kept = fs.readFileSync(this.#fileOf(source));
+      const code = kept.subarray(0, -CHECKSUM_BYTES);
+      return kept.subarray(-CHECKSUM_BYTES).equals(checksumOf(source, code)) ? code : undefined;
     });
-    attempt(() => fs.rmSync(draft, { force: true }));
   }
 
-  #fileOf(key: string): string {
-    return join(this.#folder ?? '', `${key}-${process.version}-${process.arch}`);
+  write(source: Buffer, compiled: () => Buffer): void {
+    if (!this.#folder) return;
+    attempt(() => {
+      const code = compiled();
+      fs.writeFileSync(this.#fileOf(source), Buffer.concat([code, checksumOf(source, code)]));
+    });
   }
+
+  #fileOf(source: Buffer): string {
+    const hash = source.toString('latin1', '// '.length, source.indexOf('\n'));
+    return join(this.#folder ?? '', `${hash}-${process.version}-${process.arch}`);
+  }
+}
+
+function checksumOf(source: Buffer, code: Buffer): Buffer {
+  const bytes = Buffer.alloc(CHECKSUM_BYTES);
+  bytes.writeUInt32LE(crc32(code, crc32(source)));
+  return bytes;
 }
 
 /** What is in it gets run, so nobody else may have made it, or be able to write there. */

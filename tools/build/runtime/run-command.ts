@@ -1,8 +1,7 @@
-import type { Script } from 'node:vm';
 import { CodeCache } from './code-cache.ts';
-import { loadTheRest, onFirstUse } from './first-use.ts';
+import { onFirstUse } from './first-use.ts';
+import { PartFiles } from './part-files.ts';
 
-const { readFileSync } = process.getBuiltinModule('node:fs');
 const { join } = process.getBuiltinModule('node:path');
 const { pathToFileURL } = process.getBuiltinModule('node:url');
 const vm = process.getBuiltinModule('node:vm');
@@ -16,8 +15,9 @@ type Part = (require: Require, module: { exports: object }, url: string) => void
 /** Runs a command from the parts in `folder`. Each is a function, under a comment that holds its hash. */
 export function runCommand(folder: string, first: string, requirePackage: Require): void {
   const cache = new CodeCache();
+  const files = new PartFiles(folder);
   const loaded = new Map<string, { exports: object }>();
-  const unkept = new Map<string, Script>();
+  const unkept: (() => void)[] = [];
 
   const require: Require = (name) => (name.startsWith('.') ? load(join(folder, name)) : requirePackage(name));
   Object.assign(require, { onFirstUse: (name: string) => onFirstUse(() => require(name)) });
@@ -25,11 +25,11 @@ export function runCommand(folder: string, first: string, requirePackage: Requir
   const load = (filename: string): object => {
     const known = loaded.get(filename);
     if (known) return known.exports;
-    const source = readFileSync(filename).toString();
-    const key = source.slice('// '.length, source.indexOf('\n'));
-    const cachedData = cache.read(key);
-    const script = new vm.Script(source, { filename, cachedData });
-    if (!cachedData || script.cachedDataRejected) unkept.set(key, script);
+    const source = files.take(filename);
+    const cachedData = cache.read(source);
+    const script = new vm.Script(source.toString(), { filename, cachedData });
+    if (!cachedData || script.cachedDataRejected)
+      unkept.push(() => cache.write(source, () => script.createCachedData()));
     const module = { exports: {} };
     loaded.set(filename, module);
     try {
@@ -43,13 +43,12 @@ export function runCommand(folder: string, first: string, requirePackage: Requir
 
   // A function is compiled when it is first called, so the later this is done, the more is kept.
   const keep = (): void => {
-    for (const [key, script] of unkept) cache.write(key, () => script.createCachedData());
-    unkept.clear();
+    for (const write of unkept.splice(0)) write();
   };
   process.on('exit', keep);
   setTimeout(() => {
+    files.holdAllBut(loaded);
     keep();
-    loadTheRest();
   }, STARTED_MS).unref();
   load(join(folder, first));
 }
