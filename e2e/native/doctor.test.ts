@@ -21,6 +21,13 @@ test('doctor fails with the install command for what is missing', async () => {
   expect(code).toBe(1);
 });
 
+test('doctor blames a missing temporary folder, and not the desktop', async () => {
+  const { env } = temporaryHome({ TMPDIR: `/tmp/missing-${process.pid}` });
+  const { code, stdout } = await runBin('terminator', ['doctor'], { env });
+  expect(stdout).toMatch(/FAIL +Desktop session .*missing-.*\n.*TMPDIR/);
+  expect(code).toBe(1);
+});
+
 test('setup runs the package manager only when it may, and reports its failure', async () => {
   const bin = temporaryFolder();
   writeFileSync(join(bin, 'apt-get'), '#!/bin/sh\necho "installer got: $*"\nexit 100\n', { mode: 0o755 });

@@ -69,14 +69,25 @@ export function messageOf(error: unknown): string {
   return (error as Partial<Error> | undefined)?.message ?? String(error);
 }
 
+const NO_TEMPORARY_FOLDER =
+  'That folder must exist and be writable. TMPDIR, or TEMP on Windows, names the temporary one.';
+
 export function toAutomationError(error: unknown): AutomationError {
-  return error instanceof AutomationError
-    ? error
-    : new AutomationError('Internal', messageOf(error), { cause: error });
+  if (error instanceof AutomationError) return error;
+  const hint =
+    (error as NodeJS.ErrnoException | undefined)?.syscall === 'mkdtemp' ? NO_TEMPORARY_FOLDER : undefined;
+  return new AutomationError('Internal', messageOf(error), { hint, cause: error });
 }
 
 /** The message and its hint, for a person. */
 export function describeError(error: unknown): string {
   const { message, hint } = toAutomationError(error);
   return hint ? `${message}\n${hint}` : message;
+}
+
+/** For the error that ends a command. A slip in the code has no message worth reading without its place. */
+export function describeFatalError(error: unknown): string {
+  const isSlip =
+    [TypeError, ReferenceError, RangeError].some((kind) => error instanceof kind) && !systemCode(error);
+  return (isSlip && (error as Error).stack) || describeError(error);
 }

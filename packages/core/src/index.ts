@@ -20,6 +20,7 @@ export {
 export {
   AutomationError,
   describeError,
+  describeFatalError,
   type ErrorCode,
   hasCode,
   messageOf,

@@ -1,4 +1,4 @@
-import { describeError, printable, toAutomationError } from '@terminator-kit/core';
+import { describeFatalError, printable, toAutomationError } from '@terminator-kit/core';
 
 /** What a command prints. With `json`, standard output is kept for the result alone. */
 export class Terminal {
@@ -35,7 +35,7 @@ export class Terminal {
 
   fail(error: unknown): void {
     const { code, message, hint, data } = toAutomationError(error);
-    this.warn(describeError(error));
+    this.warn(describeFatalError(error));
     this.result({ status: 'failed', error_type: code, message, hint, ...data });
   }
 }

@@ -20,6 +20,7 @@ export const addLimitOptions = (command: Command): Command =>
 export function addEngineCommands(program: Command): void {
   const run = program
     .command('run-workflow')
+    .alias('run')
     .description('Run a workflow file')
     .argument('<file>', 'a YAML file')
     .option('-p, --prompt <text>', 'the task; steps get it as WORKFLOW_CONTEXT')

@@ -1,4 +1,4 @@
-import { describeError, packageVersion } from '@terminator-kit/core';
+import { describeFatalError, packageVersion } from '@terminator-kit/core';
 import { Command } from 'commander';
 import { addSkillCommand } from '../skill-command.ts';
 import { addEngineCommands } from './engine-commands.ts';
@@ -22,7 +22,7 @@ export async function main(): Promise<void> {
   try {
     await createProgram().parseAsync();
   } catch (error) {
-    console.error(describeError(error));
+    console.error(describeFatalError(error));
     process.exitCode = 1;
   }
 }

@@ -1,4 +1,4 @@
-import { describeError } from '@terminator-kit/core';
+import { describeFatalError } from '@terminator-kit/core';
 import { CommanderError } from 'commander';
 import { createProgram } from '../program.ts';
 
@@ -7,7 +7,7 @@ createProgram()
   .catch((error: unknown) => {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
     else {
-      console.error(describeError(error));
+      console.error(describeFatalError(error));
       process.exitCode = 1;
     }
   });
