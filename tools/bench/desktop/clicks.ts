@@ -70,7 +70,7 @@ function raceSum(stage: Stage): Promise<Row> {
       work: '20 confirmed clicks on galculator',
       peerName: 'xa11y',
       times: 3,
-      rounds: 3,
+      rounds: 7,
       ours,
       peer: () => clear().then(() => stage.xa11y({ work: 'sum', pid, presses: PRESSES })),
       check: sameResult,

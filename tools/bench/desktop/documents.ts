@@ -1,7 +1,7 @@
 import type { Row } from '../rows.ts';
 import { calc, firefox, writer } from './programs.ts';
 import { race } from './race.ts';
-import { readLines, REPEATS, waitForText } from './reads.ts';
+import { readLines, waitForText } from './reads.ts';
 import type { Stage } from './stage.ts';
 
 /** `content` is a text of the document that both sides must come to. */
@@ -20,8 +20,7 @@ export async function benchmarkDocuments(stage: Stage): Promise<Row[]> {
         work: `Read ${name}`,
         peerName: 'pyatspi',
         times: 8,
-        rounds: 3,
-        repeats: REPEATS,
+        rounds: 11,
         ours: () => readLines(stage, pid),
         peer: () => stage.pyatspi({ work: 'list', pid }),
         check: (lines, texts) => sameTexts(lines, texts, content),

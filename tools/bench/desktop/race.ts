@@ -14,23 +14,20 @@ export interface Contest<Result> {
   ours: Side<Result>;
   peer: Side<Result>;
   rounds?: number;
-  /** How often our side runs in each round. The peer is too slow for many rounds, and a few of ours would be noisy. */
-  repeats?: number;
   /** Says what both sides gave, and throws if it shows that they did not do the same work. */
   check(ours: Result, peer: Result): string;
 }
 
 /** Warms both sides up, and then measures them in turns. */
 export async function race<Result>(contest: Contest<Result>): Promise<Row> {
-  const { work, peerName, times, rounds = ROUNDS, repeats = 1 } = contest;
+  const { work, peerName, times, rounds = ROUNDS } = contest;
   const last = { ours: await contest.ours(), peer: await contest.peer() };
   const spent: Spent[] = [];
   const { ours, peer } = await sideBySide(rounds, {
     async ours() {
-      const runs = [];
-      while (runs.length < repeats) runs.push((last.ours = await contest.ours()));
-      spent.push(...runs.flatMap((run) => run.spent ?? []));
-      return median(runs.map(({ ms }) => ms));
+      last.ours = await contest.ours();
+      if (last.ours.spent) spent.push(last.ours.spent);
+      return last.ours.ms;
     },
     peer: async () => (last.peer = await contest.peer()).ms,
   });

@@ -4,13 +4,12 @@ import { race, sameNodes } from './race.ts';
 import type { Measured, Stage } from './stage.ts';
 
 export const PAGE_ROWS = 1000;
-export const REPEATS = 3;
 
-/** How many times faster than pyatspi each is to be read, and the rounds that fit into a few seconds of that. */
+/** How many times faster than pyatspi each is to be read. */
 const APPLICATIONS = [
-  { name: 'mousepad', times: 12, rounds: 15 },
-  { name: 'gtk4-widget-factory', times: 20, rounds: 3 },
-  { name: 'kcalc', times: 6, rounds: 7 },
+  { name: 'mousepad', times: 12 },
+  { name: 'gtk4-widget-factory', times: 20 },
+  { name: 'kcalc', times: 6 },
 ];
 
 /** A whole window through MCP, as the lines of its tree. */
@@ -45,7 +44,6 @@ export function raceWalk(
     peerName: 'pyatspi',
     times,
     rounds,
-    repeats: REPEATS,
     ours: () => readWindow(stage, pid),
     peer: () => stage.pyatspi({ work: 'walk', pid }),
     check: sameNodes,
@@ -54,8 +52,8 @@ export function raceWalk(
 
 export async function benchmarkReads(stage: Stage): Promise<Row[]> {
   const rows: Row[] = [];
-  for (const { name, times, rounds } of APPLICATIONS)
-    rows.push(await stage.withApplication(name, (pid) => raceWalk(stage, pid, name, times, rounds)));
+  for (const { name, times } of APPLICATIONS)
+    rows.push(await stage.withApplication(name, (pid) => raceWalk(stage, pid, name, times, 21)));
   for (const { name } of APPLICATIONS) {
     rows.push(
       await race({
@@ -75,8 +73,6 @@ export async function benchmarkReads(stage: Stage): Promise<Row[]> {
         work: 'Read gtk3-widget-factory',
         peerName: 'xa11y',
         times: 15,
-        rounds: 3,
-        repeats: REPEATS,
         ours: () => readWindow(stage, pid),
         peer: () => stage.xa11y({ work: 'dump', pid }),
         check: sameNodes,
