@@ -2,6 +2,7 @@ import { namesIn, unlessMissing } from '@terminator-kit/core';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Adapter, detailOf, flag, homeOf, type Reading } from './adapter.ts';
+import { type JournalLine, Refusals } from './codex-refusals.ts';
 
 interface Settings {
   profile?: string;
@@ -30,9 +31,6 @@ type Line =
   | { type: 'turn.completed'; usage: Tokens }
   | { type: 'turn.failed'; error: { message: string } };
 
-/** Its sandbox refuses a call by making it fail. */
-const SANDBOX_REFUSAL = /Read-only file system|Operation not permitted/i;
-
 const folderOf = (env: NodeJS.ProcessEnv): string => env.CODEX_HOME || join(homeOf(env), '.codex');
 
 export const codex: Adapter = {
@@ -60,13 +58,24 @@ export const codex: Adapter = {
   }),
   translator() {
     const begun = new Set<string>();
+    const running = new Map<string, string>();
+    const refusals = new Refusals();
     const readItem = (item: Item, isOver: boolean): Reading[] => {
       if (item.type === 'agent_message') return isOver ? [{ type: 'text', text: item.text }] : [];
       const call = callOf(item);
       if (!call) return [];
       const readings: Reading[] = begun.has(item.id) ? [] : [{ type: 'tool', ...call }];
       begun.add(item.id);
-      return isRefused(item) ? [...readings, { type: 'denial', ...call }] : readings;
+      if (isOver) running.delete(item.id);
+      else running.set(item.id, call.detail);
+      return isRefused(item, refusals) ? [...readings, { type: 'denial', ...call }] : readings;
+    };
+    const readRefusal = (detail: string | undefined): Reading[] => {
+      if (detail === undefined) return [];
+      const types = [...running.values()].includes(detail)
+        ? (['denial'] as const)
+        : (['tool', 'denial'] as const);
+      return types.map((type) => ({ type, name: 'shell', detail }));
     };
     return {
       record(line: Line): Reading[] {
@@ -90,8 +99,10 @@ export const codex: Adapter = {
         const detail = /\berror=patch rejected: (.*)/.exec(line)?.[1];
         return detail === undefined ? undefined : [{ type: 'denial', name: 'edit', detail }];
       },
-      journal: (line: { payload?: { info?: { total_token_usage?: Tokens } } }) =>
-        count(line.payload?.info?.total_token_usage),
+      journal: (line: JournalLine & { payload?: { info?: { total_token_usage?: Tokens } } }) => [
+        ...count(line.payload?.info?.total_token_usage),
+        ...readRefusal(refusals.inJournal(line)),
+      ],
     };
   },
   findJournals(conversation, env) {
@@ -139,9 +150,9 @@ function callOf(item: Item): { name: string; detail: string } | undefined {
   }
 }
 
-function isRefused(item: Item): boolean {
+function isRefused(item: Item, refusals: Refusals): boolean {
   if (item.status !== 'failed') return item.status === 'declined';
-  return item.type === 'command_execution' && SANDBOX_REFUSAL.test(item.aggregated_output);
+  return item.type === 'command_execution' && refusals.isNew(item.aggregated_output);
 }
 
 function count(tokens: Tokens | undefined): Reading[] {

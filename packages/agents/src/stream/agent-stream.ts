@@ -53,7 +53,7 @@ export class AgentStream {
     if (!journal || this.conversation === undefined) return;
     if (this.#journals.size === 0) {
       for (const path of this.#adapter.findJournals?.(this.conversation, this.#env) ?? []) {
-        const lines = lineReader((line) => translate(line, journal)?.forEach((one) => this.#take(one)));
+        const lines = lineReader((line) => translate(line, journal)?.forEach((one) => this.#take(one, true)));
         this.#journals.set(path, { offset: 0, lines });
       }
     }
@@ -65,7 +65,8 @@ export class AgentStream {
     }
   }
 
-  #take(reading: Reading): void {
+  /** A journal is read late, so a call that is found there came before the last words. */
+  #take(reading: Reading, isLate = false): void {
     if (reading.type === 'count') {
       const usage = this.#tally.take(reading);
       return usage && this.#listener.event({ type: 'usage', usage });
@@ -80,7 +81,7 @@ export class AgentStream {
       if (!reading.text?.trim()) return;
       this.lastWords = `${this.lastWords}\n${reading.text}`.trim();
     }
-    if (reading.type === 'tool') this.lastWords = '';
+    if (reading.type === 'tool' && !isLate) this.lastWords = '';
     if (reading.type === 'result') this.result = reading;
     this.hasReplied ||= reading.type === 'text' || reading.type === 'tool';
     this.#listener.event(reading);
