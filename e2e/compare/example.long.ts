@@ -3,18 +3,32 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { personAtDesktop } from '../recorder/testing/person.ts';
 import { startReader } from '../reports/browser.ts';
-import { run, succeeded, temporaryFolder } from '../support/index.ts';
+import { run, succeeded, temporaryFolder, temporaryHome } from '../support/index.ts';
 
-test('a recording of a planted bug becomes a merged fix, with its screen diff', async () => {
+const demo = join(packageRoot(), 'examples/show-a-bug/demo.sh');
+
+function folderOfCommands() {
   const bin = temporaryFolder();
   for (const name of ['terminator', 'workflow-mcp']) {
     const script = `#!/bin/sh\nexec '${process.execPath}' '${entryPath(name)}' "$@"\n`;
     writeFileSync(join(bin, name), script, { mode: 0o755 });
   }
+  return bin;
+}
+
+test('with no desktop, the demo stops with advice that can be followed', async () => {
+  const { env } = temporaryHome({ PATH: `${folderOfCommands()}:${process.env.PATH}` });
+  const { code, stderr } = await run('bash', [demo, 'shop'], { env });
+  expect(stderr).toContain('Set DISPLAY');
+  expect(stderr).not.toContain('TERMINATOR_HEADLESS');
+  expect(code).toBe(1);
+});
+
+test('a recording of a planted bug becomes a merged fix, with its screen diff', async () => {
+  const bin = folderOfCommands();
   const person = await personAtDesktop();
   const cwd = join(person.home, 'tea shop');
   const env = { ...person.env, PATH: `${bin}:${person.env.PATH}` };
-  const demo = join(packageRoot(), 'examples/show-a-bug/demo.sh');
   const printed = await succeeded(run('bash', [demo, cwd], { env, timeoutMs: 550_000 })).finally(
     person.close,
   );

@@ -20,7 +20,8 @@ terminator record -o coupon.yml --expect 'role:Text && name:"Total 27.00"' -- ./
 recorder=$!
 trap 'kill "$recorder" 2> /dev/null || true' EXIT
 printed() {
-  timeout 90 sh -c 'until grep -q "$0" record.log; do sleep 0.2; done' "$1"
+  timeout 90 sh -c 'until grep -q "$0" record.log; do kill -0 "$1" 2> /dev/null || exit 1; sleep 0.2; done' \
+    "$1" "$recorder"
 }
 printed 'Ctrl+C'
 window=$(xdotool getactivewindow)

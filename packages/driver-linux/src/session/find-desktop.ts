@@ -9,9 +9,10 @@ const LOGIN_SIGNS = ['XDG_CURRENT_DESKTOP', 'DESKTOP_SESSION', 'WINDOWPATH', 'VN
 const READ = [...DESKTOP_VARIABLES, ...LOGIN_SIGNS, 'HOME', PRIVATE_MARK];
 
 const HEADLESS_HINT = 'To work on a hidden display instead, set TERMINATOR_HEADLESS=true.';
-export const CONFIG_HINT =
+export const DESKTOP_HINT =
   'Set DISPLAY (or WAYLAND_DISPLAY), XAUTHORITY, XDG_RUNTIME_DIR and DBUS_SESSION_BUS_ADDRESS to the values that ' +
-  `\`env\` prints in a terminal on that desktop; for an MCP client, under "env" in its config. ${HEADLESS_HINT}`;
+  '`env` prints in a terminal on that desktop; for an MCP client, under "env" in its config.';
+export const CONFIG_HINT = `${DESKTOP_HINT} ${HEADLESS_HINT}`;
 
 export const displayOf = (env: NodeJS.ProcessEnv): string | undefined =>
   env.DISPLAY?.replace(/\.\d+$/, '') || env.WAYLAND_DISPLAY || undefined;

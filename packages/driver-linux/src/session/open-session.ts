@@ -3,7 +3,7 @@ import { AutomationError, hasCode, messageOf, type Progress } from '@terminator-
 import { existsSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { findProgram, missingDependency } from '../host/programs.ts';
-import { CONFIG_HINT, displayOf, findDesktop, variablesOfDisplay } from './find-desktop.ts';
+import { CONFIG_HINT, DESKTOP_HINT, displayOf, findDesktop, variablesOfDisplay } from './find-desktop.ts';
 import { startPrivateSession } from './private-session.ts';
 import { accessibilityBusAddress } from './session-bus.ts';
 import { type Session, type SessionOptions, withAccessibility } from './session.ts';
@@ -22,7 +22,7 @@ export async function openSession(options: SessionOptions, progress: Progress): 
       return joinSession({ ...env, ...found }, progress);
     }
     if (display === 'current') {
-      throw new AutomationError('PlatformError', 'This user has no desktop session', { hint: CONFIG_HINT });
+      throw new AutomationError('PlatformError', 'This user has no desktop session', { hint: DESKTOP_HINT });
     }
   }
   const session = await startPrivateSession(env, progress);
