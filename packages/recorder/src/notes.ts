@@ -5,6 +5,10 @@ import { withoutEchoes } from './echoes.ts';
 import { Journal } from './journal.ts';
 import { plainStep, type Step } from './steps.ts';
 
+/** A longer save holds up the readings, so it waits for a pause, or until it is a small share of the time. */
+const QUICK_SAVE_MS = 50;
+const SAVING_SHARE = 0.1;
+
 export interface NoteOptions {
   path: string;
   overwrite?: boolean;
@@ -37,6 +41,7 @@ export class Notes {
   #journal: Journal;
   #told: string[] = [];
   #saved = '';
+  #nextSaveAt = 0;
   #lastFailure: string | undefined;
 
   constructor(options: NoteOptions) {
@@ -51,8 +56,12 @@ export class Notes {
     // Readings come many times a second, and mostly change nothing.
     const saving = JSON.stringify(steps.map(({ action }) => action));
     if (saving !== this.#saved) {
+      const began = performance.now();
+      if (!complete && began < this.#nextSaveAt) return;
       try {
         this.#journal.save(this.#withChecks(steps));
+        const ms = performance.now() - began;
+        this.#nextSaveAt = ms > QUICK_SAVE_MS ? began + ms / SAVING_SHARE : 0;
         this.#saved = saving;
       } catch (error) {
         const failure = describeError(error);
