@@ -86,3 +86,14 @@ test('a revision is judged again, and its conflict is resolved by the agent and 
     3,
   ]);
 });
+
+test('a revision is refused when a later run has the same name, unless the id says which', async () => {
+  const p = reviewProject({ jobs: { work: WORK } }, ['echo 1 > a', 'echo 2 > a', 'echo 3 > a']);
+  await p.launch();
+  await p.launch();
+  const refused = await p.cli('revise', 'x', '-p', 'Again');
+  expect([refused.code, p.turns()]).toEqual([1, 2]);
+  expect(refused.stderr).toContain('name x-2');
+  await p.ok('revise', p.record('x').runId, '-p', 'Again');
+  expect(p.turns()).toBe(3);
+});

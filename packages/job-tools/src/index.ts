@@ -2,7 +2,7 @@ export { callTool } from './call-tool.ts';
 export { discard } from './discard.ts';
 export { type OutputRequest, readOutput } from './follow-output.ts';
 export { mergeWork, type WorkRequest } from './merge-work.ts';
-export { namedRun, type RunFlags } from './named-run.ts';
+export { assertLatest, namedRun, type RunFlags } from './named-run.ts';
 export { formatRunList } from './overview/format-run-list.ts';
 export { formatOverview } from './overview/format-overview.ts';
 export { listedRuns } from './overview/run-list.ts';

@@ -36,3 +36,4 @@ export { describeLoss, hasLostWorktree, openWorktree } from './worktree/open.ts'
 export { fixesFolder, pruneRuns } from './worktree/prune.ts';
 export { assertIdle, closeWorktree, discardRun, workAtStake } from './worktree/remove.ts';
 export { whileReopening } from './worktree/reopen.ts';
+export { latestNamesake } from './namesakes.ts';

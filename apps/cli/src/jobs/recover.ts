@@ -1,5 +1,11 @@
 import { continueLaunch, type RunOptions } from '@terminator-kit/job-runner';
-import { namedRun, type RecoveryChoices, type RunFlags, withRecovery } from '@terminator-kit/job-tools';
+import {
+  assertLatest,
+  namedRun,
+  type RecoveryChoices,
+  type RunFlags,
+  withRecovery,
+} from '@terminator-kit/job-tools';
 import { runInTerminal } from './run-in-terminal.ts';
 
 interface RecoverFlags extends RunFlags, RecoveryChoices {
@@ -12,6 +18,9 @@ export async function recover(
   secrets: Partial<RunOptions>,
 ): Promise<void> {
   const { registry, record } = await namedRun(name, flags);
+  const decision = flags.review?.type;
+  if (decision && decision !== 'resolve' && name !== record.runId && !flags.runId)
+    await assertLatest(registry, record, decision);
   process.exitCode = await withRecovery(
     registry,
     record,

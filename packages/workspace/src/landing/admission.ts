@@ -5,7 +5,6 @@ import {
   isWaiting,
   type RunRecord,
   shellWord,
-  slugOf,
   statusOf,
   suggestCommand,
   type WorkflowRegistryService,
@@ -13,7 +12,7 @@ import {
 import { existsSync } from 'node:fs';
 import { repositoryAt, repositoryOf } from '../checkout/repository.ts';
 import type { Git } from '../git.ts';
-import { readManifest } from '../manifest/manifest.ts';
+import { latestNamesake } from '../namesakes.ts';
 import { mergeCommand, type MergeRequest } from './request.ts';
 
 /** What git is in the middle of, by the file that it keeps meanwhile. */
@@ -33,15 +32,10 @@ export async function assertMeant(
   request: MergeRequest,
 ): Promise<void> {
   const [here, there] = await Promise.all([repositoryAt(request.cwd), repositoryOf(record)]);
-  const launchOf = (run: RunRecord): number =>
-    Date.parse(readManifest(registry.runDirectoryFor(run)).launchedAt ?? run.startedAt);
-  const namesakes: RunRecord[] = [];
-  for (const run of request.byId ? [] : await registry.listRuns(record.workspace)) {
-    if (run.runKey === record.runKey || !run.worktreeBranch || slugOf(run.displayName) !== record.runKey)
-      continue;
-    if (here === undefined || here === (await repositoryOf(run))) namesakes.push(run);
-  }
-  const [latest] = namesakes.sort((a, b) => launchOf(b) - launchOf(a));
+  const namesake = request.byId
+    ? undefined
+    : await latestNamesake(registry, record, here, (run) => Boolean(run.worktreeBranch));
+  const latest = namesake?.run;
 
   if (here !== undefined && there !== undefined && here !== there) {
     const command = `cd ${shellWord(record.originalRepoPath ?? there)} && ${mergeCommand(record, request)}`;
@@ -50,14 +44,10 @@ export async function assertMeant(
       hint: `${ours}To merge it there: ${command}`,
     });
   }
-  if (!latest || launchOf(latest) < launchOf(record)) return;
-  throw new AutomationError(
-    'Conflict',
-    `${record.runKey} (${statusOf(record)}) is not the latest run of that name: ${latest.runKey} (${statusOf(latest)}) is`,
-    {
-      hint: `To merge the latest: ${mergeCommand(latest, request)}\nTo merge the earlier one: ${mergeCommand(record, { ...request, byId: true })}`,
-    },
-  );
+  if (!latest || !namesake.later) return;
+  throw new AutomationError('Conflict', namesake.later, {
+    hint: `To merge the latest: ${mergeCommand(latest, request)}\nTo merge the earlier one: ${mergeCommand(record, { ...request, byId: true })}`,
+  });
 }
 
 export function hasPassed(record: RunRecord): boolean {
