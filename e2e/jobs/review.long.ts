@@ -209,6 +209,8 @@ describe('merge --resolve', () => {
     await p.launch('--allow-protected', 'notes.txt');
     moveOn(p, 'echo mine > notes.txt; echo 2 > test/a');
     await p.cli('merge', 'x', '--resolve');
+    // Until the watchdog has ended the killed run's step, that is the reason given.
+    await eventually(async () => !(await p.refused('merge', 'x')).includes('still at work'));
     expect(await p.refused('merge', 'x')).toContain('did not pass');
     await p.ok('recover-workflow', 'x');
     expect(await p.ok('diff', 'x', '--stat')).not.toContain('test/a');
