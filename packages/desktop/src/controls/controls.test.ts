@@ -98,6 +98,13 @@ test.each([
   expect([got(app), app.control('Size').text]).toEqual([receipts, 'Large']);
 });
 
+test('the Escape that closes a list is not sent to a dialog that has come meanwhile', async () => {
+  const { run, app, window } = scene(sizes({ lacks: ['select'] }));
+  app.control('Size').onPress = () => void app.open({ title: 'Reminder', modalFor: window });
+  await expect(run(selectOption, at('name:Size'), 'Large', {})).rejects.toThrow('blocked by the dialog');
+  expect(got(app)).toEqual(['click Size']);
+});
+
 test('options are listed, also to one who asks for an absent one', async () => {
   const { run, app } = scene(sizes());
   expect(await run(listOptions, await run(locate, at('name:Size'), {}), 0)).toEqual(['Small', 'Large']);

@@ -46,7 +46,7 @@ export async function sweepOptions(
     keys = ['PageDown']
   ) {
     const strokes = keys.map(plainKey);
-    const { after } = await sendKeys(desktop, open, { strokes, hold: 'application' }, {}, progress);
+    const { after } = await sendKeys(desktop, open, { strokes, hold: 'window' }, {}, progress);
     open = await atRest(desktop, after ?? open, progress);
     for (const { name } of inView(open)) names.add(name);
     const view = viewOf(open);

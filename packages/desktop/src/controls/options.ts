@@ -1,5 +1,5 @@
 import { flatten, type NamedKey, plainKey, type UiNode } from '@terminator-kit/accessibility';
-import { AutomationError, didYouMean, type Progress, toAutomationError } from '@terminator-kit/core';
+import { AutomationError, didYouMean, hasCode, type Progress, toAutomationError } from '@terminator-kit/core';
 import type { Desktop } from '../desktop.ts';
 import { DISABLED } from '../find/objections.ts';
 import { refresh } from '../find/reading.ts';
@@ -98,8 +98,11 @@ export async function chooseOption(
         return choose(await refresh(desktop, option, {}, progress));
       });
     } catch (error) {
+      // Where a dialog has taken the focus, no key is sent, and the first error says why.
       if (dropDown && !progress.signal.aborted && !toAutomationError(error).data.delivered)
-        await closeDropDown(desktop, holder, progress);
+        await closeDropDown(desktop, holder, progress).catch((closing: unknown) => {
+          if (!hasCode(closing, 'ElementObscured')) throw closing;
+        });
       throw error;
     }
   };
@@ -127,7 +130,7 @@ async function chooseByKeys(
     return sendKeys(
       desktop,
       holder,
-      { strokes, hold: 'application', expect: wanted },
+      { strokes, hold: 'window', expect: wanted },
       wanted ? options : {},
       progress,
     );
@@ -210,5 +213,5 @@ async function openDropDown(
 }
 
 async function closeDropDown(desktop: Desktop, element: Element, progress: Progress): Promise<void> {
-  await sendKeys(desktop, element, { strokes: [plainKey('Escape')], hold: 'application' }, {}, progress);
+  await sendKeys(desktop, element, { strokes: [plainKey('Escape')], hold: 'window' }, {}, progress);
 }
