@@ -7,7 +7,7 @@ import {
   type ToolCall,
   traitsOf,
 } from '@terminator-kit/core';
-import type { ElementSummary } from '@terminator-kit/desktop';
+import { afterDelivery, type ElementSummary } from '@terminator-kit/desktop';
 import { type DesktopAccess, MASK } from '@terminator-kit/desktop-tools';
 import { joinSelectors } from '@terminator-kit/selector';
 import { secretsOf } from '@terminator-kit/workflow';
@@ -41,34 +41,49 @@ export function recorded(tool: Tool, access: DesktopAccess): Tool {
             ?.warnings.push(`The ${tool.name} after it failed and is left out, but its input had been sent.`);
         throw error;
       });
-      const reply = isRecord(result.data) ? result.data : {};
-      const markSecrets = secretMarker(secretsOf(call), recording);
-      if (tool.effect === 'read') noteWait(recording.actions.at(-1), markSecrets(args), reply);
-      else if (!reply.exit_status) {
-        const harmless = withoutPassword(tool, args, reply, recording);
-        const asSecret = (text: string): string | undefined => {
-          const marked = markSecrets(text);
-          if (marked === text) return undefined;
-          return /^<secret [^<>]*>$/.test(marked)
-            ? text
-            : `<secret ${recording.namePassword(text, 'derived')}>`;
-        };
-        const inert = harmless === args ? markData(tool, args, call.dataIn, asSecret) : harmless;
-        const latest = call.connection.use(nothingYet);
-        const plain = toAction(tool, inert, reply, aim, seen);
-        if (seen.element) pinToWindow(plain.args, seen.element, latest.opened);
-        if (isRecord(reply.application))
-          latest.opened.set(String(reply.process), Number(reply.application.process_id));
-        const action = markAction(plain, markSecrets);
-        recording.add(action);
-        if (latest.aftermath) learnFromNext(latest.aftermath, seen);
-        const aftermath = { action, seen, markSecrets, takesChecks: takesSeenChecks(tool, reply) };
-        latest.aftermath = aftermath;
-        recording.catchUp = (progress) => lookAgain(aftermath, access, progress);
+      try {
+        note(isRecord(result.data) ? result.data : {}, { tool, args, call, aim, seen, access });
+      } catch (error) {
+        throw tool.effect === 'read' ? error : afterDelivery(error);
       }
       return result;
     },
   };
+}
+
+interface Done {
+  tool: Tool;
+  args: ToolArguments;
+  call: ToolCall;
+  aim: Awaited<ReturnType<typeof aimOf>>;
+  seen: Sightings;
+  access: DesktopAccess;
+}
+
+function note(reply: Reply, { tool, args, call, aim, seen, access }: Done): void {
+  const recording = recordingOf(call.connection);
+  const markSecrets = secretMarker(secretsOf(call), recording);
+  if (tool.effect === 'read') noteWait(recording.actions.at(-1), markSecrets(args), reply);
+  else if (!reply.exit_status) {
+    const harmless = withoutPassword(tool, args, reply, recording);
+    const asSecret = (text: string): string | undefined => {
+      const marked = markSecrets(text);
+      if (marked === text) return undefined;
+      return /^<secret [^<>]*>$/.test(marked) ? text : `<secret ${recording.namePassword(text, 'derived')}>`;
+    };
+    const inert = harmless === args ? markData(tool, args, call.dataIn, asSecret) : harmless;
+    const latest = call.connection.use(nothingYet);
+    const plain = toAction(tool, inert, reply, aim, seen);
+    if (seen.element) pinToWindow(plain.args, seen.element, latest.opened);
+    if (isRecord(reply.application))
+      latest.opened.set(String(reply.process), Number(reply.application.process_id));
+    const action = markAction(plain, markSecrets);
+    recording.add(action);
+    if (latest.aftermath) learnFromNext(latest.aftermath, seen);
+    const aftermath = { action, seen, markSecrets, takesChecks: takesSeenChecks(tool, reply) };
+    latest.aftermath = aftermath;
+    recording.catchUp = (progress) => lookAgain(aftermath, access, progress);
+  }
 }
 
 /** `opened` has the pid of the copy of each program that was started last. */
@@ -90,8 +105,9 @@ function withoutPassword(
   const areKeys = traitsOf(properties, argument).kind === 'keys';
   const text = String(args[argument]);
   if (areKeys && !typesText(text)) return args;
-  const { role, name } = (reply.focused_element ?? reply.element) as ElementSummary;
-  const words = role === 'Edit' ? name.toLowerCase().match(/[a-z][a-z\d]*/g) : null;
+  // An application that has stopped answering cannot be asked.
+  const field = (reply.focused_element ?? reply.element) as ElementSummary | undefined;
+  const words = field?.role === 'Edit' ? field.name.toLowerCase().match(/[a-z][a-z\d]*/g) : null;
   const keys = (reply.trailing_keys_pressed as string[] | undefined)?.join('') ?? '';
   const secret = recording.namePassword(
     text.slice(0, text.length - keys.length),
