@@ -3,7 +3,7 @@ export { without } from './environment.ts';
 export { FairLock } from './fair-lock.ts';
 export { endFamilies, isFamilyRunning, isGroupRunning } from './family/ending.ts';
 export type { Family } from './family/family.ts';
-export { MARK_FD } from './family/marks.ts';
+export { MARK_FD, replaceEnvironment } from './family/marks.ts';
 export { findProcess } from './family/process-table.ts';
 export { identifyChild, isAlive, ownIdentity, sinceOurStart } from './identity.ts';
 export { type Lock, tryLock, waitForLock, withLock } from './lock.ts';

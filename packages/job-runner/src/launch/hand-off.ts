@@ -12,7 +12,7 @@ import { tmpdir } from 'node:os';
 import { join, sep } from 'node:path';
 import { ownCommand } from './bin-directory.ts';
 import { CALLER_IDENTITY, OWN_TERMINAL_ENV } from './launchers.ts';
-import { isAlive, removeOnDeath, without } from '@terminator-kit/process';
+import { isAlive, removeOnDeath, replaceEnvironment, without } from '@terminator-kit/process';
 
 /** These describe the terminal that a process is in, so the new one's own values stand. */
 const TERMINAL_VARIABLES = /^(TMUX|CMUX_|TERM$|TERM_|TERMINFO|COLORTERM$|COLUMNS$|LINES$)/;
@@ -102,8 +102,7 @@ export async function continueLaunch<Options, Result>(
   };
   const terminal = Object.entries(process.env).filter(([name]) => TERMINAL_VARIABLES.test(name));
   const caller = Object.entries(file.env).filter(([name]) => !TERMINAL_VARIABLES.test(name));
-  for (const name of Object.keys(process.env)) Reflect.deleteProperty(process.env, name);
-  Object.assign(process.env, Object.fromEntries([...caller, ...terminal]), { [OWN_TERMINAL_ENV]: '1' });
+  replaceEnvironment({ ...Object.fromEntries([...caller, ...terminal]), [OWN_TERMINAL_ENV]: '1' });
   try {
     process.chdir(file.cwd);
     return await run(file.options, ({ workspace, runKey }) => answer({ run: { workspace, runKey } }));

@@ -18,6 +18,12 @@ const INDEPENDENT = '+';
 /** Read once, since a launch and a script each replace the whole environment. */
 const inherited = process.env[LINEAGE];
 
+/** It lives here so that the lineage above is read first, even where this module is loaded on demand. */
+export function replaceEnvironment(env: NodeJS.ProcessEnv): void {
+  for (const name of Object.keys(process.env)) Reflect.deleteProperty(process.env, name);
+  Object.assign(process.env, env);
+}
+
 export function newMark(independent: boolean): string {
   return (independent ? INDEPENDENT : '') + randomUUID().replaceAll('-', '').slice(-15);
 }
