@@ -48,10 +48,17 @@ export async function requireSurvival(
 ): Promise<void> {
   if (closing === 'meant') return;
   const { pid, processName } = app.owner;
+  const { windows } = desktop.driver;
+  // The display may still list the window of a process that is dying, but only a living one answers.
+  const listed = windows.list().find((window) => window.pid === pid);
+  if (listed)
+    await progress
+      .within({ timeoutMs: DYING_MS }, (part) => windows.drain(listed.handle, part))
+      .catch(() => progress.throwIfEnded());
   const until = performance.now() + DYING_MS;
   const { ended, status } = await progress.poll(POLL_MS, () => {
     const fate = fateOf(desktop, pid);
-    const known = fate.ended || desktop.driver.windows.list().some((window) => window.pid === pid);
+    const known = fate.ended || windows.list().some((window) => window.pid === pid);
     return (known || performance.now() >= until) && fate;
   });
   const crashed = typeof status === 'string';
