@@ -105,6 +105,22 @@ test('the Escape that closes a list is not sent to a dialog that has come meanwh
   expect(got(app)).toEqual(['click Size']);
 });
 
+test.each([
+  [false, ['click Size', 'Escape Size']],
+  [true, ['click Size']],
+])('after a failure, a list that has closed by itself (%s) gives %j', async (closes, receipts) => {
+  const { run, app, driver } = scene(sizes({ lacks: ['select'] }));
+  const hitWindow = driver.windows.at;
+  driver.windows.at = (point) => {
+    if (!app.control('Size').expanded || got(app).length === 0) return hitWindow(point);
+    app.control('Size').expanded = !closes;
+    driver.windows.at = hitWindow;
+    throw new Error('Out of reach');
+  };
+  await expect(run(selectOption, at('name:Size'), 'Large', {})).rejects.toThrow('Out of reach');
+  expect(got(app)).toEqual(receipts);
+});
+
 test('options are listed, also to one who asks for an absent one', async () => {
   const { run, app } = scene(sizes());
   expect(await run(listOptions, await run(locate, at('name:Size'), {}), 0)).toEqual(['Small', 'Large']);

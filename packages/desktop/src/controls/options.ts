@@ -98,11 +98,8 @@ export async function chooseOption(
         return choose(await refresh(desktop, option, {}, progress));
       });
     } catch (error) {
-      // Where a dialog has taken the focus, no key is sent, and the first error says why.
       if (dropDown && !progress.signal.aborted && !toAutomationError(error).data.delivered)
-        await closeDropDown(desktop, holder, progress).catch((closing: unknown) => {
-          if (!hasCode(closing, 'ElementObscured')) throw closing;
-        });
+        await abandonDropDown(desktop, holder, progress);
       throw error;
     }
   };
@@ -187,10 +184,6 @@ async function openDropDown(
   options: ActionOptions,
   progress: Progress,
 ): Promise<Element> {
-  const isOpen = ({ node }: Element): boolean =>
-    optionsIn(node).filter((one) => one.node.visible).length > 1 ||
-    node.expanded === true ||
-    (optionsIn(node).length === 0 && flatten(node).some((part) => part.role === 'Button' && part.toggled));
   if (element.node.expanded) return element;
   const expect: Expectation = { unmet: (now) => (isOpen(now) ? undefined : 'did not open') };
   const again = targetOf(element, timeoutMs);
@@ -210,6 +203,24 @@ async function openDropDown(
   throw new AutomationError('UnsupportedOperation', `${label(open.node)} does not expose its options`, {
     hint: 'Step through them with press_key and {Down} or {Up}.',
   });
+}
+
+function isOpen({ node }: Element): boolean {
+  return (
+    optionsIn(node).filter((one) => one.node.visible).length > 1 ||
+    node.expanded === true ||
+    (optionsIn(node).length === 0 && flatten(node).some((part) => part.role === 'Button' && part.toggled))
+  );
+}
+
+/** After a failure. The list may have closed by itself, or a dialog taken the focus, and Escape would go there. */
+async function abandonDropDown(desktop: Desktop, element: Element, progress: Progress): Promise<void> {
+  try {
+    const now = await refresh(desktop, element, {}, progress);
+    if (isOpen(now)) await closeDropDown(desktop, now, progress);
+  } catch (error) {
+    if (!hasCode(error, 'ElementObscured', 'ElementDetached')) throw error;
+  }
 }
 
 async function closeDropDown(desktop: Desktop, element: Element, progress: Progress): Promise<void> {
